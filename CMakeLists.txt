@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.20)
+project(butai VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BUTAI_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BUTAI_WERROR "Treat warnings as errors" OFF)
+option(BUTAI_TESTS "Build the unit tests" OFF)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# Assertions stay on in every build. Contraction would let pictures differ between machines.
+add_compile_options(-g -ffp-contract=off)
+if(BUTAI_SANITIZE)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+else()
+  add_compile_options(-O2)
+endif()
+
+add_library(butai_warnings INTERFACE)
+target_compile_options(butai_warnings INTERFACE
+  -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef -Wvla -Wwrite-strings
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  $<$<BOOL:${BUTAI_WERROR}>:-Werror>)
+
+find_package(PkgConfig REQUIRED)
+include(cmake/Layers.cmake)
+
+# Lowest first; docs/architecture.md says what each owns.
+foreach(layer base formats text vm stage story ui draw audio platform player lang check cli)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
+    add_subdirectory(src/${layer})
+  endif()
+endforeach()
+
+if(BUTAI_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

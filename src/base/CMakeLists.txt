@@ -1,0 +1,1 @@
+butai_layer(base PACKAGES icu-uc libxxhash)

@@ -1,0 +1,111 @@
+#include "base/diag.h"
+
+#include <stdlib.h>
+
+#define CODE_NAME(code) #code,
+static const char *const CODE_NAMES[] = {"", DIAG_CODES(CODE_NAME)};
+
+const char *diag_code_name(DiagCode code) {
+    return CODE_NAMES[code];
+}
+
+DiagCode diag_code_named(Str name) {
+    for (int code = 1; code < DIAG_CODE_COUNT; code++) {
+        if (str_is(name, CODE_NAMES[code])) return (DiagCode)code;
+    }
+    return DIAG_NONE;
+}
+
+bool diag_is_error(DiagCode code) {
+    return CODE_NAMES[code][0] == 'E';
+}
+
+static bool is_over_limit(Diagnostics *diags, DiagCode code) {
+    /* Warnings may not crowd out the errors that explain a failure. */
+    uint32_t limit =
+        diag_is_error(code) && diags->error_count <= DIAG_LIMIT ? UINT32_MAX : DIAG_LIMIT;
+    bool over = diags->list.count >= limit;
+    diags->overflowed |= over;
+    return over;
+}
+
+Diagnostic *diag_vreport(Diagnostics *diags, DiagCode code, Span span, const char *format,
+                         va_list arguments) {
+    diags->error_count += diag_is_error(code);
+    uint64_t key = hash_mix(hash_mix(0, map_pair(span.start, span.end)), code);
+    if (map_get(&diags->reported, key) || is_over_limit(diags, code)) return NULL;
+    map_put(&diags->reported, key, 1);
+    Diagnostic *diag = ARENA_NEW(&diags->arena, Diagnostic);
+    *diag = (Diagnostic){.owner = diags, .code = code, .span = span};
+    diag->message = str_vformat(&diags->arena, format, arguments);
+    LIST_PUSH(diags->list, diag);
+    return diag;
+}
+
+Diagnostic *diag_report(Diagnostics *diags, DiagCode code, Span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic *diag = diag_vreport(diags, code, span, format, arguments);
+    va_end(arguments);
+    return diag;
+}
+
+/* Sets `target` to the formatted variable arguments of the calling function. */
+#define FORMAT_INTO(target)                                                                        \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    (target) = str_vformat(&diag->owner->arena, format, arguments);                                \
+    va_end(arguments)
+
+static Note *add_note(Diagnostic *diag, NoteKind kind, Span span) {
+    LIST_ADD(&diag->owner->arena, diag->notes, (Note){.kind = kind, .span = span});
+    return &LIST_LAST(diag->notes);
+}
+
+void diag_label(Diagnostic *diag, const char *format, ...) {
+    if (!diag) return;
+    FORMAT_INTO(diag->label);
+}
+
+void diag_note(Diagnostic *diag, Span span, const char *format, ...) {
+    if (!diag) return;
+    FORMAT_INTO(add_note(diag, NOTE_RELATED, span)->message);
+}
+
+void diag_help(Diagnostic *diag, const char *format, ...) {
+    if (!diag) return;
+    FORMAT_INTO(add_note(diag, NOTE_HELP, (Span){0})->message);
+}
+
+void diag_suggest(Diagnostic *diag, Span span, const char *replacement, const char *format, ...) {
+    if (!diag) return;
+    Note *note = add_note(diag, NOTE_HELP, span);
+    note->replacement = str_copy(&diag->owner->arena, str_from(replacement));
+    FORMAT_INTO(note->message);
+}
+
+bool diag_near_miss(Diagnostic *diag, Span span, const NearMiss *search) {
+    if (!diag || !search->best.data) return false;
+    const char *best = str_copy(&diag->owner->arena, search->best);
+    diag_suggest(diag, span, best, "did you mean `%s`?", best);
+    return true;
+}
+
+static int compare_places(const void *left, const void *right) {
+    const Diagnostic *a = *(Diagnostic *const *)left;
+    const Diagnostic *b = *(Diagnostic *const *)right;
+    if (a->span.start != b->span.start) return a->span.start < b->span.start ? -1 : 1;
+    if (a->code != b->code) return a->code < b->code ? -1 : 1;
+    return a->span.end < b->span.end ? -1 : 1;
+}
+
+void diag_sort(Diagnostics *diags) {
+    if (!diags->list.count) return;
+    qsort(diags->list.items, diags->list.count, sizeof(Diagnostic *), compare_places);
+}
+
+void diag_destroy(Diagnostics *diags) {
+    LIST_FREE(diags->list);
+    map_free(&diags->reported);
+    arena_destroy(&diags->arena);
+}

@@ -1,0 +1,65 @@
+/* Diagnostics: what went wrong in an author's files, where, and what to do about it. */
+#pragma once
+
+#include "base/diag_codes.h"
+#include "base/map.h"
+#include "base/source.h"
+
+typedef enum {
+    NOTE_RELATED, /* Another place that matters, or a plain remark if the span is empty. */
+    NOTE_HELP,    /* Advice, with a replacement for the span if there is an exact fix. */
+} NoteKind;
+
+typedef struct {
+    NoteKind kind;
+    Span span;
+    const char *message, *replacement;
+} Note;
+
+typedef struct Diagnostic {
+    struct Diagnostics *owner;
+    DiagCode code;
+    Span span;
+    const char *message;
+    const char *label; /* Printed beside the underline; may be NULL. */
+    LIST(Note) notes;
+} Diagnostic;
+
+/* Zero it, then set `sources`. */
+typedef struct Diagnostics {
+    Sources *sources;
+    LIST(Diagnostic *) list;
+    /* Counts repeats and dropped reports too, so a change always means "that failed". */
+    uint32_t error_count;
+    bool overflowed;
+    Map reported;
+    Arena arena;
+} Diagnostics;
+
+/* Nobody reads further than this, and binary junk would otherwise yield one for every byte. */
+enum { DIAG_LIMIT = 1000 };
+
+/* Returns NULL for a repeat of a code at one span, or past the limit. The functions that add to
+ * a diagnostic accept NULL and do nothing. */
+Diagnostic *diag_report(Diagnostics *diags, DiagCode code, Span span, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+Diagnostic *diag_vreport(Diagnostics *diags, DiagCode code, Span span, const char *format,
+                         va_list arguments) PRINTF_LIKE(4, 0);
+void diag_label(Diagnostic *diag, const char *format, ...) PRINTF_LIKE(2, 3);
+void diag_note(Diagnostic *diag, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+void diag_help(Diagnostic *diag, const char *format, ...) PRINTF_LIKE(2, 3);
+void diag_suggest(Diagnostic *diag, Span span, const char *replacement, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+/* Suggests the search's best candidate, if it found one, in place of `span`. */
+bool diag_near_miss(Diagnostic *diag, Span span, const NearMiss *search);
+
+const char *diag_code_name(DiagCode code);
+/* DIAG_NONE if there is no such code. */
+DiagCode diag_code_named(Str name);
+bool diag_is_error(DiagCode code);
+
+/* Into the order of the source. */
+void diag_sort(Diagnostics *diags);
+/* Appends the form for people: a heading, excerpts and suggestions. */
+void diag_render(const Diagnostic *diag, bool color, Buffer *out);
+void diag_destroy(Diagnostics *diags);

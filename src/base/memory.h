@@ -1,0 +1,40 @@
+/* Allocation. Every size that a user controls is bounded before it gets here, so running out of
+ * memory is fatal rather than a status that each caller must carry. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define NEVER_NULL __attribute__((returns_nonnull))
+
+/* Zeroed memory; release it with memory_free. */
+NEVER_NULL void *memory_alloc(size_t size);
+/* Like realloc: new bytes are not zeroed. */
+NEVER_NULL void *memory_resize(void *block, size_t size);
+void memory_free(void *block);
+
+#define NEW(Type) ((Type *)memory_alloc(sizeof(Type)))
+#define NEW_ARRAY(Type, count) ((Type *)memory_alloc(sizeof(Type) * (size_t)(count)))
+
+/* Memory that is released all at once. A zeroed Arena is empty and ready. */
+typedef struct Arena {
+    struct ArenaChunk *chunks;
+    char *next, *end;
+} Arena;
+
+/* Zeroed, and aligned for any type. */
+NEVER_NULL void *arena_alloc(Arena *arena, size_t size);
+NEVER_NULL void *arena_copy(Arena *arena, const void *data, size_t size);
+/* Forgets every allocation but keeps a chunk, for arenas that are refilled in a loop. */
+void arena_reset(Arena *arena);
+void arena_destroy(Arena *arena);
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))

@@ -1,0 +1,89 @@
+#include "base/source.h"
+
+#include <unicode/utf8.h>
+
+Source *sources_add(Sources *sources, const char *name, Str text) {
+    const Source *last = sources->files.count ? LIST_LAST(sources->files) : NULL;
+    /* The gap of one lets a span point at the end of a file. */
+    size_t base = last ? last->base + last->text.size + 1 : 1;
+    if (base + text.size > INT32_MAX) return NULL;
+    Source *source = ARENA_NEW(&sources->arena, Source);
+    *source = (Source){.name = str_copy(&sources->arena, str_from(name)),
+                       .text = {str_copy(&sources->arena, text), text.size},
+                       .base = (uint32_t)base,
+                       .first_line = 1,
+                       .first_column = 1};
+    LIST_PUSH(sources->files, source);
+    return source;
+}
+
+static Source *find_source(const Sources *sources, uint32_t offset) {
+    uint32_t low = 0;
+    for (uint32_t high = sources->files.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (sources->files.items[middle]->base <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    Source *source = low ? sources->files.items[low - 1] : NULL;
+    return source && offset - source->base <= source->text.size ? source : NULL;
+}
+
+static void index_lines(Source *source) {
+    if (source->line_starts.count) return;
+    const char *text = source->text.data;
+    const char *end = text + source->text.size;
+    LIST_PUSH(source->line_starts, 0);
+    for (const char *at = text; (at = memchr(at, '\n', (size_t)(end - at))) != NULL;) {
+        LIST_PUSH(source->line_starts, (uint32_t)(++at - text));
+    }
+}
+
+static Str line_text(const Source *source, uint32_t index) {
+    const IndexList *starts = &source->line_starts;
+    size_t end = index + 1 < starts->count ? starts->items[index + 1] - 1 : source->text.size;
+    return (Str){source->text.data + starts->items[index], end - starts->items[index]};
+}
+
+Location sources_locate(Sources *sources, Span span) {
+    Source *source = find_source(sources, span.start);
+    if (!source) return (Location){.file = "", .line_text = {"", 0}};
+    index_lines(source);
+    uint32_t offset = span.start - source->base;
+    uint32_t line = 0;
+    for (uint32_t high = source->line_starts.count; line + 1 < high;) {
+        uint32_t middle = line + (high - line) / 2;
+        if (source->line_starts.items[middle] <= offset)
+            line = middle;
+        else
+            high = middle;
+    }
+    Str text = line_text(source, line);
+    size_t within = offset - source->line_starts.items[line];
+    uint32_t column = (uint32_t)str_count_characters((Str){text.data, within});
+    return (Location){source->name, source->first_line + line,
+                      column + (line ? 1 : source->first_column), text, within};
+}
+
+Str sources_text(const Sources *sources, Span span) {
+    const Source *source = find_source(sources, span.start);
+    if (!source || span.end < span.start) return (Str){"", 0};
+    size_t start = span.start - source->base;
+    return (Str){source->text.data + start, MIN(span.end - span.start, source->text.size - start)};
+}
+
+Span source_span_at(Source *source, uint32_t line, uint32_t column) {
+    index_lines(source);
+    Str text = line_text(source, MIN(MAX(line, 1), source->line_starts.count) - 1);
+    size_t at = 0;
+    for (uint32_t n = 1; n < column && at < text.size; n++) U8_FWD_1_UNSAFE(text.data, at);
+    uint32_t start = source->base + (uint32_t)(text.data - source->text.data);
+    return (Span){start + (uint32_t)at, start + (uint32_t)text.size};
+}
+
+void sources_destroy(Sources *sources) {
+    LIST_EACH (file, sources->files) LIST_FREE((*file)->line_starts);
+    LIST_FREE(sources->files);
+    arena_destroy(&sources->arena);
+}

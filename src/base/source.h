@@ -1,0 +1,47 @@
+/* Source texts and positions in them. Every text gets its own range of one shared offset space,
+ * so a span is two numbers whatever it points into. */
+#pragma once
+
+#include "base/list.h"
+#include "base/str.h"
+
+/* Offsets start at 1: a zeroed Span points nowhere. */
+typedef struct {
+    uint32_t start, end;
+} Span;
+
+typedef struct {
+    const char *name; /* As shown to people: relative to the project. */
+    Str text;         /* Followed by a NUL. */
+    uint32_t base;    /* The offset of the first byte. */
+    /* Where the text begins in the named file. A fragment, such as a sheet's cell, sets these. */
+    uint32_t first_line, first_column;
+    IndexList line_starts; /* Filled on first use. */
+} Source;
+
+typedef struct {
+    LIST(Source *) files;
+    Arena arena;
+} Sources;
+
+typedef struct {
+    const char *file;      /* "" for a span that points nowhere. */
+    uint32_t line, column; /* From 1; columns count characters. */
+    Str line_text;
+    size_t line_offset; /* Bytes from the start of the line. */
+} Location;
+
+/* The largest games have a tenth of this in all their files together. */
+enum { SOURCE_SIZE_LIMIT = 64 << 20 };
+
+/* Copies the name and text. NULL once the texts together pass 2 GiB. */
+Source *sources_add(Sources *sources, const char *name, Str text);
+Location sources_locate(Sources *sources, Span span);
+Str sources_text(const Sources *sources, Span span);
+/* The span from a line and column, both from 1, to the end of that line. */
+Span source_span_at(Source *source, uint32_t line, uint32_t column);
+void sources_destroy(Sources *sources);
+
+static inline Span span_join(Span first, Span last) {
+    return (Span){first.start, last.end};
+}

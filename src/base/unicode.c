@@ -1,0 +1,82 @@
+#include "base/unicode.h"
+
+#include <unicode/ucnv.h>
+#include <unicode/unorm2.h>
+#include <unicode/ustring.h>
+
+/* No encoding turns one byte into more than this many bytes of UTF-8. */
+enum { WORST_EXPANSION = 4 };
+
+static bool convert(Str bytes, const char *encoding, Buffer *text) {
+    UErrorCode status = U_ZERO_ERROR;
+    UConverter *from = ucnv_open(encoding, &status);
+    UConverter *to = ucnv_open("UTF-8", &status);
+    ucnv_setToUCallBack(from, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    ucnv_setFromUCallBack(to, UCNV_FROM_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    buffer_reserve(text, bytes.size * WORST_EXPANSION + 1);
+    char *out = text->data + text->size;
+    const char *in = bytes.data;
+    ucnv_convertEx(to, from, &out, text->data + text->capacity - 1, &in, in + bytes.size, NULL,
+                   NULL, NULL, NULL, true, true, &status);
+    buffer_truncate(text, (size_t)(out - text->data));
+    ucnv_close(from);
+    ucnv_close(to);
+    return U_SUCCESS(status);
+}
+
+static void unify_line_ends(Buffer *text, size_t start) {
+    char *end = text->data + text->size;
+    char *out = memchr(text->data + start, '\r', text->size - start);
+    if (!out) return;
+    for (const char *in = out; in < end; in++) {
+        if (*in == '\r' && in[1] == '\n') continue;
+        *out++ = (char)(*in == '\r' ? '\n' : *in);
+    }
+    buffer_truncate(text, (size_t)(out - text->data));
+}
+
+bool unicode_decode(Str bytes, const char *legacy, Buffer *text) {
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t mark = 0;
+    const char *marked =
+        ucnv_detectUnicodeSignature(bytes.data, (int32_t)bytes.size, &mark, &status);
+    Str body = {bytes.data + mark, bytes.size - (size_t)mark};
+    size_t start = text->size;
+    bool valid = convert(body, marked ? marked : "UTF-8", text);
+    if (!valid && !marked && legacy) {
+        buffer_truncate(text, start);
+        valid = convert(body, legacy, text);
+    }
+    unify_line_ends(text, start);
+    return valid;
+}
+
+bool unicode_knows_encoding(const char *name) {
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_close(ucnv_open(name, &status));
+    return *name && U_SUCCESS(status);
+}
+
+static const char *normalize(Arena *arena, Str text, bool fold_case) {
+    /* Longer than any file name; longer text simply equals only itself. */
+    enum { CAPACITY = 1024 };
+    UChar wide[CAPACITY];
+    UChar composed[CAPACITY];
+    char narrow[CAPACITY * 3];
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t size = 0;
+    u_strFromUTF8(wide, CAPACITY, &size, text.data, (int32_t)text.size, &status);
+    if (fold_case) size = u_strFoldCase(wide, CAPACITY, wide, size, U_FOLD_CASE_DEFAULT, &status);
+    size =
+        unorm2_normalize(unorm2_getNFCInstance(&status), wide, size, composed, CAPACITY, &status);
+    u_strToUTF8(narrow, sizeof narrow, &size, composed, size, &status);
+    return str_copy(arena, U_SUCCESS(status) ? (Str){narrow, (size_t)size} : text);
+}
+
+const char *unicode_fold(Arena *arena, Str text) {
+    return normalize(arena, text, true);
+}
+
+const char *unicode_compose(Arena *arena, Str text) {
+    return normalize(arena, text, false);
+}
