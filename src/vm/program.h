@@ -1,0 +1,94 @@
+/* A compiled game: functions, constants, and the tables that give them names and places. It holds
+ * no syntax. Its values live, frozen, in the heap of the Vm that holds it. */
+#pragma once
+
+#include "base/source.h"
+#include "vm/opcodes.h"
+#include "vm/shape.h"
+
+typedef enum { KIND_CONST, KIND_FN, KIND_INSTANT, KIND_SCENE } FunctionKind;
+
+static inline bool kind_may_call(FunctionKind caller, FunctionKind callee) {
+    return callee == KIND_CONST || callee == caller ||
+           (caller == KIND_SCENE && callee == KIND_INSTANT);
+}
+
+enum { REGISTER_LIMIT = UINT16_MAX };
+
+typedef struct {
+    const Instruction *code;
+    uint32_t register_count;
+    uint32_t code_size;
+    const Span *spans;         /* One for each instruction. */
+    uint32_t arity;            /* Parameters, then a closure's captures. */
+    const uint8_t *parameters; /* The Rep of each. */
+    Rep result;
+    const Shape *result_shape; /* Only if it has no parameters. */
+    FunctionKind kind;
+    uint32_t index;     /* In the program. */
+    uint32_t signature; /* Shared by the functions that one pointer could hold. */
+    bool is_std, is_closure, address_taken;
+    const char *name;
+    Span span;
+    const uint64_t *liveness; /* Filled on first use; see flow.h. */
+} Function;
+
+typedef enum { SITE_SAY, SITE_CHOICE, SITE_DRAW } SiteKind;
+
+/* A place where the story waits for an answer. */
+typedef struct {
+    SiteKind kind;
+    uint32_t function;
+    Span span;
+    Span render_span;
+    const Shape *answer; /* What a choice or a draw gives back. */
+} Site;
+
+typedef struct {
+    const char *name;
+    Span span;
+    const Shape *shape;
+    uint32_t initial; /* Index of a constant. */
+} Global;
+
+typedef struct {
+    uint32_t function;
+    const Shape *arguments; /* A tuple. */
+    const Shape *result;
+} Entry;
+
+typedef enum { ASSET_IMAGE, ASSET_AUDIO, ASSET_VOICE, ASSET_VIDEO, ASSET_FONT } AssetKind;
+
+typedef struct {
+    AssetKind kind;
+    const char *path; /* What its values hold. */
+    const char *file; /* Where to read it. */
+    Span span;        /* Its first mention. */
+} Asset;
+
+/* A `for` loop in a scene whose length is known. */
+typedef struct {
+    uint32_t function;
+    Span span;
+    uint64_t laps;
+} CountedLoop;
+
+typedef struct {
+    LIST(Function *) functions;
+    ValueList constants;
+    LIST(Site) sites;
+    LIST(Global) globals;
+    LIST(Entry) entries;
+    LIST(Asset) assets;
+    LIST(CountedLoop) counted_loops;
+    LIST(Span) lines; /* Where the text with line id n + 1 is written. */
+    Arena arena;
+} Program;
+
+/* Adds a function whose code, until it is replaced, is one TRAP. Returns its index. */
+uint32_t program_add_function(Program *program, Function function);
+/* Matches the whole path, or else its last segment if only one function has that. -1 if none. */
+int64_t program_find_function(const Program *program, Str name);
+const char *function_short_name(const Function *function);
+void function_disassemble(const Function *function, Buffer *out);
+void program_destroy(Program *program);

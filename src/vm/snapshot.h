@@ -1,0 +1,17 @@
+/* Values and waiting fibers as bytes. Equal states give equal bytes: dead registers are left out,
+ * and variables that references point to are numbered in the order met. So a snapshot serves both
+ * to restore a state and to recognise it. It is valid only for the program that made it. */
+#pragma once
+
+#include "vm/vm.h"
+
+typedef enum { SNAPSHOT_WITH_LINES, SNAPSHOT_WITHOUT_LINES } SnapshotLines;
+
+/* These append to `out`. They fail on a value too deep or too large to store. */
+bool snapshot_value(Vm *vm, Value value, SnapshotLines lines, Buffer *out);
+/* The fiber waits at a step or a draw. Story variables are not included. */
+bool snapshot_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, Buffer *out);
+
+/* These fail on bytes that the functions above could not have written. */
+bool restore_value(Vm *vm, Str bytes, Value *value);
+bool restore_fiber(Vm *vm, Str bytes, Fiber *fiber);
