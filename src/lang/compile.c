@@ -1,0 +1,77 @@
+#include "lang/compile.h"
+
+#include "lang/codegen/codegen.h"
+#include "lang/types/lower.h"
+
+static bool has_body(const Def *def) {
+    return (def->kind == DEF_FUNCTION && def->item->body) || def->kind == DEF_CONST ||
+           def->kind == DEF_STATIC;
+}
+
+static void declare_globals(Codegen *codegen, Names *names) {
+    Program *program = &codegen->vm->program;
+    LIST_EACH (each, names->defs) {
+        Def *def = *each;
+        if (def->kind != DEF_STATIC || !def->item->is_mut) continue;
+        def->index = program->globals.count;
+        LIST_PUSH(
+            program->globals,
+            (Global){
+                .name = str_copy(&program->arena, str_from(def_path(names, def))),
+                .span = def->name.span,
+                .shape = type_shape(codegen->types, &program->arena, def->type),
+                .initial =
+                    instance_get(codegen, def, codegen->types->unit, def->name.span)->constant});
+    }
+}
+
+static void declare_entry(Codegen *codegen, const Instance *instance) {
+    Program *program = &codegen->vm->program;
+    Types *types = codegen->types;
+    const Type *signature = instance->def->type;
+    if (signature->kind == TYPE_ERROR) return;
+    LIST_PUSH(program->entries,
+              (Entry){instance->function,
+                      type_shape(types, &program->arena,
+                                 type_tuple(types, signature->parts, signature->count - 1)),
+                      type_shape(types, &program->arena, type_result(signature))});
+}
+
+static void compile_items(Codegen *codegen, Names *names, bool includes_std) {
+    declare_globals(codegen, names);
+    LIST_EACH (each, names->defs) {
+        Def *def = *each;
+        if (!has_body(def) || (def->is_std && !includes_std)) continue;
+        if (def->generics.count) {
+            codegen_check_template(codegen, def);
+            continue;
+        }
+        const Instance *instance = instance_get(codegen, def, codegen->types->unit, def->name.span);
+        if (def->attributes & ATTRIBUTE_ENTRY) declare_entry(codegen, instance);
+    }
+    codegen_finish(codegen);
+}
+
+bool compile(const CompileDesc *desc) {
+    uint32_t errors = desc->diags->error_count;
+    desc->vm->depth_limit = desc->project->recursion_depth;
+    Names names = {.project = desc->project,
+                   .std_files = desc->std_files ? desc->std_files : STD_FILES,
+                   .diags = desc->diags};
+    if (names_load(&names)) {
+        Types types;
+        Sema sema;
+        Codegen codegen;
+        types_init(&types, &names);
+        check_items(&types);
+        sema_init(&sema, &types, desc->vm);
+        codegen_init(&codegen, &sema);
+        compile_items(&codegen, &names, desc->std_files != NULL);
+        if (desc->diags->error_count == errors) sema_report_idle_variables(&sema);
+        codegen_destroy(&codegen);
+        sema_destroy(&sema);
+        types_destroy(&types);
+    }
+    names_destroy(&names);
+    return desc->diags->error_count == errors;
+}

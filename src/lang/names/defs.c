@@ -1,0 +1,121 @@
+/* Definitions: making them, naming them, and their attributes. */
+#include "lang/names/names.h"
+
+Def *def_create(Names *names, DefKind kind, Name name, Scope *scope) {
+    Def *def = ARENA_NEW(&names->arena, Def);
+    *def = (Def){.kind = kind, .name = name, .id = names->defs.count, .scope = scope};
+    def->is_std = scope && scope->module->is_std;
+    LIST_PUSH(names->defs, def);
+    return def;
+}
+
+const char *def_name(const Names *names, const Def *def) {
+    return symbol_text(&names->symbols, def->name.symbol);
+}
+
+const char *def_path(Names *names, const Def *def) {
+    if (!def->parent || !def->parent->parent) return def_name(names, def);
+    return str_format(&names->arena, "%s::%s", def_path(names, def->parent), def_name(names, def));
+}
+
+FunctionKind def_function_kind(const Def *def) {
+    if (def->kind != DEF_FUNCTION) return KIND_CONST;
+    return def->attributes & ATTRIBUTE_SCENE ? KIND_SCENE : def->item->function_kind;
+}
+
+const char *def_noun(const Def *def) {
+    static const char *const nouns[] = {"item",     "module",     "struct", "enum",
+                                        "variant",  "type alias", "trait",  "type",
+                                        "function", "constant",   "static", "type"};
+    if (def->kind == DEF_STATIC && def->item->is_mut) return "story variable";
+    return def_function_kind(def) == KIND_SCENE ? "scene" : nouns[def->kind];
+}
+
+/* In the order of AttributeFlag. */
+static const struct {
+    const char *name, *target;
+} ATTRIBUTES[] = {
+    {"scene", "a `pushdown fn`"},
+    {"entry", "a scene"},
+    {"must_use", "a struct or an enum"},
+    {"shader_arg", "a struct"},
+    {"builtin", "a function, a struct or a trait"},
+    {"opaque", "a struct"},
+};
+
+static bool attribute_fits(AttributeFlag flag, const Item *item) {
+    switch (flag) {
+    case ATTRIBUTE_SCENE:
+    case ATTRIBUTE_ENTRY: return item->kind == ITEM_FUNCTION && item->function_kind == KIND_INSTANT;
+    case ATTRIBUTE_MUST_USE: return item->kind == ITEM_STRUCT || item->kind == ITEM_ENUM;
+    case ATTRIBUTE_BUILTIN:
+        return item->kind == ITEM_FUNCTION || item->kind == ITEM_STRUCT || item->kind == ITEM_TRAIT;
+    default: return item->kind == ITEM_STRUCT;
+    }
+}
+
+static void apply_attribute(Names *names, Def *def, const Attribute *attribute) {
+    const char *name = symbol_text(&names->symbols, attribute->name.symbol);
+    NearMiss search = {.word = str_from(name)};
+    size_t count = COUNT_OF(ATTRIBUTES) - !def->is_std;
+    size_t index = 0;
+    for (; index < count && strcmp(ATTRIBUTES[index].name, name) != 0; index++) {
+        near_miss_offer(&search, str_from(ATTRIBUTES[index].name));
+    }
+    if (index == count) {
+        Diagnostic *diag =
+            diag_report(names->diags, E1006, attribute->span, "unknown attribute `%s`", name);
+        if (strcmp(name, "derive") == 0)
+            diag_help(diag, "nothing needs deriving: values copy and compare by themselves");
+        else if (!diag_near_miss(diag, attribute->name.span, &search))
+            diag_help(diag, "the attributes are `scene`, `entry`, `must_use` and `shader_arg`");
+        return;
+    }
+    AttributeFlag flag = 1 << index;
+    if (attribute->has_arguments) {
+        diag_suggest(
+            diag_report(names->diags, E1007, attribute->span, "`#[%s]` takes no arguments", name),
+            attribute->span, str_format(&names->arena, "#[%s]", name), "remove them");
+    }
+    if (flag == ATTRIBUTE_BUILTIN && !def->is_std) {
+        diag_report(names->diags, E1008, attribute->span,
+                    "only the standard library can use `#[builtin]`");
+    }
+    if (attribute_fits(flag, def->item))
+        def->attributes |= (uint8_t)flag;
+    else
+        diag_report(names->diags, E3018, attribute->span, "`#[%s]` belongs on %s", name,
+                    ATTRIBUTES[index].target);
+}
+
+void def_apply_attributes(Names *names, Def *def) {
+    const Item *item = def->item;
+    LIST_EACH (attribute, item->attributes) apply_attribute(names, def, attribute);
+    const char *name = def_name(names, def);
+    if (def->attributes & ATTRIBUTE_ENTRY && !(def->attributes & ATTRIBUTE_SCENE)) {
+        Diagnostic *diag =
+            diag_report(names->diags, E3018, def->name.span, "the entry `%s` is not a scene", name);
+        diag_suggest(diag, (Span){item->span.start, item->span.start}, "#[scene] ",
+                     "mark it as one");
+        def->attributes |= ATTRIBUTE_SCENE;
+    }
+    bool is_builtin = def->attributes & ATTRIBUTE_BUILTIN;
+    if (is_builtin &&
+        (item->body || (item->kind == ITEM_STRUCT && item->variants.items->fields.count))) {
+        diag_report(names->diags, E1009, def->name.span, "the builtin `%s` cannot have %s", name,
+                    item->body ? "a body" : "fields");
+    }
+    if (item->kind == ITEM_FUNCTION && !item->body && !is_builtin) {
+        Diagnostic *diag =
+            diag_report(names->diags, E1010, def->name.span, "the function `%s` has no body", name);
+        diag_suggest(diag, (Span){item->span.end - 1, item->span.end}, " { }", "give it one");
+    }
+    if (item->kind == ITEM_TRAIT && !def->is_std) {
+        diag_help(diag_report(names->diags, E1012, def->name.span, "a game cannot declare a trait"),
+                  "put the functions in an `impl` of each type, or pass function pointers");
+    } else if (item->kind == ITEM_TRAIT && !is_builtin) {
+        diag_report(names->diags, E1013, def->name.span,
+                    "the standard trait `%s` lacks `#[builtin]`", name);
+    }
+    if (!def->is_std) def->attributes &= (uint8_t)~ATTRIBUTE_BUILTIN;
+}

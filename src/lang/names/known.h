@@ -1,0 +1,35 @@
+/* The items of the standard library that the compiler itself must know. */
+#pragma once
+
+/* clang-format off */
+#define KNOWN_ITEMS(X) \
+    X(PRELUDE, "prelude") X(OPTION, "Option") X(RESULT, "Result") X(RANGE, "Range") X(VEC, "Vec") \
+    X(DECIMAL, "Decimal") X(RAT, "Rat") X(STRING, "String") X(TEXT, "narrative::text::Text") \
+    /* In the order of AssetKind. */ \
+    X(IMAGE, "ImageAsset") X(AUDIO, "AudioAsset") X(VOICE, "VoiceAsset") X(VIDEO, "VideoAsset") \
+    X(FONT, "FontAsset") \
+    X(SCREEN, "screen::Screen") X(SAY, "narrative::Say") X(CHOICE, "narrative::Choice") \
+    X(CHOICE_ARM, "narrative::ChoiceArm") X(META, "narrative::Meta") X(SETTING, "system::Setting") \
+    /* What a shader can be given. */ \
+    X(COLOR, "screen::geometry::Color") X(POINT, "screen::geometry::Point") X(OFFSET, "screen::geometry::Offset") \
+    X(SIZE, "screen::geometry::Size") X(ANCHOR, "screen::geometry::Anchor") X(ANGLE, "screen::geometry::Angle") \
+    X(DURATION, "time::Duration") \
+    /* Traits. */ \
+    X(EQ, "Eq") X(INTEGER, "Integer") X(RAND_CHOOSE, "RandChoose") X(ASSET_TRAIT, "Asset") \
+    X(TO_TEXT_TRAIT, "narrative::text::ToText") X(STEP, "narrative::Step") \
+    /* Functions that make a text. */ \
+    X(RUBY, "narrative::text::ruby") X(MONO_RUBY, "narrative::text::mono_ruby") \
+    X(EFFECT, "narrative::text::effect") X(TO_TEXT, "narrative::text::to_text") \
+    X(CONCAT, "narrative::text::concat") \
+    /* Functions that compile to instructions. */ \
+    X(INTO, "Integer::into") X(SATURATE, "Integer::saturate") X(VEC_NEW, "Vec::new") \
+    X(VEC_LEN, "Vec::len") X(VEC_PUSH, "Vec::push") X(VEC_SET, "Vec::set") \
+    /* The same, but these can only be called by name. */ \
+    X(ASSET, "asset") X(SYSTEM_FONT, "system_font") X(PUSH_STEP, "narrative::push_step") \
+    X(RNG_CHOOSE, "narrative::rng_choose") X(MAKE_META, "narrative::meta") \
+    X(MAKE_SETTING, "system::setting")
+/* clang-format on */
+
+#define KNOWN_ENUMERATOR(name, path) KNOWN_##name,
+typedef enum { KNOWN_NONE, KNOWN_ITEMS(KNOWN_ENUMERATOR) KNOWN_COUNT } Known;
+#undef KNOWN_ENUMERATOR
