@@ -1,0 +1,1 @@
+butai_layer(check USES story)

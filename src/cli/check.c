@@ -1,0 +1,49 @@
+/* `butai check` */
+#include "check/check.h"
+#include "cli/game.h"
+
+static void print_summary(const Diagnostics *diags) {
+    uint32_t errors = 0;
+    LIST_EACH (diag, diags->list) errors += diag_is_error((*diag)->code);
+    uint32_t warnings = diags->list.count - errors;
+    if (!diags->list.count) {
+        puts("no diagnostics");
+        return;
+    }
+    fprintf(stderr, "%u error%s, %u warning%s; `butai explain %s` tells more\n", errors,
+            errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s",
+            diag_code_name(diags->list.items[0]->code));
+}
+
+int command_check(int argc, char **argv) {
+    ProjectDesc desc = {0};
+    bool as_json = false;
+    bool denies_warnings = false;
+    const Option options[] = {
+        {"--json", NULL, "Print one JSON object for each diagnostic", .flag = &as_json},
+        {"--deny-warnings", NULL, "Fail on warnings too", .flag = &denies_warnings},
+        PROJECT_OPTIONS(desc),
+    };
+    Syntax syntax = {"check [PATH] [OPTIONS]",
+                     "Compiles a game and proves its story.",
+                     options,
+                     COUNT_OF(options),
+                     &desc.path,
+                     0,
+                     1};
+    int status;
+    if (!parse_arguments(&syntax, argc, argv, &status)) return status;
+    Game game;
+    status = game_open(&game, &desc);
+    if (status == EXIT_OK) {
+        const Project *project = &game.project;
+        check_by_enumeration(&(CheckDesc){game.runtime, &game.diags, project->state_cap,
+                                          project->screen_cap, project->keyframe_check});
+        if (game.diags.error_count || (denies_warnings && game.diags.list.count))
+            status = EXIT_GAME_ERRORS;
+    }
+    game_print_diagnostics(&game, as_json, true);
+    if (!as_json) print_summary(&game.diags);
+    game_close(&game);
+    return status;
+}

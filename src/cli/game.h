@@ -1,0 +1,50 @@
+/* Opening and compiling the game that a command names, and reporting on it. */
+#pragma once
+
+#include "cli/command.h"
+#include "lang/project.h"
+#include "story/story.h"
+
+/* It holds pointers into itself, so it must stay where it is. */
+typedef struct {
+    Sources sources;
+    Diagnostics diags;
+    Project project;
+    Runtime *runtime;
+} Game;
+
+/* The options that find a game. A command's PATH operand goes in `path` too. */
+#define PROJECT_OPTIONS(desc)                                                                      \
+    {"--manifest-path", "FILE", "The game's kagari.toml, instead of PATH", .text = &(desc).path},  \
+    {                                                                                              \
+        "--encoding", "NAME", "The encoding of text files that are not Unicode",                   \
+            .text = &(desc).encoding                                                               \
+    }
+
+/* Compiles the game, printing nothing. Close it whatever this returns. */
+ExitStatus game_open(Game *game, const ProjectDesc *desc);
+/* The same, but prints the errors if there are any: for commands that go on to run the game. */
+ExitStatus game_open_to_run(Game *game, const ProjectDesc *desc);
+void game_close(Game *game);
+
+/* To stderr for people, or to stdout as JSON. */
+void game_print_diagnostics(Game *game, bool as_json, bool with_warnings);
+/* Prints the Vm's fault to stderr, and returns EXIT_GAME_ERRORS. */
+ExitStatus game_print_fault(Game *game);
+
+/* The options that say where a story starts. */
+typedef struct {
+    const char *entry;
+    NameList arguments;
+} StartDesc;
+
+#define START_OPTIONS(desc)                                                                        \
+    {"--entry", "NAME", "The entry scene (default: Main, or the only one)",                        \
+     .text = &(desc).entry},                                                                       \
+    {                                                                                              \
+        "--arg", "VALUE", "The entry's next argument (default: its type's first value)",           \
+            .list = &(desc).arguments                                                              \
+    }
+
+/* Fills in the entry and its arguments, or reports why it cannot. */
+ExitStatus game_choose_start(Game *game, const StartDesc *start, StoryDesc *story);

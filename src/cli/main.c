@@ -1,0 +1,53 @@
+#include "cli/command.h"
+#include "lang/project.h"
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv);
+} COMMANDS[] = {
+    {"init", "Start a new game", command_init},
+    {"check", "Compile a game and prove its story", command_check},
+    {"play", "Play a game in the terminal", command_play},
+    {"run", "Play a game in a window", command_run},
+    {"explain", "Describe a diagnostic code", command_explain},
+    {"call", "Run one function and print its result", command_call},
+};
+
+static void print_usage(FILE *stream) {
+    fputs("Butai: an engine for story games.\n\nUsage: butai COMMAND [ARGUMENTS]\n\n", stream);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        fprintf(stream, "  %-9s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+    fputs("\n`butai COMMAND --help` tells more.\n", stream);
+}
+
+static int dispatch(int argc, char **argv) {
+    NearMiss search = {.word = str_from(argv[1])};
+    if (str_is(search.word, "--help") || str_is(search.word, "-h") || str_is(search.word, "help")) {
+        print_usage(stdout);
+        return EXIT_OK;
+    }
+    if (str_is(search.word, "--version")) {
+        puts("butai " BUTAI_VERSION " (Kagari " LANGUAGE_VERSION ")");
+        return EXIT_OK;
+    }
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (COMMANDS[i].run && str_is(search.word, COMMANDS[i].name))
+            return COMMANDS[i].run(argc - 2, argv + 2);
+        near_miss_offer(&search, str_from(COMMANDS[i].name));
+    }
+    if (search.best.data)
+        return usage_error("unknown command `%s`; did you mean `%.*s`?", argv[1],
+                           STR_ARG(search.best));
+    return usage_error("unknown command `%s`; `butai --help` lists them", argv[1]);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    int status = dispatch(argc, argv);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_OK)
+        return usage_error("cannot write the output");
+    return status;
+}

@@ -1,0 +1,251 @@
+/* `butai play`: the story in a terminal. */
+#include <time.h>
+
+#include "cli/game.h"
+#include "cli/json.h"
+#include "vm/describe.h"
+#include "vm/text.h"
+
+typedef struct {
+    Game *game;
+    Story *story;
+    const char *choices; /* What is left of `--choose`. */
+    Random chooser;
+    uint64_t step_limit;
+    bool has_step_limit, as_json, prints_only_last, is_random;
+    bool pauses; /* After each line, for a person who is reading. */
+} Session;
+
+static void add_text(Buffer *out, const char *before, Value text, const char *after) {
+    Buffer words = {0};
+    text_flatten(text, &words);
+    buffer_add(out, str_from(before));
+    buffer_add_printable(out, buffer_str(&words));
+    buffer_add(out, str_from(after));
+    buffer_free(&words);
+}
+
+static void print_line(Step step, const char *ending) {
+    Buffer out = {0};
+    if (value_is_some(step.who) && value_is_some(step.text))
+        add_text(&out, "", value_field(step.who, 0), ": ");
+    if (value_is_some(step.text)) add_text(&out, "", value_field(step.text, 0), ending);
+    fputs(buffer_str(&out).data, stdout);
+    buffer_free(&out);
+}
+
+static void print_step(const Session *session) {
+    const Story *story = session->story;
+    if (session->as_json) {
+        json_print_line(json_of_step(story, &session->game->sources));
+        return;
+    }
+    /* When it pauses, the reader's Enter ends the line. */
+    print_line(story->step, session->pauses && story->status == STORY_AT_LINE ? " " : "\n");
+    Buffer out = {0};
+    uint32_t number = 0;
+    LIST_EACH (row, story->menu) {
+        if (row->is_enabled) buffer_format(&out, "  %u. ", ++number);
+        add_text(&out, row->is_enabled ? "" : "  -  ", row->label, "\n");
+    }
+    fputs(buffer_str(&out).data, stdout);
+    buffer_free(&out);
+}
+
+/* False at the end of the input, or when the reader types q. */
+static bool read_reply(Buffer *reply) {
+    fflush(stdout);
+    buffer_truncate(reply, 0);
+    int c;
+    while ((c = getchar()) != EOF && c != '\n') {
+        if (c != ' ' && c != '\r' && reply->size < 64) buffer_add_char(reply, (char)c);
+    }
+    return c != EOF && !str_is(buffer_str(reply), "q");
+}
+
+/* Gives a position from 1, or 0 to stop here. */
+static uint64_t ask(uint32_t count) {
+    Buffer reply = {0};
+    uint64_t position = 0;
+    while (position < 1 || position > count) {
+        fflush(stdout);
+        fprintf(stderr, "1-%u, or q> ", count);
+        bool answered = read_reply(&reply);
+        if (!answered || !str_to_unsigned(buffer_str(&reply), &position)) position = 0;
+        if (!answered) break;
+    }
+    buffer_free(&reply);
+    return position;
+}
+
+static bool next_listed_choice(const char **list, uint64_t *position) {
+    *list += strspn(*list, " ");
+    Str digits = {*list, strcspn(*list, ", ")};
+    *list += digits.size + strspn(*list + digits.size, " ");
+    *list += **list == ',';
+    return str_to_unsigned(digits, position) && *position > 0;
+}
+
+static uint32_t count_arms(const Story *story) {
+    uint32_t count = 0;
+    LIST_EACH (row, story->menu) count += row->is_enabled;
+    return count;
+}
+
+static uint64_t decide(Session *session) {
+    uint64_t position = 0;
+    if (session->is_random)
+        return 1 + random_up_to(&session->chooser, count_arms(session->story) - 1);
+    if (*session->choices)
+        next_listed_choice(&session->choices, &position);
+    else if (file_is_terminal(stdin) && !session->prints_only_last)
+        position = ask(count_arms(session->story));
+    return position;
+}
+
+static int choose(Session *session, uint64_t position) {
+    Story *story = session->story;
+    uint32_t count = count_arms(story);
+    if (position > count) {
+        Location at = sources_locate(&session->game->sources, story->site->span);
+        fflush(stdout);
+        return usage_error("`--choose` asks for arm %llu, but the choice at %s:%u shows %u",
+                           (unsigned long long)position, at.file, at.line, count);
+    }
+    uint32_t row = 0;
+    while ((position -= story->menu.items[row].is_enabled) > 0) row++;
+    if (!session->as_json && !session->prints_only_last) {
+        Buffer out = {0};
+        add_text(&out, "> ", story->menu.items[row].label, "\n");
+        fputs(out.data, stdout);
+        buffer_free(&out);
+    }
+    story_choose(story, row);
+    return EXIT_OK;
+}
+
+static bool reader_continues(const Session *session) {
+    if (!session->pauses || !value_is_some(session->story->step.text)) return true;
+    Buffer reply = {0};
+    bool continues = read_reply(&reply);
+    buffer_free(&reply);
+    return continues;
+}
+
+static void print_ending(const Session *session, Step last_line) {
+    const Program *program = &session->game->runtime->vm->program;
+    const Shape *shape = session->story->route.entry->result;
+    if (session->as_json) {
+        json_print_line(
+            json_pack("{so}", "end", json_of_value(program, shape, session->story->result)));
+    } else if (session->prints_only_last) {
+        print_line(last_line, "\n");
+    } else {
+        Buffer result = {0};
+        describe_value(program, shape, session->story->result, &result);
+        if (str_is(buffer_str(&result), "()"))
+            puts("[The end]");
+        else
+            printf("[The end: %s]\n", result.data);
+        buffer_free(&result);
+    }
+}
+
+/* `last_line` holds the speaker and the words most recently shown. */
+static int play_steps(Session *session, Value last_line[2]) {
+    Story *story = session->story;
+    while (story->status == STORY_AT_LINE || story->status == STORY_AT_CHOICE) {
+        runtime_commit_writes(story->runtime);
+        if (!session->prints_only_last) print_step(session);
+        if (value_is_some(story->step.text)) {
+            last_line[0] = story->step.who;
+            last_line[1] = story->step.text;
+        }
+        bool is_last = session->has_step_limit && story->steps_shown >= session->step_limit;
+        uint64_t position = is_last                            ? 0
+                            : story->status == STORY_AT_CHOICE ? decide(session)
+                                                               : reader_continues(session);
+        if (!position) {
+            if (session->prints_only_last) print_step(session);
+            return EXIT_OK;
+        }
+        if (story->status == STORY_AT_LINE)
+            story_advance(story);
+        else if (choose(session, position) != EXIT_OK)
+            return EXIT_USAGE;
+    }
+    if (story->status == STORY_FAILED) return game_print_fault(session->game);
+    runtime_commit_writes(story->runtime);
+    print_ending(session, (Step){.who = last_line[0], .text = last_line[1]});
+    return EXIT_OK;
+}
+
+static int play_game(Session *session, const StartDesc *start, uint64_t seed) {
+    StoryDesc desc = {.seed = seed};
+    int status = game_choose_start(session->game, start, &desc);
+    if (status != EXIT_OK) return status;
+    Runtime *runtime = session->game->runtime;
+    Value last_line[2] = {0};
+    vm_add_root(runtime->vm, (Root){.owner = session, .values = last_line, .count = 2});
+    /* A stream of its own, so that choosing at random does not disturb the story's draws. */
+    session->chooser = random_seeded(~seed);
+    if (session->pauses) fputs("(Enter goes on; q and Enter stops.)\n", stderr);
+    session->story = story_create(runtime, &desc);
+    status = play_steps(session, last_line);
+    story_destroy(session->story);
+    vm_remove_roots(runtime->vm, session);
+    return status;
+}
+
+static int check_options(Session *session) {
+    session->is_random = strcmp(session->choices, "random") == 0;
+    uint64_t position;
+    for (const char *list = session->choices; *list && !session->is_random;) {
+        if (!next_listed_choice(&list, &position))
+            return usage_error("`--choose` takes `random`, or positions from 1 such as `2,1,1`");
+    }
+    if (session->has_step_limit && !session->step_limit)
+        return usage_error("`--steps` counts from 1");
+    session->pauses = file_is_terminal(stdin) && file_is_terminal(stdout) && !*session->choices &&
+                      !session->as_json && !session->prints_only_last && !session->has_step_limit;
+    return EXIT_OK;
+}
+
+int command_play(int argc, char **argv) {
+    Game game;
+    Session session = {.game = &game, .choices = ""};
+    ProjectDesc desc = {0};
+    StartDesc start = {0};
+    uint64_t seed = 1;
+    bool has_seed = false;
+    const Option options[] = {
+        {"--choose", "LIST", "Positions among the shown arms, such as 2,1,1; or random",
+         .text = &session.choices},
+        {"--steps", "N", "Stop on the Nth step", .number = &session.step_limit,
+         .given = &session.has_step_limit},
+        {"--last", NULL, "Print only the last line", .flag = &session.prints_only_last},
+        {"--json", NULL, "Print one JSON object for each step", .flag = &session.as_json},
+        {"--seed", "N", "Seeds random draws (default: 1, or the time when a person plays)",
+         .number = &seed, .given = &has_seed},
+        START_OPTIONS(start),
+        PROJECT_OPTIONS(desc),
+    };
+    Syntax syntax = {"play [PATH] [OPTIONS]",
+                     "Plays a game in the terminal.",
+                     options,
+                     COUNT_OF(options),
+                     &desc.path,
+                     0,
+                     1};
+    int status;
+    if (parse_arguments(&syntax, argc, argv, &status) &&
+        (status = check_options(&session)) == EXIT_OK) {
+        status = game_open_to_run(&game, &desc);
+        if (status == EXIT_OK)
+            status = play_game(&session, &start,
+                               session.pauses && !has_seed ? (uint64_t)time(NULL) : seed);
+        game_close(&game);
+    }
+    LIST_FREE(start.arguments);
+    return status;
+}

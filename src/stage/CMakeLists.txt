@@ -1,0 +1,1 @@
+butai_layer(stage USES vm LIBRARIES m)

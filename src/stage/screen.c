@@ -1,0 +1,74 @@
+#include "stage/screen.h"
+
+#include "stage/screen_builtins.h"
+
+uint32_t owners_position(Value owners, OwnerId id) {
+    uint32_t low = 0;
+    for (uint32_t high = value_count(owners); low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (owner_id(value_field(owners, middle)) < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Value owners_find(Value owners, OwnerId id) {
+    Value owner = value_field(owners, owners_position(owners, id));
+    return value_count(owner) && owner_id(owner) == id ? owner : VALUE_NONE;
+}
+
+Value owner_get(const Stage *stage, Value owner, PropertyKey key) {
+    for (uint32_t i = 0; i < owner_property_count(owner); i++) {
+        if (owner_key_at(owner, i) == key) return owner_value_at(owner, i);
+    }
+    return key_property(key) < PROPERTY_COUNT ? stage->defaults[key_property(key)] : VALUE_NONE;
+}
+
+static Value screen_with_owners(Stage *stage, Value owners) {
+    Value fields[SCREEN_FIELD_COUNT] = {value_share(owners), stage->nothing, stage->nothing};
+    return heap_object(&stage->vm->heap, OBJECT_ANNOTATED, 0, fields, SCREEN_FIELD_COUNT);
+}
+
+void stage_init(Stage *stage, Vm *vm) {
+    Heap *heap = &vm->heap;
+    Value zero = 0;
+    Value one = 0;
+    decimal_create(heap, 0, 0, &zero);
+    decimal_create(heap, 1, 0, &one);
+    *stage = (Stage){.vm = vm, .nothing = heap_freeze(heap, heap_record(heap, 0, NULL, 0))};
+    /* The others default to the value zero: `None`, `Shown`, no content, no flip. */
+    Value *defaults = stage->defaults;
+    defaults[PROPERTY_PLANE] = value_from_int(PLANE_STAGE);
+    defaults[PROPERTY_ANCHOR] = HEAP_RECORD(heap, 0, zero, zero);
+    defaults[PROPERTY_POSITION] = defaults[PROPERTY_CAMERA_OFFSET] = HEAP_RECORD(heap, 0, 0, 0);
+    defaults[PROPERTY_SCALE] = defaults[PROPERTY_CAMERA_ZOOM] = defaults[PROPERTY_VOLUME] = one;
+    defaults[PROPERTY_ROTATION] = defaults[PROPERTY_CAMERA_ROTATION] = HEAP_RECORD(heap, 0, zero);
+    defaults[PROPERTY_OPACITY] = zero;
+    defaults[PROPERTY_FILL] = HEAP_RECORD(heap, 0, 0, 0, 0, 0);
+    for (int i = 0; i < PROPERTY_COUNT; i++) heap_freeze(heap, defaults[i]);
+
+    Value background = HEAP_RECORD(
+        heap, 0, value_from_int(BACKGROUND_ID), value_from_int(property_key(PROPERTY_PLANE, 0)),
+        value_from_int(PLANE_BACKGROUND), value_from_int(property_key(PROPERTY_OPACITY, 0)), one);
+    Value whole = HEAP_RECORD(heap, 0, value_from_int(WHOLE_SCREEN));
+    stage->empty =
+        heap_freeze(heap, screen_with_owners(stage, HEAP_RECORD(heap, 0, whole, background)));
+    stage->poisoned =
+        heap_freeze(heap, screen_with_owners(stage, heap_bytes(heap, OBJECT_POISON, (Str){0})));
+    screen_register_builtins(stage);
+}
+
+bool screen_enter_step(Stage *stage, Value before, Value render, Value *after) {
+    bool is_reset =
+        screen_cues(before) == stage->nothing && screen_despawned(before) == stage->nothing;
+    *after = is_reset ? before : screen_with_owners(stage, screen_owners(before));
+    return !value_is_some(render) || vm_call(stage->vm, value_field(render, 0), after, 1, after);
+}
+
+bool render_is_keyframe(Stage *stage, Value render) {
+    Value result;
+    return vm_call(stage->vm, render, &stage->poisoned, 1, &result) &&
+           !value_is(screen_owners(result), OBJECT_POISON);
+}

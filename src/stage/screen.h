@@ -1,0 +1,145 @@
+/* The `Screen` value, which renders change and the checker and the player both read.
+ *
+ * Its logical part is a table of owners (the screen as a whole, then entities by ascending id),
+ * each with those of its properties that differ from their defaults, in key order. So equal
+ * screens are equal values. The rest belongs to one step and is ignored by equality: the cues that
+ * the render scheduled, in the order given, and the entities that it despawned.
+ *
+ * Property values are Kagari values, laid out as std/screen declares them. */
+#pragma once
+
+#include "vm/vm.h"
+
+/* X(name, how people call it). Matches `Property` in std/screen/core.kis. */
+/* clang-format off */
+#define PROPERTIES(X) \
+    /* Set at once. */ \
+    X(PLANE, "plane") X(Z, "z") X(ANCHOR, "anchor") X(FLIP, "flip") X(FILL_SIZE, "fill size") \
+    X(GATE, "gate") X(LABEL_STYLE, "label style") X(LABEL_WIDTH, "label width") \
+    /* Animated by a Tween. */ \
+    X(POSITION, "position") X(SCALE, "scale") X(ROTATION, "rotation") X(OPACITY, "opacity") \
+    X(FILL, "fill") X(TEXT_WINDOW, "text window") X(QUICK_MENU, "quick menu") \
+    X(CAMERA_OFFSET, "camera offset") X(CAMERA_ZOOM, "camera zoom") \
+    X(CAMERA_ROTATION, "camera rotation") X(VOLUME, "volume") \
+    /* Animated by a Transition. These hold a ContentKind variant. */ \
+    X(IMAGE, "image") X(LABEL, "label") X(MOVIE, "movie") X(SIDE_IMAGE, "side image") \
+    /* Animated by an AudioFade. It holds an Option<Loop>. */ \
+    X(TRACK, "track")
+/* clang-format on */
+
+#define PROPERTY_ENUMERATOR(name, words) PROPERTY_##name,
+typedef enum { PROPERTIES(PROPERTY_ENUMERATOR) PROPERTY_COUNT } Property;
+#undef PROPERTY_ENUMERATOR
+
+typedef enum { CONTENT_NOTHING, CONTENT_IMAGE, CONTENT_LABEL, CONTENT_MOVIE } ContentKind;
+typedef enum { PLANE_BACKGROUND, PLANE_STAGE, PLANE_FRONT, PLANE_OVER_WINDOW } Plane;
+
+/* A cue is a variant with these fields. All but the last match `Cue` in std/screen/core.kis. */
+typedef enum {
+    CUE_MOTION,      /* owner (WHOLE_SCREEN for the camera), Motion */
+    CUE_PLAY,        /* Sound */
+    CUE_STOP_SOUNDS, /* Duration */
+    CUE_REPLAY_MUSIC,
+    CUE_WAIT, /* Duration */
+    CUE_BARRIER,
+    CUE_AT_MARK, /* Mark */
+    CUE_AT_ENTRY,
+    CUE_BEGIN_TEXT,
+    CUE_DISABLED_ARM, /* position, Text */
+    CUE_ALIGN_MENU,   /* VAlign */
+    CUE_CHANGE,       /* owner, PropertyKey, the new value, its Tween, Transition or AudioFade */
+} CueKind;
+
+/* An entity's id, or this. */
+typedef int64_t OwnerId;
+#define WHOLE_SCREEN ((OwnerId)-1)
+#define BACKGROUND_ID ((OwnerId)0)
+
+enum {
+    CHANNEL_COUNT = 5, /* Music, then the four of ambience. */
+    ENTITY_LIMIT = 10000,
+    CUE_LIMIT = 100000,
+};
+
+/* A property and which part or channel it is of. */
+typedef uint32_t PropertyKey;
+
+static inline PropertyKey property_key(Property property, uint8_t index) {
+    return (PropertyKey)property << 8 | index;
+}
+
+static inline Property key_property(PropertyKey key) {
+    return (Property)(key >> 8);
+}
+
+static inline uint8_t key_index(PropertyKey key) {
+    return (uint8_t)key;
+}
+
+/* What all screens of one Vm share. */
+typedef struct {
+    Vm *vm;
+    Value defaults[PROPERTY_COUNT];
+    Value empty;
+    Value poisoned; /* Fails whoever reads it. */
+    Value nothing;  /* An empty list. */
+} Stage;
+
+/* Registers the builtins of std::screen. The Stage must stay where it is. */
+void stage_init(Stage *stage, Vm *vm);
+
+typedef enum {
+    SCREEN_OWNERS,
+    SCREEN_CUES,
+    SCREEN_DESPAWNED,
+    SCREEN_CURSOR,
+    SCREEN_HORIZON,
+    SCREEN_ON_MARK,
+    SCREEN_FIELD_COUNT
+} ScreenField;
+
+/* These three give lists. */
+static inline Value screen_owners(Value screen) {
+    return value_field(screen, SCREEN_OWNERS);
+}
+
+static inline Value screen_cues(Value screen) {
+    return value_field(screen, SCREEN_CUES);
+}
+
+/* As they were when despawned, by ascending id. */
+static inline Value screen_despawned(Value screen) {
+    return value_field(screen, SCREEN_DESPAWNED);
+}
+
+/* An owner is a record: its id, then keys and values in turn. */
+static inline OwnerId owner_id(Value owner) {
+    return value_int(value_field(owner, 0));
+}
+
+static inline uint32_t owner_property_count(Value owner) {
+    return value_count(owner) ? (value_count(owner) - 1) / 2 : 0;
+}
+
+static inline PropertyKey owner_key_at(Value owner, uint32_t index) {
+    return (PropertyKey)value_int(value_field(owner, 1 + 2 * index));
+}
+
+static inline Value owner_value_at(Value owner, uint32_t index) {
+    return value_field(owner, 2 + 2 * index);
+}
+
+/* Where the owner is in a list, or would be inserted. */
+uint32_t owners_position(Value owners, OwnerId id);
+/* VALUE_NONE if it is absent. */
+Value owners_find(Value owners, OwnerId id);
+/* The property's default if it is not set, or if `owner` is VALUE_NONE. */
+Value owner_get(const Stage *stage, Value owner, PropertyKey key);
+
+/* Enters a step: forgets all that is not logical, then applies `render`, an Option<Render>.
+ * False on a fault. The result is not rooted. */
+bool screen_enter_step(Stage *stage, Value before, Value render, Value *after);
+/* Whether a render, a function pointer, neither reads its input nor returns any of it. */
+bool render_is_keyframe(Stage *stage, Value render);
+/* Says how two logical screens first differ: "entity 1's image: smile.png or angry.png". */
+void screen_describe_difference(const Stage *stage, Value a, Value b, Buffer *out);

@@ -1,0 +1,35 @@
+/* The parts of a `Say` or a `Choice` value. */
+#pragma once
+
+#include "vm/program.h"
+
+/* Each of the first five is an Option. */
+typedef struct {
+    Value who, voice, render, text, history;
+    Value arms; /* A list; it has no items for a line. */
+} Step;
+
+static inline Step step_unpack(const Site *site, Value step) {
+    if (site->kind == SITE_SAY) {
+        return (Step){value_field(step, 0), value_field(step, 1), value_field(step, 2),
+                      value_field(step, 3), value_field(step, 4), VALUE_NONE};
+    }
+    /* `choice!` puts its line, if it has one, after the three fields that Kagari declares. */
+    return (Step){value_field(step, 3), value_field(step, 4), value_field(step, 1),
+                  value_field(step, 5), VALUE_NONE,           value_field(step, 2)};
+}
+
+static inline Value arm_label(Value arm) {
+    return value_field(arm, 0);
+}
+
+static inline bool arm_is_shown(Value arm) {
+    return value_field(arm, 1) != 0;
+}
+
+static inline Value arm_answer(Value arm) {
+    return value_field(arm, 2);
+}
+
+/* Calls and laps allowed between one step and the next. Only a huge `for` comes near it. */
+enum { STORY_BUDGET = 100000000 };

@@ -1,0 +1,10 @@
+# Each file here is one cmocka program, linked against every layer.
+pkg_check_modules(CMOCKA REQUIRED QUIET IMPORTED_TARGET cmocka)
+get_property(layers GLOBAL PROPERTY BUTAI_LAYERS)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE ${layers} butai_warnings PkgConfig::CMOCKA m)
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endforeach()
