@@ -1,0 +1,31 @@
+/* The game's one window, and the input that comes through it. For the main thread only. */
+#pragma once
+
+#include "draw/native_window.h"
+#include "platform/input.h"
+
+typedef struct Window Window;
+
+typedef struct {
+    const char *title;
+    uint32_t width, height; /* Shrunk, keeping its shape, if the desktop is smaller. */
+    bool fullscreen;
+} WindowDesc;
+
+/* NULL on failure, such as having no display, with the reason added to `error`. */
+Window *window_create(const WindowDesc *desc, Buffer *error);
+/* Destroy its renderer first. */
+void window_destroy(Window *window);
+
+NativeWindow window_native(const Window *window);
+/* In real pixels. Zero while minimised. */
+void window_size(const Window *window, uint32_t *width, uint32_t *height);
+void window_set_title(Window *window, const char *title);
+bool window_is_fullscreen(const Window *window);
+void window_set_fullscreen(Window *window, bool fullscreen);
+
+#define WAIT_FOREVER (-1)
+
+/* Takes the next event, sleeping for up to `timeout_ms` until there is one; 0 only polls. False
+ * if none came. */
+bool window_wait(Window *window, int32_t timeout_ms, InputEvent *event);
