@@ -1,0 +1,96 @@
+/* Loading fonts, and refusing those that cannot be used. */
+#include "text/font_faces.h"
+
+#include <stdatomic.h>
+
+#include "base/file.h"
+
+static const char *check_signature(Str bytes) {
+    static const char signatures[][4] = {"\0\1\0\0", "true", "OTTO", "ttcf"};
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
+        if (bytes.size >= 4 && memcmp(bytes.data, signatures[i], 4) == 0) return NULL;
+    }
+    if (str_starts_with(bytes, "wOF")) return "it is a WOFF font; convert it to TTF or OTF";
+    return "it is not a TTF, OTF or TTC font";
+}
+
+static void read_metrics(Font *font) {
+    float ascent = font->face->ascender;
+    float descent = -(float)font->face->descender;
+    font->units_per_em = font->face->units_per_EM;
+    bool is_sane = ascent > 0 && descent >= 0 && ascent + descent <= 4 * font->units_per_em;
+    font->ascent = is_sane ? ascent / font->units_per_em : 0.8f;
+    font->descent = is_sane ? descent / font->units_per_em : 0.2f;
+}
+
+static const char *open_faces(Font *font) {
+    static const char damaged[] = "the font is damaged or cut short";
+    if (font->bytes.size > FONT_FILE_LIMIT) return "the font is over 128 MiB";
+    const char *reason = check_signature(buffer_str(&font->bytes));
+    if (reason) return reason;
+    if (FT_Init_FreeType(&font->library) ||
+        FT_New_Memory_Face(font->library, (const FT_Byte *)font->bytes.data,
+                           (FT_Long)font->bytes.size, 0, &font->face))
+        return damaged;
+    if (!FT_IS_SCALABLE(font->face) || font->face->units_per_EM == 0)
+        return FT_HAS_FIXED_SIZES(font->face) ? "the font has bitmaps but no outlines" : damaged;
+    if (FT_Select_Charmap(font->face, FT_ENCODING_UNICODE))
+        return "the font has no Unicode character map";
+    read_metrics(font);
+
+    hb_blob_t *blob = hb_blob_create(font->bytes.data, (unsigned)font->bytes.size,
+                                     HB_MEMORY_MODE_READONLY, NULL, NULL);
+    hb_face_t *face = hb_face_create(blob, 0);
+    font->shaper = hb_font_create(face);
+    hb_font_set_scale(font->shaper, font->face->units_per_EM, font->face->units_per_EM);
+    bool has_glyphs = hb_face_get_glyph_count(face) > 0;
+    hb_face_destroy(face);
+    hb_blob_destroy(blob);
+    return has_glyphs ? NULL : damaged;
+}
+
+/* Takes over the bytes. */
+static const char *adopt(Buffer bytes, Font **font) {
+    static atomic_uint_fast64_t fonts_loaded;
+    *font = NEW(Font);
+    (*font)->serial = ++fonts_loaded;
+    (*font)->bytes = bytes;
+    const char *reason = open_faces(*font);
+    if (reason) {
+        font_destroy(*font);
+        *font = NULL;
+    }
+    return reason;
+}
+
+const char *font_load(Str bytes, Font **font) {
+    Buffer copy = {0};
+    buffer_add(&copy, (Str){bytes.data, MIN(bytes.size, (size_t)FONT_FILE_LIMIT + 1)});
+    return adopt(copy, font);
+}
+
+static Font *load_installed(const char *path) {
+    Buffer bytes = {0};
+    Font *font = NULL;
+    if (file_read(path, FONT_FILE_LIMIT, &bytes))
+        buffer_free(&bytes);
+    else
+        adopt(bytes, &font);
+    return font;
+}
+
+const char *font_load_default(Font **font) {
+    *font = load_installed(FONT_DIRECTORY "/BIZUDPGothic-Regular.ttf");
+    if (!*font) return "the default font cannot be read from " FONT_DIRECTORY;
+    (*font)->bold = load_installed(FONT_DIRECTORY "/BIZUDPGothic-Bold.ttf");
+    return NULL;
+}
+
+void font_destroy(Font *font) {
+    if (!font) return;
+    font_destroy(font->bold);
+    hb_font_destroy(font->shaper);
+    if (font->library) FT_Done_FreeType(font->library);
+    buffer_free(&font->bytes);
+    memory_free(font);
+}
