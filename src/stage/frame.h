@@ -75,15 +75,15 @@ typedef struct {
     FrameLayer side_image;
 } FrameHud;
 
-/* A zeroed Frame is ready to be filled, and can be filled again and again. */
+/* A zeroed StageFrame is ready to be filled, and can be filled again and again. */
 typedef struct {
     LIST(FrameEntity) entities; /* By plane, z, then id. Those whose gate is shut are left out. */
     FramePose camera;           /* Its offset, zoom and rotation, about the screen's centre. */
     FrameHud hud;
     LIST(FrameLayer) layers; /* What the entities point into. */
-} Frame;
+} StageFrame;
 
-static inline void frame_free(Frame *frame) {
+static inline void frame_free(StageFrame *frame) {
     LIST_FREE(frame->entities);
     LIST_FREE(frame->layers);
 }

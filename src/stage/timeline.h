@@ -42,7 +42,7 @@ void timeline_finish(Timeline *timeline, double now);
 double timeline_end(Timeline *timeline);
 
 /* Replaces the frame's contents. Any time can be sampled, in any order. */
-void timeline_sample(Timeline *timeline, double now, Frame *frame);
+void timeline_sample(Timeline *timeline, double now, StageFrame *frame);
 /* The first time at which the picture may differ from the one at `now`: `now` itself while
  * something moves. A change to a gate's setting is the caller's to notice. */
 double timeline_next_picture(Timeline *timeline, double now);
