@@ -2,15 +2,11 @@
  * record; renderer_end does the drawing. Nothing passed in is kept beyond the call. */
 #pragma once
 
-#include "base/str.h"
+#include "text/layout.h"
 
 typedef struct Canvas Canvas;
-struct TextLayout;
 
-/* sRGB with straight alpha. */
-typedef struct {
-    uint8_t r, g, b, a;
-} CanvasColor;
+typedef RunColor CanvasColor;
 
 typedef struct {
     float x, y, width, height;
@@ -33,11 +29,16 @@ void canvas_box(Canvas *canvas, const CanvasBox *box);
 /* Stretches the image at an asset path over `rect`. One that cannot be loaded draws nothing. */
 void canvas_image(Canvas *canvas, Str path, CanvasRect rect);
 
+typedef struct {
+    const TextLayout *layout;
+    const TextRun *runs; /* Those that it was laid out from, for their colours. */
+} CanvasText;
+
 #define REVEAL_ALL 1e9f
 
 /* Draws a layout with its top left corner at (x, y). Only the first `revealed` graphemes show; a
  * fraction is the opacity of the next. */
-void canvas_text(Canvas *canvas, const struct TextLayout *layout, float x, float y, float revealed);
+void canvas_text(Canvas *canvas, CanvasText text, float x, float y, float revealed);
 
 /* Both last until the matching canvas_pop, and combine with those already pushed. Opacity applies
  * to all that is drawn meanwhile as one picture, so overlapping things do not show through each
