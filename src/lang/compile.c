@@ -37,6 +37,17 @@ static void declare_entry(Codegen *codegen, const Instance *instance) {
                       type_shape(types, &program->arena, type_result(signature))});
 }
 
+/* It has no function, so the checker never sees it. */
+static void report_unused_generic_scenes(const Codegen *codegen, Names *names) {
+    LIST_EACH (each, names->defs) {
+        const Def *def = *each;
+        if (def_function_kind(def) != KIND_SCENE || map_get(&codegen->instantiated, def->id))
+            continue;
+        diag_report(names->diags, W5008, def->name.span, "no entry leads to the scene `%s`",
+                    def_name(names, def));
+    }
+}
+
 static void compile_items(Codegen *codegen, Names *names, bool includes_std) {
     declare_globals(codegen, names);
     LIST_EACH (each, names->defs) {
@@ -67,7 +78,10 @@ bool compile(const CompileDesc *desc) {
         sema_init(&sema, &types, desc->vm);
         codegen_init(&codegen, &sema);
         compile_items(&codegen, &names, desc->std_files != NULL);
-        if (desc->diags->error_count == errors) sema_report_idle_variables(&sema);
+        if (desc->diags->error_count == errors) {
+            sema_report_idle_variables(&sema);
+            report_unused_generic_scenes(&codegen, &names);
+        }
         codegen_destroy(&codegen);
         sema_destroy(&sema);
         types_destroy(&types);

@@ -141,5 +141,18 @@ Value owner_get(const Stage *stage, Value owner, PropertyKey key);
 bool screen_enter_step(Stage *stage, Value before, Value render, Value *after);
 /* Whether a render, a function pointer, neither reads its input nor returns any of it. */
 bool render_is_keyframe(Stage *stage, Value render);
-/* Says how two logical screens first differ: "entity 1's image: smile.png or angry.png". */
-void screen_describe_difference(const Stage *stage, Value a, Value b, Buffer *out);
+/* One property of one owner or, with the key PRESENCE, whether the owner is there at all. */
+typedef struct {
+    OwnerId owner;
+    PropertyKey key;
+} ScreenPart;
+
+#define PRESENCE UINT32_MAX
+
+/* A part in which two unequal screens differ. */
+ScreenPart screen_find_difference(const Stage *stage, Value a, Value b);
+bool screens_agree_on(const Stage *stage, Value a, Value b, ScreenPart part);
+/* Appends words such as "entity 1's image". */
+void screen_describe_part(ScreenPart part, Buffer *out);
+/* Appends words such as "smile.png". */
+void screen_describe_value(const Stage *stage, Value screen, ScreenPart part, Buffer *out);

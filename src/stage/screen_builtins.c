@@ -1,14 +1,9 @@
 #include "stage/screen_builtins.h"
 
-typedef struct {
-    OwnerId owner;
-    PropertyKey key;
-} Address;
-
-static Address address_of(Value key) {
+static ScreenPart part_of(Value key) {
     uint32_t property = MIN(value_tag(value_field(key, 1)), PROPERTY_COUNT - 1);
-    return (Address){value_int(value_field(key, 0)),
-                     property_key(property, (uint8_t)value_int(value_field(key, 2)))};
+    return (ScreenPart){value_int(value_field(key, 0)),
+                        property_key(property, (uint8_t)value_int(value_field(key, 2)))};
 }
 
 static bool is_screen(Value value) {
@@ -113,11 +108,11 @@ static bool entities(NativeCall *call) {
 static bool read_property(NativeCall *call) {
     Value owners;
     if (!read_owners(call, &owners)) return false;
-    Address address = address_of(call->args[1]);
-    Value owner = owners_find(owners, address.owner);
+    ScreenPart part = part_of(call->args[1]);
+    Value owner = owners_find(owners, part.owner);
     if (!value_is_some(owner))
-        owner = owners_find(screen_despawned(*reference_target(call->args[0])), address.owner);
-    call->result = value_share(owner_get(call->context, owner, address.key));
+        owner = owners_find(screen_despawned(*reference_target(call->args[0])), part.owner);
+    call->result = value_share(owner_get(call->context, owner, part.key));
     return true;
 }
 
@@ -131,9 +126,9 @@ static void set_property(const Stage *stage, Value *owner, PropertyKey key, Valu
                 (Value[]){value_from_int(key), value_share(value)}, is_default ? 0 : 2);
 }
 
-static bool store(NativeCall *call, Value *screen, Address address, Value value) {
+static bool store(NativeCall *call, Value *screen, ScreenPart part, Value value) {
     const Stage *stage = call->context;
-    Property property = key_property(address.key);
+    Property property = key_property(part.key);
     bool is_fraction = property == PROPERTY_OPACITY || property == PROPERTY_VOLUME;
     if (is_fraction && (number_compare(value, stage->defaults[PROPERTY_OPACITY]) < 0 ||
                         number_compare(value, stage->defaults[PROPERTY_VOLUME]) > 0)) {
@@ -143,22 +138,21 @@ static bool store(NativeCall *call, Value *screen, Address address, Value value)
     }
     if (is_poisoned(screen)) return true;
     /* A handle taken before a despawn still changes the entity, without bringing it back. */
-    Value *list = &screen[value_is_some(owners_find(screen[SCREEN_DESPAWNED], address.owner))
-                              ? SCREEN_DESPAWNED
-                              : SCREEN_OWNERS];
-    if (!value_is_some(owners_find(*list, address.owner)) &&
-        !ensure_owner(call, screen, address.owner))
+    Value *list =
+        &screen[value_is_some(owners_find(screen[SCREEN_DESPAWNED], part.owner)) ? SCREEN_DESPAWNED
+                                                                                 : SCREEN_OWNERS];
+    if (!value_is_some(owners_find(*list, part.owner)) && !ensure_owner(call, screen, part.owner))
         return false;
-    uint32_t at = owners_position(*list, address.owner);
+    uint32_t at = owners_position(*list, part.owner);
     if (!value_is(value_field(*list, at), OBJECT_RECORD) || !value_count(value_field(*list, at)))
         return vm_fail(call->vm, E4014, "the screen cannot be changed");
-    set_property(stage, &heap_own(&call->vm->heap, list)->items[at], address.key, value);
+    set_property(stage, &heap_own(&call->vm->heap, list)->items[at], part.key, value);
     return true;
 }
 
 static bool write_property(NativeCall *call) {
     Value *screen = own_screen(call);
-    return screen && store(call, screen, address_of(call->args[1]), call->args[2]);
+    return screen && store(call, screen, part_of(call->args[1]), call->args[2]);
 }
 
 /* The cursor and the horizon are lower bounds, kept to catch overflow. Only the player knows when
@@ -194,10 +188,10 @@ static bool add_cue(NativeCall *call, Value *screen, Value cue, Value length) {
 
 static bool animate(NativeCall *call) {
     Value *screen = own_screen(call);
-    Address address = address_of(call->args[1]);
-    if (!screen || !store(call, screen, address, call->args[2])) return false;
-    Value cue = HEAP_RECORD(&call->vm->heap, CUE_CHANGE, value_from_int(address.owner),
-                            value_from_int(address.key), call->args[2], call->args[3]);
+    ScreenPart part = part_of(call->args[1]);
+    if (!screen || !store(call, screen, part, call->args[2])) return false;
+    Value cue = HEAP_RECORD(&call->vm->heap, CUE_CHANGE, value_from_int(part.owner),
+                            value_from_int(part.key), call->args[2], call->args[3]);
     return add_cue(call, screen, cue, call->args[4]);
 }
 

@@ -42,50 +42,54 @@ static void add_property_value(Property property, Value value, Buffer *out) {
     }
 }
 
-static void add_subject(OwnerId owner, PropertyKey key, Buffer *out) {
-    Property property = MIN(key_property(key), PROPERTY_COUNT - 1);
-    if (property == PROPERTY_TRACK || property == PROPERTY_VOLUME) {
-        if (key_index(key))
-            buffer_format(out, "ambience %d's", key_index(key) - 1);
-        else
-            buffer_add(out, str_from("the music's"));
-    } else if (owner > BACKGROUND_ID) {
-        buffer_format(out, "entity %lld's", (long long)owner);
-    } else {
-        buffer_add(out, str_from(owner == BACKGROUND_ID ? "the background's" : "the"));
-    }
-    buffer_format(out, " %s", PROPERTY_NAMES[property]);
-    if (property == PROPERTY_IMAGE && key_index(key))
-        buffer_format(out, " part %d", key_index(key));
+void screen_describe_value(const Stage *stage, Value screen, ScreenPart part, Buffer *out) {
+    Value owner = owners_find(screen_owners(screen), part.owner);
+    if (!value_is_some(owner))
+        buffer_add(out, str_from("absent"));
+    else if (part.key == PRESENCE)
+        buffer_add(out, str_from("present"));
+    else
+        add_property_value(key_property(part.key), owner_get(stage, owner, part.key), out);
 }
 
-static bool describe_owner(const Stage *stage, Value owner, Value a, Value b, Buffer *out) {
-    Value first = owners_find(screen_owners(a), owner_id(owner));
-    Value second = owners_find(screen_owners(b), owner_id(owner));
-    if (!value_is_some(first) || !value_is_some(second)) {
-        buffer_format(out, "entity %lld: %s", (long long)owner_id(owner),
-                      value_is_some(first) ? "present or absent" : "absent or present");
-        return true;
-    }
-    /* From the last key, so that a picture is named before a position. */
-    for (uint32_t i = owner_property_count(owner); i-- > 0;) {
-        PropertyKey key = owner_key_at(owner, i);
-        if (value_equal(owner_get(stage, first, key), owner_get(stage, second, key))) continue;
-        add_subject(owner_id(owner), key, out);
-        buffer_add(out, str_from(": "));
-        add_property_value(key_property(key), owner_get(stage, first, key), out);
-        buffer_add(out, str_from(" or "));
-        add_property_value(key_property(key), owner_get(stage, second, key), out);
-        return true;
-    }
-    return false;
+void screen_describe_part(ScreenPart part, Buffer *out) {
+    Property property = MIN(key_property(part.key), PROPERTY_COUNT - 1);
+    uint8_t index = key_index(part.key);
+    if (part.owner == BACKGROUND_ID)
+        buffer_add(out, str_from("the background"));
+    else if (part.owner != WHOLE_SCREEN)
+        buffer_format(out, "entity %lld", (long long)part.owner);
+    else if (property != PROPERTY_TRACK && property != PROPERTY_VOLUME)
+        buffer_add(out, str_from("the screen"));
+    else if (index)
+        buffer_format(out, "ambience %d", index - 1);
+    else
+        buffer_add(out, str_from("the music"));
+    if (part.key == PRESENCE) return;
+    buffer_format(out, "'s %s", PROPERTY_NAMES[property]);
+    if (property == PROPERTY_IMAGE && index) buffer_format(out, " part %d", index);
 }
 
-void screen_describe_difference(const Stage *stage, Value a, Value b, Buffer *out) {
+bool screens_agree_on(const Stage *stage, Value a, Value b, ScreenPart part) {
+    Value first = owners_find(screen_owners(a), part.owner);
+    Value second = owners_find(screen_owners(b), part.owner);
+    if (value_is_some(first) != value_is_some(second)) return false;
+    return part.key == PRESENCE ||
+           value_equal(owner_get(stage, first, part.key), owner_get(stage, second, part.key));
+}
+
+ScreenPart screen_find_difference(const Stage *stage, Value a, Value b) {
     for (int side = 0; side < 2; side++) {
         Value owners = screen_owners(side ? b : a);
         for (uint32_t i = 0; i < value_count(owners); i++) {
-            if (describe_owner(stage, value_field(owners, i), a, b, out)) return;
+            Value owner = value_field(owners, i);
+            ScreenPart part = {owner_id(owner), PRESENCE};
+            /* From the last key, so that a picture is named before a position. */
+            for (uint32_t left = owner_property_count(owner);
+                 screens_agree_on(stage, a, b, part) && left > 0;)
+                part.key = owner_key_at(owner, --left);
+            if (!screens_agree_on(stage, a, b, part)) return part;
         }
     }
+    return (ScreenPart){WHOLE_SCREEN, PRESENCE};
 }

@@ -441,6 +441,9 @@ op_RETURN:
     registers -= pc->a;
     NEXT();
 
+op_ENTER:
+    if (vm->entered) vm->entered[frame->function->index] = true;
+    NEXT();
 op_STEP:
     fiber->value = B;
     fiber->status = FIBER_STEP;

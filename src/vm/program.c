@@ -69,6 +69,7 @@ void program_destroy(Program *program) {
     LIST_FREE(program->globals);
     LIST_FREE(program->entries);
     LIST_FREE(program->assets);
+    LIST_FREE(program->named_renders);
     LIST_FREE(program->counted_loops);
     LIST_FREE(program->lines);
     arena_destroy(&program->arena);

@@ -66,7 +66,12 @@ typedef struct {
     Span span;        /* Its first mention. */
 } Asset;
 
-/* A `for` loop in a scene whose length is known. */
+/* A render that a step names, whether or not the story can get there. */
+typedef struct {
+    uint32_t site, function;
+} NamedRender;
+
+/* A `for` loop in story code. */
 typedef struct {
     uint32_t function;
     Span span;
@@ -80,6 +85,7 @@ typedef struct {
     LIST(Global) globals;
     LIST(Entry) entries;
     LIST(Asset) assets;
+    LIST(NamedRender) named_renders;
     LIST(CountedLoop) counted_loops;
     LIST(Span) lines; /* Where the text with line id n + 1 is written. */
     Arena arena;

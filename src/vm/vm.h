@@ -78,6 +78,7 @@ struct Vm {
     LIST(Native) natives;
     LIST(Fiber *) fibers;
     LIST(Root) roots;
+    bool *entered; /* If given, records by function which scenes have run. */
     Fiber *caller; /* Runs vm_call. */
 };
 

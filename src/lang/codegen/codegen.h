@@ -28,7 +28,8 @@ typedef struct {
     Types *types;
     Vm *vm;
     Diagnostics *diags;
-    Map instances, by_constant, broken_templates;
+    Map instances, by_constant;
+    Map instantiated, broken_templates; /* Sets of definitions. */
     Map bounds;    /* Where an integer type's least and greatest values are among the constants. */
     Map tabulated; /* Calls already tried with every argument. */
     LIST(Job) plain_jobs, story_jobs;

@@ -218,24 +218,30 @@ static void emit_call(Emitter *e, Ir *ir, uint32_t target) {
         EMIT(e, ir->span, OP_MOVE, .rep = operands.rep, .a = target, .b = operands.a);
 }
 
+static void name_renders(Codegen *codegen, Ir *ir, uint32_t site) {
+    Value render;
+    if (ir->type != codegen->types->render || !ir_is_constant(ir)) {
+        for (uint32_t i = 0; i < ir->count; i++) name_renders(codegen, ir->operands[i], site);
+    } else if (fold(codegen, ir, &render) == FOLD_DONE) {
+        LIST_PUSH(codegen->vm->program.named_renders,
+                  (NamedRender){site, (uint32_t)value_int(render)});
+    }
+}
+
 static void emit_wait(Emitter *e, Ir *ir, uint32_t target) {
     Codegen *codegen = e->codegen;
     Program *program = &codegen->vm->program;
-    Site site = {
-        .kind = SITE_DRAW, .function = e->function, .span = ir->span, .render_span = ir->span};
-    Operands operands = {.rep = type_rep(ir->type), .a = target};
-    if (ir->kind == IR_STEP) {
-        Ir *step = ir->operands[0];
-        site.kind = type_is(step->type, KNOWN_SAY) ? SITE_SAY : SITE_CHOICE;
-        if (step->kind == IR_RECORD)
-            site.render_span =
-                ir_record_field(step, site.kind == SITE_SAY ? STEP_RENDER : CHOICE_RENDER)->span;
-        operands.b = emit_operand(e, step, false);
-    }
-    site.answer = type_shape(codegen->types, &program->arena, ir->type);
-    operands.x = (int32_t)program->sites.count;
-    LIST_PUSH(program->sites, site);
-    emit(e, ir->span, ir->kind == IR_STEP ? OP_STEP : OP_DRAW, operands);
+    Ir *step = ir->kind == IR_STEP ? ir->operands[0] : NULL;
+    SiteKind kind = !step ? SITE_DRAW : type_is(step->type, KNOWN_SAY) ? SITE_SAY : SITE_CHOICE;
+    Ir *render = step && step->kind == IR_RECORD
+                     ? ir_record_field(step, kind == SITE_SAY ? STEP_RENDER : CHOICE_RENDER)
+                     : NULL;
+    uint32_t site = program->sites.count;
+    LIST_PUSH(program->sites, (Site){kind, e->function, ir->span, render ? render->span : ir->span,
+                                     type_shape(codegen->types, &program->arena, ir->type)});
+    if (render) name_renders(codegen, render, site);
+    EMIT(e, ir->span, step ? OP_STEP : OP_DRAW, .rep = type_rep(ir->type), .a = target,
+         .b = step ? emit_operand(e, step, false) : 0, .x = (int32_t)site);
 }
 
 static void emit_computed(Emitter *e, Ir *ir, uint32_t target) {

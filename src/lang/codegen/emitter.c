@@ -96,6 +96,7 @@ void emit_routine(Codegen *codegen, Routine *routine, uint32_t function) {
                        .is_story = routine_is_story(routine)};
     Emitter *e = &emitter;
     e->top = e->register_count = routine->parameters.count + routine->captures.count;
+    if (routine->kind == KIND_SCENE) EMIT(e, routine->span, OP_ENTER, 0);
     for (uint32_t i = 0; i < routine->captures.count; i++) {
         Local *capture = routine->captures.items[i];
         adopt_register(e, capture, routine->parameters.count + i);

@@ -63,6 +63,7 @@ Instance *instance_get(Codegen *codegen, Def *def, Type *arguments, Span wanted_
                            .wanted_at = wanted_at,
                            .depth = codegen->current ? codegen->current->depth + 1 : 0};
     map_put_pointer(&codegen->instances, key, instance);
+    map_put(&codegen->instantiated, def->id, 1);
 
     Type *type = type_substitute(
         types, is_value(def) ? def_type(types, def) : sema_signature(types, def), arguments->parts);
@@ -188,6 +189,7 @@ void codegen_init(Codegen *codegen, Sema *sema) {
 void codegen_destroy(Codegen *codegen) {
     map_free(&codegen->instances);
     map_free(&codegen->by_constant);
+    map_free(&codegen->instantiated);
     map_free(&codegen->broken_templates);
     map_free(&codegen->bounds);
     map_free(&codegen->tabulated);

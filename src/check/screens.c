@@ -1,0 +1,280 @@
+/* The screens that each state can show, found by spreading them along the state graph. */
+#include "check/states.h"
+
+#define NO_ARRIVAL UINT32_MAX
+
+enum {
+    SCREEN_LIMIT = 1000000,   /* Different screens in the whole game. */
+    ARRIVAL_LIMIT = 20000000, /* Summed over every attempt. */
+};
+
+/* One screen that a state shows, and the first way that it got there. */
+typedef struct {
+    uint32_t state, screen;
+    uint32_t from;    /* The arrival before it. */
+    uint32_t sibling; /* The state's previous arrival. */
+} Arrival;
+
+typedef struct {
+    uint32_t first, last, count;
+} Shown;
+
+typedef struct {
+    StateGraph *graph;
+    const CheckDesc *desc;
+    Stage *stage;
+    ValueList screens;
+    Map by_hash;
+    Map rendered; /* From a render and a screen to the result. */
+    Map ignored;  /* Renders that are taken to do nothing, after E5005. */
+    LIST(Arrival) arrivals;
+    Shown *shown; /* By state. */
+    uint64_t work;
+} Spreader;
+
+const char *render_name(const Program *program, uint32_t render, Buffer *space) {
+    const Function *function = program->functions.items[render];
+    buffer_truncate(space, 0);
+    buffer_format(space, function->is_closure ? "the inline render" : "the render `%s`",
+                  function->name);
+    return space->data;
+}
+
+Diagnostic *report_render_fault(const CheckDesc *desc, const Site *site, uint32_t render) {
+    Vm *vm = desc->runtime->vm;
+    Buffer context = {0};
+    render_name(&vm->program, render, &context);
+    buffer_add(&context, str_from(" fails: "));
+    Diagnostic *diag = vm_report_fault(vm, desc->diags, site->span, context.data);
+    buffer_free(&context);
+    return diag;
+}
+
+static uint32_t intern_screen(Spreader *s, Value screen) {
+    uint64_t key = value_hash(screen);
+    for (uint64_t found; (found = map_get(&s->by_hash, key)) != 0; key++) {
+        if (value_equal(s->screens.items[found - 1], screen)) return (uint32_t)found - 1;
+    }
+    /* Entering a step with no render leaves only the logical part. */
+    screen_enter_step(s->stage, screen, VALUE_NONE, &screen);
+    LIST_PUSH(s->screens, screen);
+    map_put(&s->by_hash, key, s->screens.count);
+    return s->screens.count - 1;
+}
+
+/* What the state shows when it is entered with `screen`. A render that fails changes nothing. */
+static uint32_t show(Spreader *s, uint32_t state, uint32_t screen) {
+    uint32_t render = s->graph->states.items[state].render;
+    if (!render || map_get(&s->ignored, render)) return screen;
+    uint64_t known = map_get(&s->rendered, map_pair(render, screen));
+    if (known) return (uint32_t)known - 1;
+    Vm *vm = s->graph->vm;
+    uint64_t failure = hash_mix(map_pair(render, s->graph->states.items[state].site), 0);
+    Value after;
+    if (map_get(&s->ignored, failure)) return screen;
+    if (!screen_enter_step(s->stage, s->screens.items[screen],
+                           heap_some(&vm->heap, value_from_int(render - 1)), &after)) {
+        /* Once for each step that uses it: a render that never ends is slow to try again. */
+        map_put(&s->ignored, failure, 1);
+        state_note_route(
+            s->graph, report_render_fault(s->desc, state_site(s->graph, state), render - 1), state);
+        return screen;
+    }
+    uint32_t result = intern_screen(s, after);
+    map_put(&s->rendered, map_pair(render, screen), result + 1);
+    return result;
+}
+
+static uint32_t find_arrival(const Spreader *s, uint32_t state, uint32_t screen) {
+    uint32_t at = s->shown[state].count ? s->shown[state].last : NO_ARRIVAL;
+    while (at != NO_ARRIVAL && s->arrivals.items[at].screen != screen)
+        at = s->arrivals.items[at].sibling;
+    return at;
+}
+
+static void add_arrival(Spreader *s, uint32_t state, uint32_t screen, uint32_t from) {
+    Shown *shown = &s->shown[state];
+    LIST_PUSH(s->arrivals, (Arrival){state, screen, from, shown->count ? shown->last : NO_ARRIVAL});
+    shown->last = s->arrivals.count - 1;
+    if (!shown->count++) shown->first = shown->last;
+}
+
+/* The state whose render keeps making new screens on the way to `arrival`: the latest that would
+ * change its own result again or, failing that, the latest that changed anything. */
+static uint32_t find_culprit(Spreader *s, uint32_t arrival) {
+    uint32_t latest = NO_STATE;
+    for (Arrival at = s->arrivals.items[arrival]; at.from != NO_ARRIVAL;
+         at = s->arrivals.items[at.from]) {
+        if (at.screen == s->arrivals.items[at.from].screen) continue;
+        if (show(s, at.state, at.screen) != at.screen) return at.state;
+        if (latest == NO_STATE) latest = at.state;
+    }
+    return latest;
+}
+
+static void report_overflow(Spreader *s, uint32_t crowded, uint32_t culprit) {
+    const Program *program = &s->graph->vm->program;
+    uint32_t render = s->graph->states.items[culprit].render;
+    const Site *site = state_site(s->graph, culprit);
+    Buffer name = {0};
+    Diagnostic *diag =
+        diag_report(s->desc->diags, E5005, site->render_span, "%s keeps making new screens",
+                    render_name(program, render - 1, &name));
+    diag_note(diag, state_site(s->graph, crowded)->span,
+              "one state of the story can show over %u screens here", s->desc->screen_cap);
+    if (!program->functions.items[render - 1]->is_closure)
+        diag_note(diag, program->functions.items[render - 1]->span, "the render is defined here");
+    diag_help(diag, "set values outright (`change(point(640, 80))`) rather than from the old ones, "
+                    "or put a keyframe on the way");
+    buffer_free(&name);
+    map_put(&s->ignored, render, 1);
+}
+
+typedef enum { SPREAD_DONE, SPREAD_AGAIN, SPREAD_TOO_LARGE } SpreadResult;
+
+static SpreadResult spread(Spreader *s) {
+    const StateGraph *graph = s->graph;
+    s->arrivals.count = 0;
+    memset(s->shown, 0, graph->states.count * sizeof *s->shown);
+    for (uint32_t state = 0; state < graph->states.count; state++) {
+        if (graph->states.items[state].site == NO_SITE)
+            add_arrival(s, state, intern_screen(s, s->stage->empty), NO_ARRIVAL);
+    }
+    for (uint32_t next = 0; next < s->arrivals.count; next++) {
+        Arrival from = s->arrivals.items[next];
+        State source = graph->states.items[from.state];
+        for (uint32_t edge = 0; edge < source.edge_count; edge++) {
+            uint32_t state = graph->edges.items[source.first_edge + edge];
+            uint32_t screen = show(s, state, from.screen);
+            if (find_arrival(s, state, screen) != NO_ARRIVAL) continue;
+            add_arrival(s, state, screen, next);
+            if (++s->work > ARRIVAL_LIMIT || s->screens.count > SCREEN_LIMIT)
+                return SPREAD_TOO_LARGE;
+            if (s->shown[state].count <= s->desc->screen_cap) continue;
+            /* The newest screen may be the untouched one, but then the one before it is not. */
+            uint32_t culprit = find_culprit(s, s->shown[state].last);
+            if (culprit == NO_STATE) culprit = find_culprit(s, LIST_LAST(s->arrivals).sibling);
+            report_overflow(s, state, culprit);
+            return SPREAD_AGAIN;
+        }
+    }
+    return SPREAD_DONE;
+}
+
+/* Tells which render gave `part` the value that it has after the arrival `from`. */
+static void note_responsible(Spreader *s, Diagnostic *diag, const char *route, uint32_t from,
+                             ScreenPart part) {
+    Arrival at = s->arrivals.items[from];
+    Buffer value = {0};
+    Buffer name = {0};
+    screen_describe_value(s->stage, s->screens.items[at.screen], part, &value);
+    while (at.from != NO_ARRIVAL &&
+           screens_agree_on(s->stage, s->screens.items[at.screen],
+                            s->screens.items[s->arrivals.items[at.from].screen], part)) {
+        at = s->arrivals.items[at.from];
+    }
+    if (at.from == NO_ARRIVAL) {
+        diag_note(diag, (Span){0}, "%s, no render has changed it: %s", route, value.data);
+    } else {
+        diag_note(
+            diag, state_site(s->graph, at.state)->render_span, "%s, %s made it %s", route,
+            render_name(&s->graph->vm->program, s->graph->states.items[at.state].render - 1, &name),
+            value.data);
+    }
+    buffer_free(&value);
+    buffer_free(&name);
+}
+
+static void report_merge(Spreader *s, uint32_t state, uint32_t first, uint32_t second) {
+    Diagnostic *diag = diag_report(s->desc->diags, W5004, state_site(s->graph, state)->span,
+                                   "what this step shows depends on the way that led here");
+    if (!diag) return;
+    uint32_t before[] = {s->arrivals.items[first].screen, s->arrivals.items[second].screen};
+    uint32_t after[] = {show(s, state, before[0]), show(s, state, before[1])};
+    const Value *screens = s->screens.items;
+    ScreenPart part = screen_find_difference(s->stage, screens[after[0]], screens[after[1]]);
+    Buffer difference = {0};
+    screen_describe_part(part, &difference);
+    for (int i = 0; i < 2; i++) {
+        buffer_add(&difference, str_from(i ? " or " : ": "));
+        screen_describe_value(s->stage, screens[after[i]], part, &difference);
+    }
+    diag_label(diag, "%s", difference.data);
+    buffer_free(&difference);
+    /* The step's own render may have carried the difference over from some other part. */
+    if (screens_agree_on(s->stage, screens[before[0]], screens[before[1]], part))
+        part = screen_find_difference(s->stage, screens[before[0]], screens[before[1]]);
+    note_responsible(s, diag, "one way", first, part);
+    note_responsible(s, diag, "another way", second, part);
+    diag_help(diag, "if that is a leftover, set it in this step's render, or make the render a "
+                    "keyframe that starts from `Screen::empty()`");
+    diag_help(diag,
+              "if it is meant, record the way in a story variable, and choose the render by that");
+}
+
+/* Whether everything that the state shows after `a`, it can also show after `b`. */
+static bool leads_to_subset(Spreader *s, uint32_t state, uint32_t a, uint32_t b) {
+    for (uint32_t x = s->shown[a].last; x != NO_ARRIVAL; x = s->arrivals.items[x].sibling) {
+        uint32_t wanted = show(s, state, s->arrivals.items[x].screen);
+        uint32_t y = s->shown[b].last;
+        while (y != NO_ARRIVAL && show(s, state, s->arrivals.items[y].screen) != wanted)
+            y = s->arrivals.items[y].sibling;
+        if (y == NO_ARRIVAL) return false;
+    }
+    return true;
+}
+
+/* A difference would be seen at every step after the merge that causes it. So each state passes on
+ * only the first screen that reached it, as if the merge were mended, and a merge is where two of
+ * those disagree. With `strict`, two ways that bring the very same screens do not count: they only
+ * chose different ones to pass on. Returns whether it found any. */
+static bool report_merges(Spreader *s, bool strict) {
+    const StateGraph *graph = s->graph;
+    bool found = false;
+    Map reported = {0};
+    for (uint32_t source = 0; source < graph->states.count; source++) {
+        State from = graph->states.items[source];
+        for (uint32_t edge = 0; edge < from.edge_count && s->shown[source].count; edge++) {
+            uint32_t state = graph->edges.items[from.first_edge + edge];
+            if (s->shown[state].count < 2 || map_get(&reported, graph->states.items[state].site))
+                continue;
+            Arrival first = s->arrivals.items[s->shown[state].first];
+            uint32_t other = s->arrivals.items[first.from].state;
+            if (show(s, state, s->arrivals.items[s->shown[source].first].screen) == first.screen)
+                continue;
+            if (strict && leads_to_subset(s, state, source, other) &&
+                leads_to_subset(s, state, other, source))
+                continue;
+            map_put(&reported, graph->states.items[state].site, 1);
+            report_merge(s, state, first.from, s->shown[source].first);
+            found = true;
+        }
+    }
+    map_free(&reported);
+    return found;
+}
+
+void check_screens(StateGraph *graph) {
+    Spreader s = {.graph = graph,
+                  .desc = graph->desc,
+                  .stage = &graph->desc->runtime->stage,
+                  .shown = NEW_ARRAY(Shown, graph->states.count)};
+    vm_add_root(graph->vm, (Root){.owner = &s, .list = &s.screens});
+    SpreadResult result = spread(&s);
+    while (result == SPREAD_AGAIN) result = spread(&s);
+    if (result == SPREAD_TOO_LARGE) {
+        bool was_complete = graph->is_complete;
+        states_give_up(graph, state_site(graph, LIST_LAST(s.arrivals).state)->span,
+                       "which screens the steps from here on can show, because there are too many");
+        graph->is_complete = was_complete;
+    }
+    /* Loops within loops can feed every way into a merge with all of its screens. */
+    if (!report_merges(&s, true)) report_merges(&s, false);
+    vm_remove_roots(graph->vm, &s);
+    LIST_FREE(s.screens);
+    LIST_FREE(s.arrivals);
+    map_free(&s.by_hash);
+    map_free(&s.rendered);
+    map_free(&s.ignored);
+    memory_free(s.shown);
+}
