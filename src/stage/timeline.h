@@ -49,7 +49,7 @@ double timeline_next_picture(Timeline *timeline, double now);
 
 typedef enum {
     SOUND_EVENT_TRACK,        /* A channel changes to another loop, or with an empty path stops. */
-    SOUND_EVENT_REPLAY_MUSIC, /* Channel 0 starts its loop again; never sent while it is silent. */
+    SOUND_EVENT_REPLAY_MUSIC, /* Channel 0 starts this loop again. Never sent during silence. */
     SOUND_EVENT_PLAY,
     SOUND_EVENT_STOP_SOUNDS, /* Fades out the one-shots that are playing, over `fade_out_ms`. */
 } SoundEventKind;

@@ -1,0 +1,260 @@
+/* Filling frames. Each entity is read and sorted once, as it will be at rest; a frame is a copy of
+ * that with the animated properties written over it. */
+#include "stage/timeline_parts.h"
+
+#include <stdlib.h>
+
+/* An entity that is drawn at some time during the step. */
+typedef struct Subject {
+    FrameEntity at_rest;
+    LaneRange lanes;
+    uint32_t first_slot, slot_count;
+    Value gate;
+    bool is_despawned;
+} Subject;
+
+/* A layer that has content at some time during the step. */
+typedef struct LayerSlot {
+    PropertyKey key;
+    Value content;
+    const Lane *lane; /* NULL if it has no cues. */
+} LayerSlot;
+
+static void set_pose(FramePose *pose, Property property, Numbers numbers) {
+    float first = frame_number(numbers.at[0]);
+    switch (property) {
+    case PROPERTY_POSITION:
+    case PROPERTY_CAMERA_OFFSET:
+        pose->x = first;
+        pose->y = frame_number(numbers.at[1]);
+        break;
+    case PROPERTY_SCALE:
+    case PROPERTY_CAMERA_ZOOM: pose->scale = first; break;
+    case PROPERTY_ROTATION:
+    case PROPERTY_CAMERA_ROTATION: pose->rotation = first; break;
+    default: break;
+    }
+}
+
+static void set_tweened(FrameEntity *entity, Property property, Numbers numbers) {
+    if (property == PROPERTY_OPACITY)
+        entity->opacity = (float)numbers.at[0];
+    else if (property == PROPERTY_FILL)
+        entity->fill = frame_color(numbers);
+    else
+        set_pose(&entity->pose, property, numbers);
+}
+
+static Value get(const Stage *stage, Value owner, Property property) {
+    return owner_get(stage, owner, property_key(property, 0));
+}
+
+static FrameEntity entity_at_rest(const Stage *stage, Value owner) {
+    enum { FLIP_HORIZONTAL = 1, FLIP_VERTICAL = 2 }; /* `Both` is 3. */
+    uint32_t flip = value_tag(get(stage, owner, PROPERTY_FLIP));
+    Numbers anchor = property_numbers(PROPERTY_ANCHOR, get(stage, owner, PROPERTY_ANCHOR));
+    Value fill_size = get(stage, owner, PROPERTY_FILL_SIZE);
+    Numbers fill = property_numbers(PROPERTY_FILL_SIZE, value_field(fill_size, 0));
+    Value width = get(stage, owner, PROPERTY_LABEL_WIDTH);
+    FrameEntity entity = {
+        .id = owner_id(owner),
+        .plane = MIN(value_tag(get(stage, owner, PROPERTY_PLANE)), PLANE_OVER_WINDOW),
+        .z = (int32_t)value_int(get(stage, owner, PROPERTY_Z)),
+        .anchor_x = frame_number(anchor.at[0]),
+        .anchor_y = frame_number(anchor.at[1]),
+        .flip_x = flip & FLIP_HORIZONTAL,
+        .flip_y = flip & FLIP_VERTICAL,
+        .has_fill_size = value_is_some(fill_size),
+        .fill_width = frame_number(fill.at[0]),
+        .fill_height = frame_number(fill.at[1]),
+        .label_style = get(stage, owner, PROPERTY_LABEL_STYLE),
+        .label_width =
+            value_is_some(width) ? (float)(uint32_t)value_int(value_field(width, 0)) : INFINITY,
+    };
+    for (Property property = PROPERTY_POSITION; property <= PROPERTY_FILL; property++)
+        set_tweened(&entity, property, property_numbers(property, get(stage, owner, property)));
+    return entity;
+}
+
+static void add_slot(Timeline *timeline, LayerSlot slot) {
+    Property property = key_property(slot.key);
+    if (property == PROPERTY_IMAGE || property == PROPERTY_LABEL)
+        LIST_ADD(&timeline->arena, timeline->slots, slot);
+}
+
+/* Merges the owner's properties with its lanes. Key order is drawing order. */
+static void add_slots(Timeline *timeline, Value owner, LaneRange lanes) {
+    uint32_t count = owner_property_count(owner);
+    uint32_t at = 0;
+    for (uint32_t i = 0; i <= lanes.count; i++) {
+        PropertyKey key = i < lanes.count ? lanes.items[i].key : MOTIONS_KEY;
+        for (; at < count && owner_key_at(owner, at) <= key; at++) {
+            if (owner_key_at(owner, at) != key)
+                add_slot(timeline,
+                         (LayerSlot){owner_key_at(owner, at), owner_value_at(owner, at), NULL});
+        }
+        if (i < lanes.count) add_slot(timeline, (LayerSlot){key, VALUE_NONE, &lanes.items[i]});
+    }
+}
+
+static void add_subjects(Timeline *timeline, Value owners, bool are_despawned) {
+    const Stage *stage = timeline->desc.stage;
+    OwnerId last = WHOLE_SCREEN;
+    for (uint32_t i = 0; i < value_count(owners); i++) {
+        Value owner = value_field(owners, i);
+        if (owner_id(owner) <= last) continue;
+        last = owner_id(owner);
+        Subject subject = {.at_rest = entity_at_rest(stage, owner),
+                           .lanes = timeline_lanes_of(timeline, last),
+                           .first_slot = timeline->slots.count,
+                           .gate = get(stage, owner, PROPERTY_GATE),
+                           .is_despawned = are_despawned};
+        add_slots(timeline, owner, subject.lanes);
+        subject.slot_count = timeline->slots.count - subject.first_slot;
+        LIST_ADD(&timeline->arena, timeline->subjects, subject);
+    }
+}
+
+static int compare_by_depth(const void *left, const void *right) {
+    const FrameEntity *a = &((const Subject *)left)->at_rest;
+    const FrameEntity *b = &((const Subject *)right)->at_rest;
+    ORDER_BY(a->plane, b->plane);
+    ORDER_BY(a->z, b->z);
+    ORDER_BY(a->id, b->id);
+    return 0;
+}
+
+void timeline_prepare_picture(Timeline *timeline) {
+    Value present = screen_owners(timeline->desc.screen);
+    Value despawned = screen_despawned(timeline->desc.screen);
+    LIST_RESERVE_IN(&timeline->arena, timeline->subjects,
+                    value_count(present) + value_count(despawned));
+    add_subjects(timeline, present, false);
+    add_subjects(timeline, despawned, true);
+    if (timeline->subjects.count)
+        qsort(timeline->subjects.items, timeline->subjects.count, sizeof(Subject),
+              compare_by_depth);
+}
+
+static double subject_gone_at(const Subject *subject) {
+    if (!subject->is_despawned) return INFINITY;
+    double end = -INFINITY;
+    for (uint32_t i = 0; i < subject->lanes.count; i++) {
+        const Lane *lane = &subject->lanes.items[i];
+        /* A property is done when its last change is; motions all run their course. */
+        uint32_t first = lane->key == MOTIONS_KEY ? 0 : lane->written_count - 1;
+        for (uint32_t j = first; j < lane->written_count; j++)
+            end = fmax(end, lane->written[j]->end);
+    }
+    return end;
+}
+
+static FrameContent read_content(Value content) {
+    Value inner = value_field(content, 0);
+    switch (value_tag(content)) {
+    case CONTENT_IMAGE: return (FrameContent){.kind = CONTENT_IMAGE, .path = value_str(inner)};
+    case CONTENT_LABEL: return (FrameContent){.kind = CONTENT_LABEL, .text = inner};
+    default: return (FrameContent){.kind = CONTENT_NOTHING};
+    }
+}
+
+static FrameLayer sample_layer(const LayerSlot *slot, double now) {
+    const TimedCue *cue = slot->lane ? lane_cue_at(slot->lane, now) : NULL;
+    Value content = slot->lane ? slot->lane->initial : slot->content;
+    FrameLayer layer = {.property = key_property(slot->key),
+                        .part = key_index(slot->key),
+                        .to = read_content(cue ? cue->value : content),
+                        .transition = {.kind = FRAME_CUT, .progress = 1}};
+    if (cue && now < cue->end && !cue->is_still) {
+        layer.from = read_content(cue->from);
+        layer.transition = cue_transition_at(cue, now);
+    }
+    return layer;
+}
+
+/* Motions that overlap add up. */
+static void add_motions(LaneRange lanes, double now, FramePose *pose) {
+    const Lane *last = lanes.count ? &lanes.items[lanes.count - 1] : NULL;
+    if (!last || last->key != MOTIONS_KEY) return;
+    for (uint32_t i = 0; i < last->written_count; i++) cue_add_motion(last->written[i], now, pose);
+}
+
+static void sample_subject(const Timeline *timeline, const Subject *subject, double now,
+                           StageFrame *frame) {
+    FrameEntity *entity = &frame->entities.items[frame->entities.count++];
+    *entity = subject->at_rest;
+    for (uint32_t i = 0; i < subject->lanes.count; i++) {
+        const Lane *lane = &subject->lanes.items[i];
+        if (property_is_tweened(key_property(lane->key)))
+            set_tweened(entity, key_property(lane->key), lane_numbers_at(lane, now));
+    }
+    add_motions(subject->lanes, now, &entity->pose);
+    entity->layers = &frame->layers.items[frame->layers.count];
+    for (uint32_t i = 0; i < subject->slot_count; i++) {
+        FrameLayer layer = sample_layer(&timeline->slots.items[subject->first_slot + i], now);
+        if (layer.from.kind == CONTENT_NOTHING && layer.to.kind == CONTENT_NOTHING &&
+            layer.transition.kind != FRAME_THROUGH_COLOR)
+            continue;
+        frame->layers.items[frame->layers.count++] = layer;
+        entity->layer_count++;
+    }
+}
+
+static LayerSlot screen_slot(const Timeline *timeline, PropertyKey key) {
+    Value whole = owners_find(screen_owners(timeline->desc.screen), WHOLE_SCREEN);
+    LayerSlot slot = {key, owner_get(timeline->desc.stage, whole, key), NULL};
+    LaneRange lanes = timeline_lanes_of(timeline, WHOLE_SCREEN);
+    for (uint32_t i = 0; i < lanes.count; i++) {
+        if (lanes.items[i].key == key) slot.lane = &lanes.items[i];
+    }
+    return slot;
+}
+
+Numbers timeline_screen_numbers(const Timeline *timeline, Property property, uint8_t index,
+                                double now) {
+    LayerSlot slot = screen_slot(timeline, property_key(property, index));
+    return slot.lane ? lane_numbers_at(slot.lane, now) : property_numbers(property, slot.content);
+}
+
+static void sample_screen(const Timeline *timeline, double now, StageFrame *frame) {
+    for (Property each = PROPERTY_CAMERA_OFFSET; each <= PROPERTY_CAMERA_ROTATION; each++)
+        set_pose(&frame->camera, each, timeline_screen_numbers(timeline, each, 0, now));
+    add_motions(timeline_lanes_of(timeline, WHOLE_SCREEN), now, &frame->camera);
+    LayerSlot side_image = screen_slot(timeline, property_key(PROPERTY_SIDE_IMAGE, 0));
+    frame->hud = (FrameHud){
+        .text_window = (float)timeline_screen_numbers(timeline, PROPERTY_TEXT_WINDOW, 0, now).at[0],
+        .quick_menu = (float)timeline_screen_numbers(timeline, PROPERTY_QUICK_MENU, 0, now).at[0],
+        .side_image = sample_layer(&side_image, now),
+    };
+}
+
+void timeline_sample(Timeline *timeline, double now, StageFrame *frame) {
+    const TimelineDesc *desc = &timeline->desc;
+    timeline_place(timeline);
+    frame->entities.count = frame->layers.count = 0;
+    /* Entities point into the layers, which therefore must not move. */
+    LIST_RESERVE(frame->entities, timeline->subjects.count);
+    LIST_RESERVE(frame->layers, timeline->slots.count + 1);
+    LIST_EACH (subject, timeline->subjects) {
+        bool is_shut = value_is_some(subject->gate) && desc->is_gate_open &&
+                       !desc->is_gate_open(desc->context, value_field(subject->gate, 0));
+        if (!is_shut && now < subject_gone_at(subject))
+            sample_subject(timeline, subject, now, frame);
+    }
+    sample_screen(timeline, now, frame);
+}
+
+double timeline_next_picture(Timeline *timeline, double now) {
+    timeline_place(timeline);
+    double next = INFINITY;
+    LIST_EACH (lane, timeline->lanes) {
+        if (key_property(lane->key) != PROPERTY_VOLUME)
+            next = fmin(next, lane_next_change(lane, now));
+        if (next == now) return now;
+    }
+    LIST_EACH (subject, timeline->subjects) {
+        double gone_at = subject_gone_at(subject);
+        if (gone_at > now) next = fmin(next, gone_at);
+    }
+    return next;
+}
