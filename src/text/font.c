@@ -18,6 +18,8 @@ static void read_metrics(Font *font) {
     float ascent = font->face->ascender;
     float descent = -(float)font->face->descender;
     font->units_per_em = font->face->units_per_EM;
+    font->is_bold = font->face->style_flags & FT_STYLE_FLAG_BOLD;
+    font->is_italic = font->face->style_flags & FT_STYLE_FLAG_ITALIC;
     bool is_sane = ascent > 0 && descent >= 0 && ascent + descent <= 4 * font->units_per_em;
     font->ascent = is_sane ? ascent / font->units_per_em : 0.8f;
     font->descent = is_sane ? descent / font->units_per_em : 0.2f;

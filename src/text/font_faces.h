@@ -16,7 +16,8 @@ struct Font {
     hb_font_t *shaper;
     float units_per_em;
     float ascent, descent; /* Fractions of the em, both positive. */
-    Font *bold;            /* NULL if bold has to be imitated. */
+    bool is_bold, is_italic;
+    Font *bold; /* NULL if bold has to be imitated. */
 };
 
 /* An imitated bold is wider by this fraction of the em. */
