@@ -8,7 +8,8 @@
 
 enum {
     MIXER_RATE = 48000,
-    /* Past this, a new playback replaces one that is fading out, or else the oldest one-shot. */
+    /* Past this, a new playback replaces one that is fading out, or else the oldest one-shot, from
+     * the sound bus if it has any. It never replaces a loop. */
     MIXER_PLAYBACK_LIMIT = 64,
 };
 
@@ -49,7 +50,7 @@ bool mixer_is_silent(const Mixer *mixer);
 void mixer_set_master_gain(Mixer *mixer, float gain);
 void mixer_set_bus_gain(Mixer *mixer, Bus bus, float gain);
 
-/* None if there is nothing to play: no sound, or an empty range. */
+/* None if there is no sound, the range is empty, or every playback is a loop. */
 PlaybackId mixer_play(Mixer *mixer, const PlaybackDesc *desc);
 /* Moves to `volume` in a straight line. Even 0 seconds glides, unless the playback has not yet
  * sounded, so a tween may call this for every picture. */

@@ -1,0 +1,1 @@
+butai_layer(audio USES formats PACKAGES samplerate LIBRARIES m)
