@@ -59,10 +59,9 @@ static void apply_attribute(Names *names, Def *def, const Attribute *attribute) 
     NearMiss search = {.word = str_from(name)};
     size_t count = COUNT_OF(ATTRIBUTES) - !def->is_std;
     size_t index = 0;
-    for (; index < count && strcmp(ATTRIBUTES[index].name, name) != 0; index++) {
-        near_miss_offer(&search, str_from(ATTRIBUTES[index].name));
-    }
+    while (index < count && strcmp(ATTRIBUTES[index].name, name) != 0) index++;
     if (index == count) {
+        for (size_t i = 0; i < count; i++) near_miss_offer(&search, str_from(ATTRIBUTES[i].name));
         Diagnostic *diag =
             diag_report(names->diags, E1006, attribute->span, "unknown attribute `%s`", name);
         if (strcmp(name, "derive") == 0)
@@ -81,11 +80,16 @@ static void apply_attribute(Names *names, Def *def, const Attribute *attribute) 
         diag_report(names->diags, E1008, attribute->span,
                     "only the standard library can use `#[builtin]`");
     }
-    if (attribute_fits(flag, def->item))
+    bool fits = attribute_fits(flag, def->item);
+    /* A function marked as a scene is taken for one, or each of its steps would be an error. */
+    if (fits || (flag <= ATTRIBUTE_ENTRY && def->kind == DEF_FUNCTION)) {
+        fits |= (def->attributes & (ATTRIBUTE_SCENE | ATTRIBUTE_ENTRY)) != 0;
         def->attributes |= (uint8_t)flag;
-    else
-        diag_report(names->diags, E3018, attribute->span, "`#[%s]` belongs on %s", name,
-                    ATTRIBUTES[index].target);
+    }
+    if (fits) return;
+    Diagnostic *diag = diag_report(names->diags, E3018, attribute->span, "`#[%s]` belongs on %s",
+                                   name, ATTRIBUTES[index].target);
+    if (def->attributes & flag) diag_help(diag, "declare it as `#[scene] pushdown fn`");
 }
 
 void def_apply_attributes(Names *names, Def *def) {
@@ -93,8 +97,10 @@ void def_apply_attributes(Names *names, Def *def) {
     LIST_EACH (attribute, item->attributes) apply_attribute(names, def, attribute);
     const char *name = def_name(names, def);
     if (def->attributes & ATTRIBUTE_ENTRY && !(def->attributes & ATTRIBUTE_SCENE)) {
-        Diagnostic *diag =
-            diag_report(names->diags, E3018, def->name.span, "the entry `%s` is not a scene", name);
+        Diagnostic *diag = item->function_kind != KIND_INSTANT
+                               ? NULL
+                               : diag_report(names->diags, E3018, def->name.span,
+                                             "the entry `%s` is not a scene", name);
         diag_suggest(diag, (Span){item->span.start, item->span.start}, "#[scene] ",
                      "mark it as one");
         def->attributes |= ATTRIBUTE_SCENE;

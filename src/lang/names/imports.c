@@ -97,12 +97,20 @@ static Namespace space_to_blame(Names *names, const PendingImport *import) {
 
 void resolve_imports(Names *names) {
     LIST_EACH (import, names->imports) count_awaited(import, 1);
-    for (int round = 0; round < ROUND_LIMIT; round++) {
-        if (!run_round(names, ATTEMPT_PATIENT) && !run_round(names, ATTEMPT_EAGER)) break;
-    }
+    int round = 0;
+    while (round < ROUND_LIMIT &&
+           (run_round(names, ATTEMPT_PATIENT) || run_round(names, ATTEMPT_EAGER)))
+        round++;
+    bool gave_up = false;
     LIST_EACH (import, names->imports) {
         if (is_resolved(import)) continue;
-        follow(names, import, space_to_blame(names, import), ATTEMPT_REPORT);
+        if (round < ROUND_LIMIT) {
+            follow(names, import, space_to_blame(names, import), ATTEMPT_REPORT);
+        } else if (!gave_up) {
+            diag_report(names->diags, E2040, import->syntax->path.span,
+                        "imports lead to one another through more than %d re-exports", ROUND_LIMIT);
+            gave_up = true;
+        }
         for (Namespace space = 0; space < spaces_of(import); space++)
             settle(names, import, space, names->error);
     }

@@ -170,6 +170,13 @@ static Scope *open_block(Names *names, const Block *block, Scope *item_scope) {
     return scope;
 }
 
+/* A game's trait, or its impl of one. The members only keep their names, so that uses stay quiet.
+ */
+static bool is_refused(const Def *def) {
+    return def->kind == DEF_IMPL ? def->item->trait != NULL
+                                 : def->kind == DEF_TRAIT && !def->is_std;
+}
+
 static void declare_item(Names *names, Home home, const Item *item) {
     static const DefKind kinds[] = {DEF_ERROR,  DEF_FUNCTION, DEF_CONST, DEF_STATIC,
                                     DEF_STRUCT, DEF_ENUM,     DEF_ALIAS, DEF_TRAIT,
@@ -184,6 +191,14 @@ static void declare_item(Names *names, Home home, const Item *item) {
     Def *def = def_create(names, kinds[item->kind], name, home.scope);
     def->item = item;
     def->parent = home.parent;
+    names->has_lost_impl |= item->intended == ITEM_IMPL;
+    home.scope->is_incomplete |= item->intended == ITEM_USE;
+    if (is_refused(home.parent)) {
+        def->kind = DEF_ERROR;
+        def->is_pub = true;
+        if (home.parent->members) bind_item(names, home.parent->members, def);
+        return;
+    }
     def->is_pub = item->is_pub || home.parent->kind == DEF_TRAIT;
     def_apply_attributes(names, def);
     for (uint32_t i = 0; i < def_inherited_generics(def); i++)
@@ -201,9 +216,10 @@ static void declare_item(Names *names, Home home, const Item *item) {
         LIST_PUSH(names->imports,
                   (PendingImport){.syntax = import, .scope = home.scope, .is_pub = item->is_pub});
     if (def->kind == DEF_MODULE) declare_module(names, home, def);
-    if ((def->kind == DEF_IMPL && !item->trait) || (def->kind == DEF_TRAIT && def->is_std)) {
+    if (def->kind == DEF_IMPL || def->kind == DEF_TRAIT)
         declare_items(names, (Home){def, home.scope, NULL, home.depth}, item->members);
-    }
+    /* In any other item a block is part of a type, where it cannot hold items. */
+    if (!item->body) return;
     LIST_EACH (block, item->item_blocks) {
         declare_items(names, (Home){def, open_block(names, *block, home.scope), NULL, home.depth},
                       (*block)->items);

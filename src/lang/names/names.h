@@ -47,7 +47,8 @@ typedef struct {
     const GenericExpr *syntax; /* NULL for a trait's `Self`. */
     /* Filled by the types stage. */
     Type *type, *const_type;
-    uint64_t bounds; /* A bit for each Known trait. */
+    uint64_t bounds;       /* A bit for each Known trait. */
+    bool has_broken_bound; /* Already reported, so whatever is asked of it is granted. */
 } Generic;
 
 struct Def {
@@ -93,6 +94,7 @@ struct Scope {
     LIST(Glob) globs;
     bool is_incomplete; /* Something failed to load into it, so a missing name is no surprise. */
     uint32_t visit;
+    Binding visited; /* What the search numbered `visit` found through its globs. */
 };
 
 typedef struct {
@@ -116,6 +118,7 @@ typedef struct {
     LIST(PendingImport) imports;
     Map block_scopes, loaded_files;
     bool imports_resolved;
+    bool has_lost_impl; /* One could not be parsed, so a missing method is no surprise. */
     uint32_t visit;
 } Names;
 
@@ -170,6 +173,10 @@ Def *resolve_head(Names *names, Lookup lookup, Name name);
 /* `parent` is a module, an enum or a trait. */
 Def *resolve_member(Names *names, Lookup lookup, Def *parent, Name name);
 void resolve_imports(Names *names);
+
+/* Each search for a suggestion may read every name in the game, so only the first reports get one.
+ */
+enum { SEARCHED_REPORTS = 100 };
 
 /* Adds to a "not found" report: a near miss, or an import that would help. */
 void suggest_name(Names *names, Diagnostic *diag, Lookup lookup, const Scope *within, Name name);

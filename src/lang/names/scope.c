@@ -43,8 +43,10 @@ static Binding search(Names *names, Scope *scope, uint64_t key, int depth) {
     const Binding *own = map_get_pointer(&scope->bindings, key);
     if (own) return *own;
     Binding found = {0};
-    if (scope->visit == names->visit || depth > NESTING_LIMIT) return found;
+    if (depth > NESTING_LIMIT) return found;
+    if (scope->visit == names->visit) return scope->visited;
     scope->visit = names->visit;
+    scope->visited = found;
     LIST_EACH (glob, scope->globs) {
         Binding offered = search(names, glob->source, key, depth + 1);
         if (!offered.def || (!offered.is_pub && !scope_is_within(scope, glob->source->module)))
@@ -59,6 +61,7 @@ static Binding search(Names *names, Scope *scope, uint64_t key, int depth) {
             found.rival = glob->span;
         }
     }
+    scope->visited = found;
     return found;
 }
 

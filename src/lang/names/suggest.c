@@ -1,8 +1,19 @@
 /* What the author probably meant by a name that does not resolve. */
 #include "lang/names/names.h"
 
-/* Each search reads every name in the game, so only the first reports get one. */
-enum { SEARCHED_REPORTS = 100 };
+static const struct {
+    const char *name, *counterpart, *advice;
+} RUST_NAMES[] = {
+    {"f32", "Decimal", "numbers with a point are exact"},
+    {"f64", "Decimal", "numbers with a point are exact"},
+    {"str", "Text", "a string literal is a `Text`"},
+    {"char", "Text", "a string literal is a `Text`"},
+    {"PartialEq", "Eq", "one trait stands for `==`"},
+    {"Box", NULL, "there is no `Box`; a type can contain itself directly"},
+    {"Copy", NULL, "remove the bound; every value copies"},
+    {"Clone", NULL, "remove the bound; every value copies"},
+    {"unsafe", NULL, "there is no `unsafe`; story code uses a `static mut` directly"},
+};
 
 static void offer_scope(Names *names, NearMiss *search, const Scope *scope, int glob_depth) {
     LIST_EACH (binding, scope->listed) {
@@ -57,9 +68,12 @@ void suggest_name(Names *names, Diagnostic *diag, Lookup lookup, const Scope *wi
         return;
     }
     if (suggest_imports(names, diag, lookup.scope, name.symbol)) return;
-    if (str_is(search.word, "f32") || str_is(search.word, "f64") || str_is(search.word, "str")) {
-        diag_suggest(diag, name.span, *search.word.data == 'f' ? "Decimal" : "Text",
-                     "Kagari has its own type for this");
+    for (size_t i = 0; i < COUNT_OF(RUST_NAMES); i++) {
+        if (!str_is(search.word, RUST_NAMES[i].name)) continue;
+        if (RUST_NAMES[i].counterpart)
+            diag_suggest(diag, name.span, RUST_NAMES[i].counterpart, "%s", RUST_NAMES[i].advice);
+        else
+            diag_help(diag, "%s", RUST_NAMES[i].advice);
         return;
     }
     for (const Scope *scope = lookup.scope; scope; scope = scope->outer)

@@ -87,6 +87,11 @@ static Local *reach_local(Checker *c, Routine *routine, Local *local) {
     LIST_EACH (capture, routine->captures) {
         if ((*capture)->captured_from == outer) return *capture;
     }
+    if (routine->captures.count == MEMBER_LIMIT) {
+        REPORT(c, E2040, routine->span, "this closure captures more than %d variables",
+               MEMBER_LIMIT);
+        return local;
+    }
     Local *capture = local_create(c, local->name, local->type);
     capture->routine = routine;
     capture->captured_from = outer;
@@ -121,6 +126,8 @@ static void begin_body(Checker *c, Sema *sema, Env env, Body *body) {
                    .infer = {.types = sema->types, .arena = &body->arena},
                    .errors_before = sema->types->diags->error_count};
     c->env.infer = &c->infer;
+    /* A constant that is checked for a pattern cannot see the locals of the body around it. */
+    if (!sema->nesting) c->env.visible = sema->visible;
     c->is_template = !env.arguments && env.owner->generics.count;
     sema->nesting++;
 }
@@ -140,6 +147,10 @@ static void end_body(Checker *c, Body *body) {
         check_story_rules(c, *routine);
         trace_influence(c, *routine);
     }
+    /* Otherwise the function would be left without code, and nobody told. */
+    if (c->is_tainted && !c->diags->error_count)
+        REPORT(c, E7003, body->routine->span,
+               "the compiler failed to check this, which is its own bug");
     body->is_sound = !has_errors(c) && !c->is_template;
     c->sema->nesting--;
 }
@@ -179,12 +190,13 @@ static void check_function(Checker *c, Routine *routine) {
     }
     check_parameters(c, routine, &item->parameters);
     routine->body = check_expr(c, item->body, type_result(type));
+    Type *found = routine->body->type;
     Diagnostic *diag = coerce(c, routine->body, type_result(type));
     if (item->type)
         diag_note(diag, item->type->span, "the function is declared to return this");
     else
         diag_help(diag, "end the expression with `;`, or declare the result with `-> %s`",
-                  diag ? describe(c, routine->body->type) : "");
+                  diag ? describe(c, found) : "");
 }
 
 void check_parameters(Checker *c, Routine *routine, const ParameterList *parameters) {

@@ -100,6 +100,17 @@ Ir *check_call(Checker *c, const Expr *expr, Type *expected) {
     return abandon_call(c, expr, 0);
 }
 
+static const struct {
+    const char *name, *advice;
+} RUST_METHODS[] = {
+    {"clone", "every value is copied when it is assigned or passed"},
+    {"iter", "there are no iterators; `for` takes an array, a `Vec` or a range directly"},
+    {"rev", "there are no iterators; count upward and subtract"},
+    {"len", "only a `Vec` has it; the length of an array is in its type, `[T; N]`"},
+    {"unwrap", "take the value out with `match`, `if let` or `?`"},
+    {"to_string", "turn a number into a text with `t![{value}]`"},
+};
+
 static void report_no_method(Checker *c, Type *type, Name name) {
     const char *text = name_text(c, name);
     Diagnostic *diag =
@@ -115,11 +126,9 @@ static void report_no_method(Checker *c, Type *type, Name name) {
     NearMiss search = {.word = str_from(text)};
     offer_associated(c->types, type, &search);
     if (diag_near_miss(diag, name.span, &search)) return;
-    if (strcmp(text, "clone") == 0)
-        diag_help(diag, "every value is copied when it is assigned or passed");
-    if (strcmp(text, "iter") == 0)
-        diag_help(diag,
-                  "there are no iterators; `for` takes an array, a `Vec` or a range directly");
+    for (size_t i = 0; i < COUNT_OF(RUST_METHODS); i++) {
+        if (strcmp(text, RUST_METHODS[i].name) == 0) diag_help(diag, "%s", RUST_METHODS[i].advice);
+    }
 }
 
 static Ir *adjust_receiver(Checker *c, Ir *receiver, Receiver style) {
@@ -135,8 +144,10 @@ Ir *check_method_call(Checker *c, const Expr *expr, Type *expected) {
     Ir *receiver = dereference_fully(c, check_expr(c, expr->call.arguments.items[0], NULL));
     Type *type = require_known(c, receiver);
     Name name = expr->call.method->name;
-    if (type->kind == TYPE_ERROR) return abandon_call(c, expr, 1);
-    Def *def = find_associated(c->types, type, name.symbol);
+    Def *def = type->kind == TYPE_ERROR ? c->types->names->error
+                                        : find_associated(c->types, type, name.symbol);
+    if (def ? def->kind == DEF_ERROR : may_be_lost(c->types, name.symbol))
+        return abandon_call(c, expr, 1);
     Ir *callee = def && def->kind == DEF_FUNCTION
                      ? instantiate(c, def, type, expr->call.method, name.span)
                      : NULL;

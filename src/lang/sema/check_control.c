@@ -5,12 +5,8 @@
 static Type *variable_type(Checker *c, const Pattern *pattern, const Ir *value) {
     Type *type = shallow(c, value->type);
     if (pattern->kind != PATTERN_NAME) return type;
-    if (type_is_flexible(type)) return flexible_copy(c, type, !pattern->is_mut, pattern->span);
-    if (type->kind != TYPE_CLOSURE || !pattern->is_mut) return type;
-    return type_make(c->types, (Type){.kind = TYPE_CLOSURE,
-                                      .detail = type->detail,
-                                      .count = type->count,
-                                      .parts = type->parts});
+
+    return type->kind == TYPE_CLOSURE && pattern->is_mut ? type_any_closure(c->types, type) : type;
 }
 
 static Ir *check_let(Checker *c, const Expr *expr) {

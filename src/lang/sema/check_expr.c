@@ -73,6 +73,10 @@ Ir *check_expr(Checker *c, const Expr *expr, Type *expected) {
     Ir *ir = check_by_kind(c, expr, expected);
     if (expr->is_text_form && !c->def->is_std) ir = ir_unary(c, IR_LINE, expr->span, ir->type, ir);
     c->diverges |= ir->type == c->types->never;
+    if (UNLIKELY(c->types->overgrown || c->types->impossible)) {
+        check_overgrowth(c->types, expr->span);
+        c->is_tainted = true;
+    }
     return ir;
 }
 
@@ -103,11 +107,9 @@ void require_mutable(Checker *c, Ir *place, bool is_assignment) {
         Diagnostic *diag =
             REPORT(c, E3017, place->span, "cannot %s `%.*s`, because `%s` is not `mut`", verb,
                    STR_ARG(written(c, place->span)), name_text(c, local->name));
-        if (shallow(c, local->type)->kind == TYPE_REFERENCE && is_assignment)
-            diag_help(diag, "to change what it refers to, write `*%s`", name_text(c, local->name));
-        else
-            diag_suggest(diag, (Span){local->name.span.start, local->name.span.start}, "mut ",
-                         "make it mutable");
+        if (local->may_be_unset) diag_label(diag, "even its first assignment needs `mut`");
+        diag_suggest(diag, (Span){local->name.span.start, local->name.span.start}, "mut ",
+                     "make it mutable");
     } else if (root->kind == IR_DEREF) {
         if (shallow(c, root->operands[0]->type)->detail) return;
         diag_help(REPORT(c, E3017, place->span, "cannot %s `%.*s`, which is behind a `&` reference",

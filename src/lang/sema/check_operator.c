@@ -15,8 +15,11 @@ static void inform(Checker *c, Ir *operand, Type *other) {
     Type *type = shallow(c, operand->type);
     other = shallow(c, other);
     if (other->kind == TYPE_NEVER) return;
-    if (type_is_unknown(type) ||
-        (type_is_flexible(type) && (other->kind == TYPE_MACHINE || other->kind == TYPE_ERROR))) {
+    if (type_is_unknown(type) && type_is_flexible(other)) {
+        /* Not the literal's own variable, whose range would then grow with this operand's. */
+        infer_unify(&c->infer, type, flexible_copy(c, other, false, operand->span));
+    } else if (type_is_unknown(type) || (type_is_flexible(type) && (other->kind == TYPE_MACHINE ||
+                                                                    other->kind == TYPE_ERROR))) {
         infer_unify(&c->infer, type, other);
     } else if (type_is_flexible(type) && type_is_flexible(other)) {
         infer_join_families(&c->infer, type, other);
@@ -51,6 +54,7 @@ Type *numeric_result(Checker *c, Operator op, Ir *left, Ir *right, Span span) {
     Type *a = infer_resolve(&c->infer, left->type);
     Type *b = right ? infer_resolve(&c->infer, right->type) : NULL;
     const Type *other = b ? b : a;
+    if (a->kind == TYPE_NEVER || other->kind == TYPE_NEVER) return c->types->never;
     bool is_open = (a->flags | other->flags) & TYPE_HAS_VARIABLE;
     bool may_be_integers = (a->kind == TYPE_VARIABLE || a->kind == TYPE_INT) &&
                            (other->kind == TYPE_VARIABLE || other->kind == TYPE_INT);
@@ -158,11 +162,26 @@ static Ir *check_range(Checker *c, const Expr *expr, Type *expected) {
     return range;
 }
 
+/* Reports a reference that is assigned to where its target was meant. */
+static bool lacks_dereference(Checker *c, Ir *place, Ir *value, DiagCode code) {
+    const Type *given = shallow(c, value->type);
+    if (shallow(c, place->type)->kind != TYPE_REFERENCE || given->kind == TYPE_REFERENCE ||
+        given->kind <= TYPE_NEVER || type_is_unknown(given))
+        return false;
+    Diagnostic *diag = REPORT(c, code, place->span, "cannot change the reference `%s` with a `%s`",
+                              describe(c, place->type), describe(c, value->type));
+    diag_suggest(diag, (Span){place->span.start, place->span.start}, "*",
+                 "change what it refers to");
+    return true;
+}
+
 static Ir *check_assignment(Checker *c, const Expr *expr) {
     Ir *place = check_expr(c, expr->pair.left, NULL);
+    Ir *value = check_expr(c, expr->pair.right, place->type);
+    if (lacks_dereference(c, place, value, E2001)) return ir_error(c, expr->span);
     require_mutable(c, place, true);
-    return ir_binary(c, IR_ASSIGN, expr->span, c->types->unit, place,
-                     check_coerced(c, expr->pair.right, place->type));
+    coerce(c, value, place->type);
+    return ir_binary(c, IR_ASSIGN, expr->span, c->types->unit, place, value);
 }
 
 Ir *check_binary(Checker *c, const Expr *expr, Type *expected) {
@@ -183,10 +202,11 @@ Ir *check_binary(Checker *c, const Expr *expr, Type *expected) {
 
 Ir *check_compound(Checker *c, const Expr *expr) {
     Ir *place = check_expr(c, expr->pair.left, NULL);
-    require_mutable(c, place, true);
     Ir *value = check_operand(c, expr->pair.right);
+    if (lacks_dereference(c, place, value, E2015)) return ir_error(c, expr->span);
+    require_mutable(c, place, true);
     c->is_tainted |= numeric_result(c, expr->op, place, value, expr->span) == c->types->error;
-    note_counters(c, place->type, place->span, true);
+    note_counter(c, place->type, place->span, true);
     Ir *ir = ir_binary(c, IR_COMPOUND, expr->span, c->types->unit, place, value);
     ir->op = expr->op;
     return ir;

@@ -104,7 +104,7 @@ static Resolution resolve_value(Checker *c, const Path *path) {
     Symbol head = path->segments.items->name.symbol;
     Env env = c->env;
     NearMiss search = {.word = names->symbols.strings.items[head]};
-    if (path->segments.count == 1 && !c->diags->overflowed &&
+    if (path->segments.count == 1 && c->diags->error_count < SEARCHED_REPORTS &&
         !scope_lookup(names, env.scope, NAMESPACE_VALUE, head)) {
         LIST_EACH (local, c->locals)
             near_miss_offer(&search, names->symbols.strings.items[(*local)->name.symbol]);
@@ -135,8 +135,12 @@ Ir *check_path(Checker *c, const Expr *expr, bool is_callee) {
     Def *variant = resolved_variant(c, named, path, &type);
     if (variant && variant->variant->style != FIELDS_NAMED)
         return check_constructor(c, variant, type, expr->span);
+    if (type && type->kind == TYPE_ERROR) return ir_error(c, expr->span);
     Diagnostic *diag = REPORT(c, E2009, expr->span, "expected a value, found the %s `%s`",
                               def ? def_noun(def) : "type parameter", name_text(c, last->name));
+    if (def && def->kind == DEF_ENUM && def->variants.count)
+        diag_help(diag, "name one of its variants, such as `%s::%s`", name_text(c, last->name),
+                  name_text(c, def->variants.items[0]->name));
     if (variant)
         diag_help(diag, "give its fields: `%.*s { ... }`", STR_ARG(written(c, expr->span)));
     return ir_error(c, expr->span);

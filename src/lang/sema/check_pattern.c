@@ -5,6 +5,7 @@ typedef enum { BIND_VALUE, BIND_REFERENCE, BIND_MUT_REFERENCE } BindingMode;
 
 typedef struct {
     Checker *c;
+    Span whole;
     LocalList bound;   /* So far, on the way to here. */
     LocalList *shared; /* Within a later alternative: the locals of the first. */
 } Binder;
@@ -41,7 +42,15 @@ static Pat *check_binding(Binder *binder, const Pattern *pattern, Type *type, Bi
     Name name = pattern->path.segments.items->name;
     bool borrows = mode != BIND_VALUE && !pattern->is_mut;
     Type *bound_type = borrows ? type_reference(c->types, type, mode == BIND_MUT_REFERENCE) : type;
+    /* A copy gets a type of its own, so that what is later asked of it stays with it. */
+    if (type_is_flexible(bound_type))
+        bound_type = flexible_copy(c, type, !pattern->is_mut, name.span);
     Pat *pat = pat_create(c, PAT_BIND, pattern->span, type, 0);
+    if (binder->bound.count >= MEMBER_LIMIT) {
+        REPORT(c, E2040, binder->whole, "this pattern binds more than %d names", MEMBER_LIMIT);
+        pat->kind = PAT_WILD;
+        return pat;
+    }
     const Local *repeated = find_bound(&binder->bound, 0, name.symbol);
     if (repeated)
         diag_note(REPORT(c, E1024, name.span, "this pattern binds `%s` twice", name_text(c, name)),
@@ -51,7 +60,7 @@ static Pat *check_binding(Binder *binder, const Pattern *pattern, Type *type, Bi
         pat->local = local_create(c, name, bound_type);
         pat->local->is_mut = pattern->is_mut;
         pat->local->borrows = borrows;
-        if (pattern->is_mut) note_counters(c, type, name.span, false);
+        if (pattern->is_mut) note_counter(c, bound_type, name.span, false);
     } else if (pat->local->borrows != borrows ||
                !infer_unify(&c->infer, pat->local->type, bound_type)) {
         report_mismatch(c, name.span, pat->local->type, bound_type);
@@ -78,6 +87,7 @@ static Pat *check_alternatives(Binder *binder, const Pattern *pattern, Type *typ
     uint32_t before = binder->bound.count;
     LocalList *outer_shared = binder->shared;
     LocalList first = {0};
+    LocalList all = {0};
     for (uint32_t i = 0; i < pat->count; i++) {
         binder->bound.count = before;
         pat->parts[i] = check_part(binder, pattern->parts.items[i].pattern, type, mode);
@@ -85,11 +95,17 @@ static Pat *check_alternatives(Binder *binder, const Pattern *pattern, Type *typ
             LIST_ADD(c->arena, first, binder->bound.items[k]);
         report_unshared(c, &first, 0, &binder->bound, before, pat->parts[i]->span);
         report_unshared(c, &binder->bound, before, &first, 0, pat->parts[0]->span);
+        /* A name that the first lacks is bound all the same, so that its uses are not errors. */
+        for (uint32_t k = before; k < binder->bound.count; k++) {
+            Local *local = binder->bound.items[k];
+            if (all.count < MEMBER_LIMIT && !find_bound(&all, 0, local->name.symbol))
+                LIST_ADD(c->arena, all, local);
+        }
         binder->shared = &first;
     }
     binder->shared = outer_shared;
     binder->bound.count = before;
-    LIST_EACH (local, first) LIST_ADD(c->arena, binder->bound, *local);
+    LIST_EACH (local, all) LIST_ADD(c->arena, binder->bound, *local);
     return pat;
 }
 
@@ -169,7 +185,10 @@ static Pat *check_named_fields(Binder *binder, const Pattern *pattern, Type *typ
         int32_t field = find_field(c, type, variant, part->field);
         Pat *checked = check_part(binder, part->pattern,
                                   field < 0 ? c->types->error : pat->parts[field]->type, mode);
-        if (field < 0) continue;
+        if (field < 0) {
+            pat->type = c->types->error;
+            continue;
+        }
         if (given[field])
             REPORT(c, E2035, part->field.span, "the field `%s` is matched twice",
                    name_text(c, part->field));
@@ -227,7 +246,8 @@ static Pat *check_value_pattern(Binder *binder, const Pattern *pattern, const Ex
         pat->low = value;
     }
     pat->type = type;
-    pat->check_fit = spelling == value && !type_is_flexible(type);
+    pat->check_fit = spelling == value;
+    pat->is_on_literal = type_is_flexible(type);
     return pat;
 }
 
@@ -241,7 +261,8 @@ static Pat *check_range_pattern(Binder *binder, const Pattern *pattern, Type *ty
     Pat *pat = pat_create(c, PAT_RANGE, pattern->span, type, 0);
     pat->range = (Interval){INT128_MIN, INT128_MAX};
     pat->inclusive = pattern->inclusive;
-    pat->check_fit = !type_is_flexible(type);
+    pat->check_fit = true;
+    pat->is_on_literal = type_is_flexible(type);
     for (int high = 0; high < 2; high++) {
         const Expr *expr = high ? pattern->high : pattern->low;
         if (!expr) continue;
@@ -262,10 +283,14 @@ static Pat *check_range_pattern(Binder *binder, const Pattern *pattern, Type *ty
         else
             pat->range.low = constant->value;
     }
+    /* An interval cannot tell this end from an open one, and `u128` goes on past it. */
+    if (pat->high && pat->range.high == INT128_MAX && type == c->types->machine[REP_U128])
+        pat->kind = PAT_BETWEEN;
     if (pat->kind == PAT_BETWEEN) return pat;
     pat->low = pat->high = NULL;
-    if (pat->range.low > pat->range.high) REPORT(c, E2035, pattern->span, "this range is empty");
-    return pat;
+    if (pat->range.low <= pat->range.high) return pat;
+    REPORT(c, E2035, pattern->span, "this range is empty");
+    return abandon(binder, pattern);
 }
 
 static Pat *check_path_pattern(Binder *binder, const Pattern *pattern, Type *type,
@@ -285,17 +310,20 @@ static Pat *check_path_pattern(Binder *binder, const Pattern *pattern, Type *typ
     Type *own = NULL;
     const Def *variant = resolved_variant(c, named, path, &own);
     const char *name = name_text(c, LIST_LAST(path->segments).name);
+    if (own && own->kind == TYPE_ERROR) return abandon(binder, pattern);
     if (!variant) {
         Diagnostic *diag = REPORT(c, E2035, path->span, "the %s `%s` cannot be a pattern",
                                   named.def ? def_noun(named.def) : "generic parameter", name);
         if (named.def && named.def->kind == DEF_ENUM) diag_help(diag, "name one of its variants");
+        if (own && type_is_opaque(own))
+            diag_help(diag, "it is opaque, so it has no fields to match");
         if (named.def && named.def->kind == DEF_STATIC)
             diag_help(diag, "compare with it in a guard: `x if x == %s`", name);
     } else if (style != FIELDS_NAMED && style != variant->variant->style) {
         static const char *const shapes[] = {"", "(..)", " { .. }"};
         REPORT(c, E2035, pattern->span, "this is matched as `%s%s`", name,
                shapes[variant->variant->style]);
-    } else if (own->kind != TYPE_ERROR && expect_type(c, pattern->span, type, own)) {
+    } else if (expect_type(c, pattern->span, type, own)) {
         return style == FIELDS_NAMED ? check_named_fields(binder, pattern, own, variant, mode)
                                      : check_positional(binder, pattern, own, variant, mode);
     }
@@ -307,8 +335,8 @@ static bool names_an_item(Checker *c, const Pattern *pattern) {
                                           pattern->path.segments.items->name.symbol);
     const Def *def = binding ? binding->def : NULL;
     if (!def || pattern->is_mut) return false;
-    return def->kind == DEF_CONST || def->kind == DEF_STATIC ||
-           (def->variant && def->variant->style == FIELDS_UNIT);
+    return def->kind == DEF_CONST || def->kind == DEF_STATIC || def->kind == DEF_ERROR ||
+           def->variant;
 }
 
 static Pat *check_part(Binder *binder, const Pattern *pattern, Type *type, BindingMode mode) {
@@ -335,7 +363,7 @@ static Pat *check_part(Binder *binder, const Pattern *pattern, Type *type, Bindi
 }
 
 Pat *check_pattern(Checker *c, const Pattern *pattern, Type *type) {
-    Binder binder = {.c = c};
+    Binder binder = {.c = c, .whole = pattern->span};
     Pat *pat = check_part(&binder, pattern, type, BIND_VALUE);
     pat->locals = binder.bound;
     return pat;

@@ -142,9 +142,8 @@ Ir *check_repeat(Checker *c, const Expr *expr, Type *expected) {
     Type *element = expected_element(c, expected);
     Ir *item = check_expr(c, expr->pair.left, element);
     element = part_type(c, item, element);
-    return ir_unary(
-        c, IR_REPEAT, expr->span,
-        type_array(c->types, element, lower_length(c->types, &c->env, expr->pair.right)), item);
+    Type *length = lower_constant(c->types, &c->env, expr->pair.right, false);
+    return ir_unary(c, IR_REPEAT, expr->span, type_array(c->types, element, length), item);
 }
 
 Ir *check_field(Checker *c, const Expr *expr) {

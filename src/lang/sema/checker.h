@@ -12,7 +12,7 @@ typedef struct {
     Span span;
 } Deferred;
 
-/* A mutable variable whose integer type nothing has stated. */
+/* Something mutable, in whose type there may be integers that nothing gives a type. */
 typedef struct {
     Type *type;
     Span span;
@@ -43,6 +43,7 @@ typedef struct {
     uint32_t local_uses;
     bool diverges; /* Control cannot reach what is checked next. */
     bool is_template, is_tainted;
+    bool has_open_ranges; /* An integer variable has met an `Int` with a parameter in its bounds. */
     uint32_t errors_before;
     LIST(Deferred) deferred;
     LIST(Counter) counters;
@@ -98,7 +99,7 @@ Type *sibling_hint(Checker *c, Type *expected, Ir *sibling);
 Type *flexible_copy(Checker *c, Type *source, bool is_derived, Span span);
 bool integer_range(Checker *c, Type *type, Interval *range);
 bool int_contains(const Type *outer, const Type *inner);
-void note_counters(Checker *c, Type *type, Span span, bool accumulates);
+void note_counter(Checker *c, Type *type, Span span, bool accumulates);
 /* Reports a type that is still unknown where its shape matters. */
 Type *require_known(Checker *c, Ir *ir);
 

@@ -4,6 +4,7 @@
 
 bool integer_range(Checker *c, Type *type, Interval *range) {
     type = infer_resolve(&c->infer, type);
+    c->has_open_ranges |= type->kind == TYPE_INT && type->flags & TYPE_HAS_PARAMETER;
     if (!type_is_flexible(type)) return type_interval(type, range);
     *range = infer_variable(&c->infer, type)->range;
     return true;
@@ -57,6 +58,15 @@ bool try_coerce(Checker *c, Ir *ir, Type *wanted) {
     bool has_int = have->kind == TYPE_INT && !(have->flags & TYPE_HAS_VARIABLE);
     bool wants_int = wanted->kind == TYPE_INT && !(wanted->flags & TYPE_HAS_VARIABLE);
     bool is_derived = type_is_flexible(have) && infer_variable(&c->infer, have)->is_derived;
+    if (has_int && wanted->kind == TYPE_INT && !wants_int) {
+        /* `Int<1, 3>` passed as `Int<0, N>` decides `N`, and widens at the other end. */
+        for (int i = 0; i < 2; i++) {
+            if (type_is_unknown(shallow(c, wanted->parts[i])))
+                infer_unify(&c->infer, wanted->parts[i], have->parts[i]);
+        }
+        wanted = infer_resolve(&c->infer, wanted);
+        wants_int = !(wanted->flags & TYPE_HAS_VARIABLE);
+    }
     if (has_int && wants_int) return int_contains(wanted, have);
     if ((has_int || is_derived) && (wants_int || type_is_flexible(wanted))) {
         add_flow(c, have, wanted, ir->span);
@@ -73,6 +83,13 @@ bool try_coerce(Checker *c, Ir *ir, Type *wanted) {
 
 static bool is_integer(const Type *type) {
     return type->kind == TYPE_INT || type->kind == TYPE_MACHINE || type_is_flexible(type);
+}
+
+/* For suggestions only, so it decides nothing. */
+static bool would_suit(Checker *c, Type *found, Type *wanted) {
+    found = infer_resolve(&c->infer, found);
+    wanted = infer_resolve(&c->infer, wanted);
+    return found == wanted || (type_is_flexible(found) && is_integer(wanted));
 }
 
 static void suggest_wrapping(Checker *c, Diagnostic *diag, Span span, const char *before,
@@ -104,13 +121,18 @@ static void advise_integers(Checker *c, Diagnostic *diag, Span span, Type *wante
 static void advise(Checker *c, Diagnostic *diag, Span span, Type *wanted, Type *found) {
     if (is_integer(wanted) && is_integer(found)) {
         advise_integers(c, diag, span, wanted, found);
-    } else if (wanted == c->types->decimal && type_is_flexible(found)) {
-        diag_help(diag, "an integer never becomes a `Decimal`; write it with a point, as in `1.0`");
-    } else if (wanted->kind == TYPE_REFERENCE && wanted->parts[0] == found) {
+    } else if ((wanted == c->types->decimal && is_integer(found)) ||
+               (found == c->types->decimal && is_integer(wanted))) {
+        diag_help(diag, "integers and `Decimal`s never mix; a whole `Decimal` is written `1.0`");
+    } else if (wanted == c->types->boolean && is_integer(found)) {
+        suggest_wrapping(c, diag, span, "", " != 0", "compare it");
+    } else if (wanted == c->types->text && is_integer(found)) {
+        suggest_wrapping(c, diag, span, "t![{", "}]", "put it in a text");
+    } else if (wanted->kind == TYPE_REFERENCE && would_suit(c, found, wanted->parts[0])) {
         suggest_wrapping(c, diag, span, wanted->detail ? "&mut " : "&", "", "borrow it");
     } else if (found->kind == TYPE_REFERENCE && found->parts[0] == wanted) {
         suggest_wrapping(c, diag, span, "*", "", "copy the value that it refers to");
-    } else if (type_is(wanted, KNOWN_OPTION) && wanted->parts[0] == found) {
+    } else if (type_is(wanted, KNOWN_OPTION) && would_suit(c, found, wanted->parts[0])) {
         suggest_wrapping(c, diag, span, "Some(", ")", "wrap it");
     } else if (type_is_function(wanted) && type_is_function(found) &&
                wanted->detail != found->detail) {
@@ -151,8 +173,7 @@ Diagnostic *coerce(Checker *c, Ir *ir, Type *wanted) {
     const Ir *statement = block && block->count > 1 && have == c->types->unit
                               ? block->operands[block->count - 2]
                               : NULL;
-    if (statement && statement->flags & IR_IS_DISCARDED &&
-        infer_resolve(&c->infer, statement->type) == infer_resolve(&c->infer, goal)) {
+    if (statement && statement->flags & IR_IS_DISCARDED && would_suit(c, statement->type, goal)) {
         diag_suggest(diag, (Span){statement->span.end, statement->span.end + 1}, "",
                      "remove this `;` to make it the value");
     }
@@ -201,13 +222,10 @@ Type *join(Checker *c, Ir **values, uint32_t count, Type *expected, Span span) {
     return joined;
 }
 
-void note_counters(Checker *c, Type *type, Span span, bool accumulates) {
-    type = infer_resolve(&c->infer, type);
-    if (type_is_flexible(type))
+void note_counter(Checker *c, Type *type, Span span, bool accumulates) {
+    if (type->flags & TYPE_HAS_VARIABLE)
         LIST_ADD(c->arena, c->counters,
                  (Counter){type, span, routine_is_story(c->routine), accumulates});
-    if (type->kind != TYPE_TUPLE && type->kind != TYPE_ARRAY) return;
-    for (uint32_t i = 0; i < type->count; i++) note_counters(c, type->parts[i], span, accumulates);
 }
 
 Type *require_known(Checker *c, Ir *ir) {

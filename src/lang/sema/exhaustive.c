@@ -252,8 +252,10 @@ static WitnessList explore_column(Coverage *v, const RowList *rows, const Cell *
     /* For a type with no values, this only marks the wildcards as reached. */
     WitnessList rest = specialize(v, rows, columns, (Head){.kind = HEAD_MISSING}, true,
                                   wants_witnesses && heads.count);
-    if (!mentioned.count && rows->count && missing.count)
-        missing = (HeadList){&(Head){.kind = HEAD_MISSING}, 1, 1};
+    if (!mentioned.count && rows->count && missing.count) {
+        missing.items[0].kind = HEAD_MISSING;
+        missing.count = 1;
+    }
     for (uint32_t i = 0; i < missing.count && rest.count; i++) {
         LIST_ADD(v->arena, witnesses,
                  prepend(v, columns->type, missing.items[i], true, rest.items[0]));
@@ -311,7 +313,18 @@ static const char *find_gaps(Coverage *v, const RowList *rows, Type *type, Span 
     return list.size ? buffer_finish(&list, v->arena) : NULL;
 }
 
+/* After `let n = 3`, the arm `0 => ...` is not taken, but no other arm is to blame. */
+static bool misses_a_literal(const Pat *pat) {
+    Interval range;
+    for (uint32_t i = 0; i < pat->count; i++) {
+        if (misses_a_literal(pat->parts[i])) return true;
+    }
+    return pat->kind == PAT_RANGE && pat->is_on_literal && type_interval(pat->type, &range) &&
+           (pat->range.high < range.low || pat->range.low > range.high);
+}
+
 static void report_unreached(Checker *c, const Ir *match, uint32_t arm) {
+    if (misses_a_literal(match->operands[arm]->pattern)) return;
     Diagnostic *diag = REPORT(c, W2039, match->operands[arm]->span, "this arm can never be taken");
     for (uint32_t i = 1; i < arm && diag; i++) {
         const Pat *earlier = match->operands[i]->pattern;

@@ -28,14 +28,15 @@ static Type *final_type(Checker *c, Type *type) {
     return type;
 }
 
-static void check_fit(Checker *c, Span span, Int128 value, Type *type) {
+static bool check_fit(Checker *c, Span span, Int128 value, Type *type) {
     Interval range;
-    if (!type_interval(type, &range) || (value >= range.low && value <= range.high)) return;
+    if (!type_interval(type, &range) || (value >= range.low && value <= range.high)) return true;
     Diagnostic *diag = REPORT(c, E2013, span, "%s does not fit in `%s`",
                               int128_text(c->arena, value), describe(c, type));
     if (type->kind == TYPE_MACHINE)
         diag_label(diag, "its values are %s to %s", int128_text(c->arena, range.low),
                    int128_text(c->arena, range.high));
+    return false;
 }
 
 static void require_comparable(Checker *c, Span span, Type *type) {
@@ -58,9 +59,12 @@ static void finish_pattern(Checker *c, Pat *pat, bool of_constant) {
     if (pat->low) finish(c, pat->low);
     if (pat->high) finish(c, pat->high);
     if (pat->kind == PAT_EQUAL) require_comparable(c, pat->span, pat->type);
-    if (pat->kind == PAT_RANGE && pat->check_fit) {
-        if (pat->range.low != INT128_MIN) check_fit(c, pat->span, pat->range.low, pat->type);
-        if (pat->range.high != INT128_MAX) check_fit(c, pat->span, pat->range.high, pat->type);
+    if (pat->kind == PAT_RANGE && pat->check_fit &&
+        !(pat->is_on_literal && pat->type->kind == TYPE_INT)) {
+        Interval range = pat->range;
+        if ((range.low != INT128_MIN && !check_fit(c, pat->span, range.low, pat->type)) ||
+            (range.high != INT128_MAX && !check_fit(c, pat->span, range.high, pat->type)))
+            pat->type = c->types->error;
     }
     for (uint32_t i = 0; i < pat->count; i++) finish_pattern(c, pat->parts[i], of_constant);
 }

@@ -70,7 +70,7 @@ static bool accepts(Operator op, const Type *type) {
 Type *settled_result(Checker *c, Operator op, Type *left, Type *right, Span span) {
     if (!right || op == OPERATOR_SHL || op == OPERATOR_SHR) right = left;
     if ((left->flags | right->flags) & TYPE_HAS_ERROR) return c->types->error;
-    if (left->kind == TYPE_NEVER || right->kind == TYPE_NEVER) return c->types->never;
+
     bool both_integers = (left->kind == TYPE_INT || left->kind == TYPE_MACHINE) &&
                          (right->kind == TYPE_INT || right->kind == TYPE_MACHINE);
     if (both_integers && left != right &&
@@ -81,8 +81,14 @@ Type *settled_result(Checker *c, Operator op, Type *left, Type *right, Span span
     } else if (!accepts(op, left)) {
         Diagnostic *diag = REPORT(c, E2015, span, "`%s` is not defined for `%s`",
                                   OPERATOR_SPELLINGS[op], describe(c, left));
-        if (left->kind == TYPE_INT)
+        if (left->kind == TYPE_INT && op == OPERATOR_NOT)
+            diag_help(diag, "to test for zero, write `== 0`");
+        else if (left->kind == TYPE_INT)
             diag_help(diag, "bits belong to the machine integers; use a type such as `u32`");
+        if (left->kind == TYPE_PARAMETER)
+            diag_help(diag, "no bound gives operators; convert an `Integer` with `.saturate()`, or "
+                            "pass a function");
+        if (left->kind == TYPE_MACHINE) diag_help(diag, "an unsigned integer cannot be negative");
         if (left == c->types->text && op == OPERATOR_ADD)
             diag_help(diag, "join texts with `t![{a} {b}]`");
     } else if (!both_integers && left != right) {

@@ -50,8 +50,9 @@ typedef struct Pat {
     struct Pat **parts;
     Ir *low, *high;
     bool inclusive;
-    bool check_fit;   /* Its literals must be values of the type. */
-    LocalList locals; /* Of a whole pattern: all that it binds. */
+    bool check_fit;     /* Its literals must be values of the type. */
+    bool is_on_literal; /* Nothing has stated the range of what it matches. */
+    LocalList locals;   /* Of a whole pattern: all that it binds. */
 } Pat;
 
 /* Operands are in square brackets. */

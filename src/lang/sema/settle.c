@@ -3,35 +3,53 @@
 
 /* Ranges mostly flow forward; a few more passes carry them round loops. One that still grows is
  * reported below as not fitting. */
-enum { RANGE_PASSES = 4 };
+enum { RANGE_PASSES = 8 };
 
-static void ask_for_range(Checker *c, const Counter *counter) {
+static void ask_for_range(Checker *c, const Counter *counter, const Type *integer) {
     Str name = written(c, counter->span);
     Diagnostic *diag = c->is_tainted
                            ? NULL
                            : REPORT(c, E2029, counter->span, "`%.*s` needs a range", STR_ARG(name));
-    diag_label(diag, "without one it could never leave the value that it starts with");
-    if (counter->accumulates)
-        diag_help(diag, "state the type where it is declared, such as `Int<0, 100>`");
+    diag_label(diag, "nothing says which values it may take");
+    if (counter->accumulates || shallow(c, counter->type) != integer)
+        diag_help(diag, "state the type where it is declared, with a range such as `Int<0, 100>`");
     else
         diag_suggest(diag, (Span){counter->span.end, counter->span.end}, ": Int<0, 100>",
                      "state the values that it can take");
-    infer_family(&c->infer, shallow(c, counter->type))->machine = c->types->error;
+    infer_family(&c->infer, integer)->machine = c->types->error;
 }
 
-static void settle_counters(Checker *c) {
-    LIST_EACH (counter, c->counters) {
-        Type *type = shallow(c, counter->type);
-        if (!type_is_flexible(type)) continue;
-        Variable *family = infer_family(&c->infer, type);
-        if (!family->is_int && !counter->in_story)
-            family->machine = c->types->machine[REP_I32];
-        else if (!family->is_int || counter->accumulates)
-            ask_for_range(c, counter);
-    }
+/* Decides about one integer in a counter's type, which is still flexible. */
+typedef void CounterRule(Checker *c, const Counter *counter, Type *integer);
+
+static void apply_within(Checker *c, CounterRule *rule, const Counter *counter, Type *type) {
+    if (type_is_flexible(shallow(c, type))) rule(c, counter, type);
+    for (uint32_t i = 0; i < type->count && !type_is_function(type); i++)
+        apply_within(c, rule, counter, type->parts[i]);
 }
 
-static bool widen_result(Checker *c, const Deferred *deferred) {
+static void apply_to_counters(Checker *c, CounterRule *rule) {
+    LIST_EACH (counter, c->counters)
+        apply_within(c, rule, counter, infer_resolve(&c->infer, counter->type));
+}
+
+static void default_to_i32(Checker *c, const Counter *counter, Type *integer) {
+    Variable *family = infer_family(&c->infer, integer);
+    if (!family->is_int && !counter->in_story) family->machine = c->types->machine[REP_I32];
+}
+
+/* An `Int` variable takes the hull of what is assigned to it. That is of no use to one that `+=`
+ * would clamp to it, that only ever has its first value, or that feeds on itself without end. */
+static void require_range(Checker *c, const Counter *counter, Type *integer) {
+    const Variable *variable = infer_variable(&c->infer, integer);
+    bool is_stuck = variable->range.low == variable->range.high &&
+                    shallow(c, counter->type) == integer &&
+                    !infer_family(&c->infer, integer)->is_int;
+    if (counter->accumulates || variable->keeps_growing || is_stuck)
+        ask_for_range(c, counter, integer);
+}
+
+static bool widen_result(Checker *c, const Deferred *deferred, bool is_last_pass) {
     Type *result = shallow(c, deferred->result);
     Interval a;
     Interval b = {0, 0};
@@ -41,18 +59,23 @@ static bool widen_result(Checker *c, const Deferred *deferred) {
     bool is_arithmetic = deferred->op <= OPERATOR_REM || deferred->op == OPERATOR_NEG ||
                          deferred->op == OPERATOR_UNTIL || deferred->op == OPERATOR_TO;
     if (is_arithmetic && interval_apply(deferred->op, a, b, &a) != INTERVAL_OK) return false;
-    Interval *range = &infer_variable(&c->infer, result)->range;
+    Variable *variable = infer_variable(&c->infer, result);
+    Interval *range = &variable->range;
     bool grows = a.low < range->low || a.high > range->high;
     *range = interval_hull(*range, a);
+    variable->keeps_growing |= grows && is_last_pass;
     return grows;
 }
 
-static void settle_ranges(Checker *c) {
+static void widen_ranges(Checker *c) {
     bool grew = true;
-    for (int pass = 0; grew && pass < RANGE_PASSES; pass++) {
+    for (int pass = 1; grew && pass <= RANGE_PASSES; pass++) {
         grew = false;
-        LIST_EACH (deferred, c->deferred) grew |= widen_result(c, deferred);
+        LIST_EACH (deferred, c->deferred) grew |= widen_result(c, deferred, pass == RANGE_PASSES);
     }
+}
+
+static void bind_integers(Checker *c) {
     for (uint32_t i = 0; i < c->infer.variables.count; i++) {
         Variable *variable = &c->infer.variables.items[i];
         if (!variable->is_integer || variable->binding) continue;
@@ -67,6 +90,10 @@ static void judge(Checker *c, const Deferred *deferred) {
     Type *right = deferred->right ? infer_resolve(&c->infer, deferred->right) : NULL;
     Type *wanted = infer_resolve(&c->infer, deferred->result);
     if ((left->flags | (right ? right->flags : 0)) & TYPE_HAS_VARIABLE) return;
+    /* A range that rests on a const parameter is only a guess; each instance decides. */
+    if (c->is_template && c->has_open_ranges && left->kind == TYPE_INT &&
+        (!right || right->kind == TYPE_INT))
+        return;
     Type *found = deferred->op == OPERATOR_ASSIGN
                       ? left
                       : settled_result(c, deferred->op, left, right, deferred->span);
@@ -86,8 +113,10 @@ static void retry_equations(Checker *c) {
 
 void settle_integers(Checker *c) {
     retry_equations(c);
-    settle_counters(c);
-    settle_ranges(c);
+    apply_to_counters(c, default_to_i32);
+    widen_ranges(c);
+    apply_to_counters(c, require_range);
+    bind_integers(c);
     LIST_EACH (deferred, c->deferred) judge(c, deferred);
     LIST_EACH (each, c->infer.obligations) {
         Obligation obligation = *each;

@@ -79,6 +79,11 @@ static void check_aliasing(Checker *c, const Ir *call) {
         for (uint32_t j = 1; j < call->count; j++) {
             const Ir *other = call->operands[j];
             if (i == j || !may_overlap(passed_place(changed), passed_place(other))) continue;
+            /* In `hero.heal(hero.level)` the field is copied before the call, and is another place.
+             */
+            if (other->type->kind != TYPE_REFERENCE &&
+                place_depth(passed_place(changed)) != place_depth(other))
+                continue;
             Diagnostic *diag = REPORT(c, E3016, (i < j ? other : changed)->span,
                                       "this call takes one place twice, and may change it");
             diag_note(diag, (i < j ? changed : other)->span, "it is also passed here");
@@ -151,6 +156,21 @@ static bool check_for_head(Checker *c, const Ir *loop) {
     return true;
 }
 
+static bool check_type_arguments(Checker *c, const Ir *callee) {
+    if (callee->kind != IR_FUNCTION || callee->type->detail < KIND_INSTANT ||
+        callee->item.def->is_std)
+        return true;
+    const Type *arguments = callee->item.arguments;
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        if (is_passable(c, arguments->parts[i])) continue;
+        report_infinite(c->types, callee->span, arguments->parts[i],
+                        "a type argument of this call");
+
+        return false;
+    }
+    return true;
+}
+
 static void check_captures(Checker *c, const Routine *closure) {
     LIST_EACH (capture, closure->captures) {
         if ((*capture)->type->kind != TYPE_CLOSURE) continue;
@@ -166,10 +186,15 @@ static bool check_node(Rules *rules, const Ir *ir) {
         check_choice(rules, ir->operands[0]);
     if (ir->kind == IR_LET && ir_is_constant(ir)) check_bindings(c, ir->pattern);
     if (ir_is_constant(ir) && ir->kind != IR_BLOCK) return true;
+    /* That is E3022 already. */
+    if (ir->kind == IR_CALL && ir_known_callee(ir) == KNOWN_EFFECT &&
+        !ir_is_constant(ir->operands[2]))
+        return false;
     bool is_clean = ir->kind != IR_FOR || check_for_head(c, ir);
     for (uint32_t i = 0; i < ir->count && (is_clean || ir->kind != IR_FOR); i++)
         is_clean &= check_node(rules, ir->operands[i]);
     if (ir->kind == IR_CALL) check_aliasing(c, ir);
+    if (ir->kind == IR_CALL && is_clean) is_clean = check_type_arguments(c, ir->operands[0]);
     if (ir->kind == IR_CLOSURE) check_captures(c, ir->routine);
     if (is_clean && (ir->kind == IR_LET || ir->kind == IR_ARM || ir->kind == IR_FOR))
         check_bindings(c, ir->pattern);

@@ -306,7 +306,8 @@ struct Item {
     Span span;
     Name name;
     bool is_pub, is_mut;
-    bool has_members; /* A module with braces. */
+    bool has_members;  /* A module with braces. */
+    ItemKind intended; /* What an ITEM_ERROR began as, if anything. */
     FunctionKind function_kind;
     Receiver receiver; /* If there is one, it is also the first parameter. */
     LIST(Attribute) attributes;
@@ -324,5 +325,8 @@ struct Item {
 /* The deepest that anything may nest, chains of operators and of `else if` included. It keeps
  * every recursive pass within the C stack. */
 enum { NESTING_LIMIT = 1000 };
+/* The most fields in a struct or a variant, names bound by a pattern, or variables captured by a
+ * closure. Each of these lists is searched once for every entry. */
+enum { MEMBER_LIMIT = 1000 };
 
 ItemList parse_file(const Source *source, Interner *symbols, Diagnostics *diags, Arena *arena);

@@ -166,7 +166,10 @@ static uint8_t scan_label(Lexer *lexer, Symbol *symbol) {
         *symbol = interner_add(lexer->symbols, (Str){start, (size_t)(lexer->at - start)});
         return TOKEN_LABEL;
     }
-    lexer->at += *lexer->at == '\'';
+    /* A character literal is one mistake, whatever it holds. */
+    size_t longest = MIN((size_t)(lexer->end - lexer->at), sizeof "\\u{10FFFF}");
+    const char *quote = memchr(lexer->at, '\'', longest);
+    if (quote && !memchr(lexer->at, '\n', (size_t)(quote - lexer->at))) lexer->at = quote + 1;
     diag_help(complain(lexer, start, "`'` can only begin a loop label"),
               "text goes in double quotes");
     return TOKEN_ERROR;

@@ -5,7 +5,6 @@
 static Expr *parse_let(Parser *p) {
     Expr *let = expr_create(p, EXPR_LET, advance(p));
     let->let.pattern = parse_pattern(p);
-    if (p->failed) return expr_create(p, EXPR_ERROR, let->span);
     if (eat(p, ':')) let->let.type = parse_type(p);
     if (eat(p, '=')) let->let.value = parse_expr(p);
     if (at_word(p, SYM_ELSE))
@@ -20,17 +19,27 @@ static Expr *parse_let(Parser *p) {
     return let;
 }
 
-/* A statement or a match arm ends at its closing brace if it begins with a block-like expression.
- */
+static Expr *parse_brace_form(Parser *p) {
+    parser_enter(p);
+    Expr *form = parse_form(p);
+    parser_leave(p);
+    return form;
+}
+
+/* A statement or an arm that begins with a block-like expression ends at its closing brace. */
 static Expr *parse_leading_expr(Parser *p, bool *is_complete) {
-    Expr *block_like = at_form(p) && peek(p, 2)->kind == '{' ? parse_form(p) : parse_block_like(p);
+    skip_unsafe(p);
+    uint32_t outer_peak = parser_begin_chain(p);
+    Expr *block_like =
+        at_form(p) && peek(p, 2)->kind == '{' ? parse_brace_form(p) : parse_block_like(p);
     Expr *expr = block_like ? parse_after_block_like(p, block_like) : parse_expr(p);
+    parser_end_chain(p, outer_peak);
     *is_complete = expr == block_like;
     return expr;
 }
 
 /* statement = let | expr ";" | block-like */
-static void parse_statement(Parser *p, Block *block) {
+static void parse_statement(Parser *p, Block *block, const Token *owner) {
     const Token *start = p->token;
     Expr *expr;
     if (at_word(p, SYM_LET)) {
@@ -38,7 +47,7 @@ static void parse_statement(Parser *p, Block *block) {
     } else {
         bool is_complete;
         expr = parse_leading_expr(p, &is_complete);
-        if (at(p, '}')) {
+        if (at(p, '}') || at_missing_brace(p, owner)) {
             block->tail = expr;
             return;
         }
@@ -62,16 +71,16 @@ Expr *parse_block(Parser *p) {
     block->outer = outer;
     p->block = block;
     p->no_struct = false;
-    while (!at(p, '}') && !at(p, TOKEN_END)) {
+    for (const Token *owner = p->statement; braces_continue(p, open, owner);) {
+        skip_statement_attributes(p);
         if (at_item(p))
             LIST_ADD(p->arena, block->items, parse_item(p));
-        else if (!eat(p, ';'))
-            parse_statement(p, block);
+        else if (!eat(p, ';') && !p->failed)
+            parse_statement(p, block, owner);
     }
     p->block = outer;
     p->no_struct = no_struct;
     if (block->items.count) LIST_ADD(p->arena, p->item->item_blocks, block);
-    expect_closing_brace(p, open);
     expr->span = span_since(p, expr->span);
     return expr;
 }
@@ -97,22 +106,32 @@ static Expr *parse_if(Parser *p) {
     return expr;
 }
 
-/* match = "match" expr "{" (pattern ["if" expr] "=>" expr),* "}" */
+/* arm = pattern ["if" expr] "=>" expr [","] */
+static Arm parse_arm(Parser *p) {
+    const Token *start = p->token;
+    Arm arm = {.pattern = parse_pattern(p)};
+    if (eat_word(p, SYM_IF)) arm.guard = parse_expr(p);
+    if (!eat_operator(p, "=>")) parser_expected(p, "`=>`");
+    bool is_complete;
+    arm.body = parse_leading_expr(p, &is_complete);
+    if (!is_complete && !at(p, '}'))
+        expect_separator(p, ',', "`,` after the arm");
+    else
+        eat(p, ',');
+    if (!p->failed) return arm;
+    parser_recover_arm(p, start);
+    return (Arm){.pattern = pattern_create(p, PATTERN_ERROR, start->span),
+                 .body = expr_create(p, EXPR_ERROR, start->span)};
+}
+
+/* match = "match" expr "{" arm* "}" */
 static Expr *parse_match(Parser *p) {
     Expr *expr = expr_create(p, EXPR_MATCH, advance(p));
     expr->match.subject = parse_head_expr(p);
     const Token *open = p->token;
     expect(p, '{');
-    while (!at(p, '}') && !at(p, TOKEN_END)) {
-        Arm arm = {.pattern = parse_pattern(p)};
-        if (eat_word(p, SYM_IF)) arm.guard = parse_expr(p);
-        if (!eat_operator(p, "=>")) parser_expected(p, "`=>`");
-        bool is_complete;
-        arm.body = parse_leading_expr(p, &is_complete);
-        LIST_ADD(p->arena, expr->match.arms, arm);
-        if (!eat(p, ',') && !is_complete && !at(p, '}')) parser_expected(p, "`,` after the arm");
-    }
-    expect_closing_brace(p, open);
+    for (const Token *owner = p->statement; braces_continue(p, open, owner);)
+        LIST_ADD(p->arena, expr->match.arms, parse_arm(p));
     return expr;
 }
 

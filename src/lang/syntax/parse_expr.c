@@ -147,12 +147,37 @@ static Expr *parse_array(Parser *p) {
     return array;
 }
 
+/* `{ name:` or `{ name,`, with which no block or list of arms can begin. */
+static bool is_field_list(const Token *open) {
+    if (open->kind != '{' || open[1].kind != TOKEN_NAME) return false;
+    return open[2].kind == ',' || (open[2].kind == ':' && open[3].kind != ':');
+}
+
+void skip_unsafe(Parser *p) {
+    if (!at(p, TOKEN_NAME) || p->token[1].kind != '{' || !str_is(token_text(p, p->token), "unsafe"))
+        return;
+    /* It could be a struct of that name, or a variable before the body of an `if`. */
+    uint8_t after_name = peek(p, 3)->kind;
+    if (p->no_struct || peek(p, 2)->kind == '}' || after_name == '}' || after_name == ',' ||
+        after_name == ':')
+        return;
+    Span word = advance(p);
+    diag_suggest(parser_error(p, word, "there is no `unsafe`"), word, "",
+                 "story code uses a `static mut` directly");
+}
+
 /* path-expr = path ["{" (name [":" expr]),* "}"] */
 static Expr *parse_path_expr(Parser *p) {
     Expr *expr = expr_create(p, EXPR_PATH, p->token->span);
     expr->path = parse_path(p, false);
     const Token *open = p->token;
-    if (p->no_struct || !eat(p, '{')) return expr;
+    if (p->no_struct && is_field_list(open)) {
+        diag_help(parser_error(p, expr->path.span, "a struct literal needs parentheses here"),
+                  "write `(Name { ... })`, so that its `{` is not taken for the body");
+    } else if (p->no_struct || !at(p, '{')) {
+        return expr;
+    }
+    advance(p);
     Expr *literal = expr_create(p, EXPR_STRUCT, expr->span);
     literal->record.path = &expr->path;
     while (list_continues(p, open, '}')) {
@@ -204,8 +229,36 @@ static Expr *parse_jump(Parser *p, ExprKind kind) {
     return expr;
 }
 
+/* `move |...| {`, or `move || {`, unless that brace begins the body of an `if`. */
+static bool at_closure_after_move(const Parser *p) {
+    if (p->no_struct || !str_is(token_text(p, p->token), "move")) return false;
+    const Token *token = p->token + 2;
+    while (token->kind == TOKEN_NAME || token->kind == ',' || token->kind == ':') token++;
+    return token->kind == '|' && token[1].kind == '{';
+}
+
+static void expected_expression(Parser *p) {
+    const char *advice = at_word(p, SYM_LET) ? "there are no let chains; nest one `if` in another"
+                         : at_word(p, SYM_ELSE) ? "`else` must directly follow the `}` of an `if`"
+                         : at_operator(p, "::") ? "begin the path with `crate::` or `std::`"
+                         : at(p, '<')           ? "there are no qualified paths; write `Type::name`"
+                         : at(p, '#')           ? "only items take attributes"
+                         : at(p, '.') && is_number(p->token + 1)  ? "write a `0` before the point"
+                         : at(p, '+') && p->token[-1].kind == '+' ? "there is no `++`; write `+= 1`"
+                                                                  : NULL;
+    Diagnostic *diag = parser_expected(p, "an expression");
+    if (advice) diag_help(diag, "%s", advice);
+}
+
 static Expr *parse_primary(Parser *p) {
     if (at_form(p)) return parse_form(p);
+    /* Elsewhere `move` is an ordinary name, and `move | mask` is an expression. */
+    if (at(p, TOKEN_NAME) && p->token[1].kind == '|' && at_closure_after_move(p)) {
+        Span word = advance(p);
+        diag_suggest(parser_error(p, word, "there is no `move`"), word, "",
+                     "a closure always copies what it captures");
+    }
+    skip_unsafe(p);
     if (at_path(p)) return parse_path_expr(p);
     if (at(p, '(')) return parse_tuple(p);
     if (at(p, '[')) return parse_array(p);
@@ -217,7 +270,7 @@ static Expr *parse_primary(Parser *p) {
     if (!expr) expr = parse_block_like(p);
     if (expr) return expr;
     expr = expr_create(p, EXPR_ERROR, p->token->span);
-    parser_expected(p, "an expression");
+    expected_expression(p);
     return expr;
 }
 
@@ -329,14 +382,13 @@ static Expr *parse_operators(Parser *p, Expr *left, Span start, Precedence weake
 }
 
 static Expr *parse_binary(Parser *p, Precedence weakest) {
-    uint32_t outer_peak = p->peak;
-    p->peak = 0;
+    uint32_t outer_peak = parser_begin_chain(p);
     parser_enter(p);
     Span start = p->token->span;
     Expr *left = weakest <= BINDS_RANGE && at_operator(p, "..") ? NULL : parse_unary(p);
     Expr *expr = parse_operators(p, left, start, weakest);
     parser_leave(p);
-    p->peak = MAX(p->peak, outer_peak);
+    parser_end_chain(p, outer_peak);
     return expr ? expr : expr_create(p, EXPR_ERROR, start);
 }
 

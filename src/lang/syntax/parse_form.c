@@ -108,6 +108,10 @@ static void require_text_form(Parser *p, const Expr *expr, const char *role) {
     diag_suggest(diag, expr->span, wrapped, "wrap it");
 }
 
+static bool takes_attribute(bool is_choice, StepPart part) {
+    return is_choice ? part != STEP_HISTORY : part != STEP_ID && part != STEP_TEXT;
+}
+
 /* attribute = name "=" expr */
 static void parse_step_attribute(Parser *p, StepForm *step, bool is_choice, bool after_element) {
     const Token *token = p->token;
@@ -117,15 +121,17 @@ static void parse_step_attribute(Parser *p, StepForm *step, bool is_choice, bool
     if (after_element)
         parser_error(p, token->span, "attributes come before %s",
                      is_choice ? "the arms" : "the text");
-    for (int part = 0; part < STEP_PART_COUNT; part++) {
-        if (is_choice ? part == STEP_HISTORY : part == STEP_ID || part == STEP_TEXT) continue;
-        if (str_is(search.word, STEP_PART_NAMES[part])) {
-            if (step->parts[part])
-                parser_error(p, token->span, "`%s` is given twice", STEP_PART_NAMES[part]);
-            step->parts[part] = value;
-            return;
-        }
-        near_miss_offer(&search, str_from(STEP_PART_NAMES[part]));
+    for (StepPart part = 0; part < STEP_PART_COUNT; part++) {
+        if (!takes_attribute(is_choice, part) || !str_is(search.word, STEP_PART_NAMES[part]))
+            continue;
+        if (step->parts[part])
+            parser_error(p, token->span, "`%s` is given twice", STEP_PART_NAMES[part]);
+        step->parts[part] = value;
+        return;
+    }
+    for (StepPart part = 0; part < STEP_PART_COUNT; part++) {
+        if (takes_attribute(is_choice, part))
+            near_miss_offer(&search, str_from(STEP_PART_NAMES[part]));
     }
     Diagnostic *diag = parser_error(p, token->span, "`%s!` has no attribute `%.*s`",
                                     is_choice ? "choice" : "s", STR_ARG(search.word));
@@ -204,11 +210,7 @@ Expr *parse_form(Parser *p) {
     Str name = token_text(p, p->token);
     Span span = span_join(p->token[0].span, p->token[1].span);
     p->token += 2;
-    if (!p->allows_forms) {
-        diag_help(parser_error(p, span, "forms can be used only in `.kix` files"),
-                  "rename this file to end in `.kix`");
-        p->allows_forms = true; /* Once is enough. */
-    }
+
     char open = (char)(str_is(name, "t")        ? '['
                        : str_is(name, "s")      ? '('
                        : str_is(name, "choice") ? '{'
@@ -220,6 +222,11 @@ Expr *parse_form(Parser *p) {
         parser_fail(p);
     }
     if (p->failed) return expr_create(p, EXPR_ERROR, span);
+    if (!p->allows_forms) {
+        diag_help(parser_error(p, span, "forms can be used only in `.kix` files"),
+                  "rename this file to end in `.kix`");
+        p->allows_forms = true; /* Once is enough. */
+    }
     Expr *expr = open == '[' ? parse_text(p, span) : parse_step(p, span, open == '{');
     expr->span = span_since(p, span);
     return expr;

@@ -4,15 +4,33 @@
 /* attribute = "#" "[" name anything "]" */
 static Attribute parse_attribute(Parser *p) {
     Attribute attribute = {.span = advance(p)};
+    if (eat(p, '!'))
+        parser_error(p, span_since(p, attribute.span), "there are no inner attributes");
     expect(p, '[');
     attribute.name = expect_name(p, "the name of an attribute");
     attribute.has_arguments = !at(p, ']');
-    for (int depth = 0; !at(p, TOKEN_END) && (depth > 0 || !at(p, ']')); advance(p)) {
-        depth += at(p, '[') - at(p, ']');
+    for (int depth = 0; !at(p, TOKEN_END) && (depth > 0 || !(at(p, ']') || at_item(p))); advance(p))
+        depth += at(p, '[') + at(p, '(') - at(p, ']') - at(p, ')');
+    if (at_item(p)) {
+        parser_error(p, span_since(p, attribute.span), "this attribute lacks its `]`");
+        attribute.has_arguments = false;
+    } else {
+        expect(p, ']');
     }
-    expect(p, ']');
     attribute.span = span_since(p, attribute.span);
     return attribute;
+}
+
+void skip_statement_attributes(Parser *p) {
+    const Token *start = p->token;
+    while (at(p, '#')) parse_attribute(p);
+    if (p->token == start) return;
+    if (p->failed)
+        parser_recover(p, start);
+    else if (at_item(p))
+        p->token = start;
+    else
+        parser_error(p, span_since(p, start->span), "only items take attributes");
 }
 
 static bool parse_visibility(Parser *p) {
@@ -39,6 +57,9 @@ static void parse_generics(Parser *p, Item *item) {
     const Token *open = p->token;
     if (!eat(p, '<')) return;
     while (list_continues(p, open, '>')) {
+        if (at(p, TOKEN_LABEL))
+            diag_help(parser_expected(p, "the name of a generic parameter"),
+                      "there are no lifetimes; a reference keeps its target alive");
         bool is_const = eat_word(p, SYM_CONST);
         GenericExpr generic = {.name = expect_name(p, "the name of a generic parameter")};
         if (is_const) {
@@ -53,6 +74,8 @@ static void parse_generics(Parser *p, Item *item) {
                 LIST_ADD(p->arena, generic.bounds, parse_type(p));
             } while (eat(p, '+'));
         }
+        if (at(p, '='))
+            diag_help(parser_expected(p, "`,` or `>`"), "generic parameters have no defaults");
         LIST_ADD(p->arena, item->generics, generic);
     }
 }
@@ -62,8 +85,13 @@ static bool parse_receiver(Parser *p, Item *item) {
     bool by_reference = at(p, '&');
     bool is_mut = peek(p, by_reference)->symbol == SYM_MUT;
     const Token *self = peek(p, by_reference + is_mut);
-    if (item->parameters.count || self->symbol != SYM_SELF || self[1].kind == ':') return false;
+    if (item->parameters.count || self->symbol != SYM_SELF) return false;
     p->token = self + 1;
+    if (eat(p, ':')) {
+        diag_help(parser_error(p, self->span, "`self` takes no type"),
+                  "write `self`, `&self` or `&mut self`");
+        parse_type(p);
+    }
     item->receiver = !by_reference ? RECEIVER_VALUE
                      : is_mut      ? RECEIVER_MUT_REFERENCE
                                    : RECEIVER_REFERENCE;
@@ -96,6 +124,8 @@ static void parse_function(Parser *p, Item *item) {
         LIST_ADD(p->arena, item->parameters, (Parameter){pattern, parse_type(p)});
     }
     if (eat_operator(p, "->")) item->type = parse_type(p);
+    if (str_is(token_text(p, p->token), "where"))
+        diag_help(parser_expected(p, "`{`"), "there is no `where`; write bounds as `<T: Eq>`");
     if (!eat(p, ';')) item->body = parse_block(p);
 }
 
@@ -126,6 +156,7 @@ static VariantDecl parse_fields(Parser *p, Name name) {
                                                   : FIELDS_UNIT};
     while (variant.style != FIELDS_UNIT &&
            list_continues(p, open, variant.style == FIELDS_NAMED ? '}' : ')')) {
+        if (variant.fields.count == MEMBER_LIMIT) parser_expected(p, "at most 1,000 fields");
         skip_member_prefix(p);
         FieldDecl field = {.name.span = p->token->span};
         if (variant.style == FIELDS_NAMED) {
@@ -176,7 +207,7 @@ static void parse_members(Parser *p, Item *item) {
     const Token *open = p->token;
     expect(p, '{');
     item->has_members = true;
-    while (!at(p, '}') && !at(p, TOKEN_END)) {
+    for (const Token *owner = p->statement; braces_continue(p, open, owner);) {
         Item *member = parse_item(p);
         bool fits = item->kind == ITEM_MODULE || member->kind == ITEM_ERROR ||
                     member->kind == ITEM_FUNCTION || member->kind == ITEM_CONST ||
@@ -187,7 +218,6 @@ static void parse_members(Parser *p, Item *item) {
             parser_error(p, member->span,
                          "only functions and constants can be associated with a type");
     }
-    expect_closing_brace(p, open);
 }
 
 /* impl = "impl" [generics] [type "for"] type members */
@@ -217,6 +247,7 @@ static void parse_use_tree(Parser *p, Item *item, const Path *prefix) {
             import.binding.symbol = LIST_LAST(import.path.segments).name.symbol;
         } else {
             LIST_ADD(p->arena, import.path.segments, (Segment){.name = import.binding});
+            parser_limit_path(p, &import.path);
         }
     }
     const Token *open = p->token;
@@ -244,7 +275,43 @@ bool at_item(const Parser *p) {
     return at(p, '#') || (p->token->symbol >= SYM_FN && p->token->symbol <= SYM_PUB);
 }
 
+/* Takes an unknown word before `fn`, such as `async`, so that the function is still declared. */
+static void skip_qualifier(Parser *p, Item *item) {
+    if (!at(p, TOKEN_NAME) || at_function(p)) return;
+    Str word = token_text(p, p->token);
+    bool is_scene = at_word(p, SYM_SCENE);
+    Span span = advance(p);
+    if (!at_function(p)) {
+        p->token--;
+        return;
+    }
+    Diagnostic *diag = parser_error(p, span, "a function cannot be `%.*s`", STR_ARG(word));
+    NearMiss search = {.word = word};
+    near_miss_offer(&search, str_from("pushdown"));
+    near_miss_offer(&search, str_from("const"));
+    near_miss_offer(&search, str_from("pub"));
+    if (is_scene)
+        diag_help(diag, "a scene is declared as `#[scene] pushdown fn`");
+    else
+        diag_near_miss(diag, span, &search);
+    /* Its kind is anyone's guess, so nothing more is said about it. */
+    item->name = (Name){peek(p, 2 - at_word(p, SYM_FN))->symbol, span};
+    parser_fail(p);
+}
+
+static void expected_item(Parser *p, Item *item) {
+    const Token *found = p->token;
+    /* As in `let x` or `function f`, a name that follows is probably being declared. */
+    const Token *name = peek(p, 1 + (peek(p, 1)->symbol == SYM_MUT));
+    if (found->symbol && name->kind == TOKEN_NAME) item->name = (Name){name->symbol, name->span};
+    Diagnostic *diag = parser_expected(p, "an item such as `fn`, `const` or `struct`");
+    if (found->kind == '}') diag_label(diag, "no `{` is open");
+    if (found->symbol == SYM_LET)
+        diag_help(diag, "outside a function, write `const`, or `static mut` for a story variable");
+}
+
 static void parse_item_proper(Parser *p, Item *item) {
+    skip_qualifier(p, item);
     if (at_function(p)) {
         parse_function(p, item);
         return;
@@ -277,14 +344,7 @@ static void parse_item_proper(Parser *p, Item *item) {
         parse_use_tree(p, item, &(Path){0});
         expect_semicolon(p);
         break;
-    case SYM_LET:
-        diag_help(parser_expected(p, "an item"),
-                  "outside a function, write `const`, or `static mut` for a story variable");
-        break;
-    case SYM_SCENE:
-        diag_help(parser_expected(p, "an item"), "a scene is declared as `#[scene] pushdown fn`");
-        break;
-    default: parser_expected(p, "an item such as `fn`, `const` or `struct`");
+    default: expected_item(p, item);
     }
 }
 
@@ -306,7 +366,11 @@ Item *parse_item(Parser *p) {
     p->item = outer_item;
     p->block = outer_block;
     if (p->failed) {
-        *item = (Item){.kind = ITEM_ERROR, .span = item->span, .name = item->name, .is_pub = true};
+        *item = (Item){.kind = ITEM_ERROR,
+                       .span = item->span,
+                       .name = item->name,
+                       .is_pub = true,
+                       .intended = item->kind};
         parser_recover(p, start);
     }
     return item;

@@ -1,7 +1,7 @@
 /* Patterns. */
 #include "lang/syntax/parser.h"
 
-static Pattern *pattern_create(Parser *p, PatternKind kind, Span span) {
+Pattern *pattern_create(Parser *p, PatternKind kind, Span span) {
     Pattern *pattern = ARENA_NEW(p->arena, Pattern);
     pattern->kind = kind;
     pattern->span = span;
@@ -27,11 +27,11 @@ static void parse_range_tail(Parser *p, Pattern *pattern) {
 }
 
 /* parts = "(" (pattern | ".."),* ")". True unless it is only one pattern in parentheses. */
-static bool parse_parts(Parser *p, Pattern *pattern) {
+static bool parse_parts(Parser *p, Pattern *pattern, uint8_t close) {
     const Token *open = p->token;
     advance(p);
     bool has_rest = false;
-    while (list_continues(p, open, ')')) {
+    while (list_continues(p, open, close)) {
         bool is_rest = at_operator(p, "..") && !at_operator(p, "..=");
         if (is_rest && has_rest) parser_expected(p, "a pattern, since `..` can be used only once");
         Pattern *part =
@@ -48,7 +48,10 @@ static void parse_field_patterns(Parser *p, Pattern *pattern) {
     const Token *open = p->token;
     advance(p);
     while (list_continues(p, open, '}')) {
-        if (eat_operator(p, "..")) continue;
+        if (eat_operator(p, "..")) {
+            if (!at(p, '}')) parser_expected(p, "`}`, since `..` comes last");
+            continue;
+        }
         const Token *name = peek(p, at_word(p, SYM_MUT));
         Subpattern part = {.field = {name->symbol, name->span}};
         if (name->kind != TOKEN_NAME || name[1].kind == ':') {
@@ -61,6 +64,12 @@ static void parse_field_patterns(Parser *p, Pattern *pattern) {
 }
 
 static void parse_path_pattern(Parser *p, Pattern *pattern) {
+    if (str_is(token_text(p, p->token), "ref") &&
+        (p->token[1].kind == TOKEN_NAME || p->token[1].symbol == SYM_MUT)) {
+        diag_help(parser_error(p, p->token->span, "there is no `ref`"),
+                  "match a reference instead, and the names bind by reference");
+        advance(p);
+    }
     pattern->is_mut = eat_word(p, SYM_MUT);
     bool named = at(p, TOKEN_NAME);
     pattern->path = parse_path(p, false);
@@ -71,7 +80,7 @@ static void parse_path_pattern(Parser *p, Pattern *pattern) {
         if (!named) parser_error(p, pattern->path.span, "`mut` goes before the name of a variable");
     } else if (at(p, '(')) {
         pattern->kind = PATTERN_TUPLE_STRUCT;
-        parse_parts(p, pattern);
+        parse_parts(p, pattern, ')');
     } else if (at(p, '{')) {
         pattern->kind = PATTERN_STRUCT;
         parse_field_patterns(p, pattern);
@@ -81,15 +90,28 @@ static void parse_path_pattern(Parser *p, Pattern *pattern) {
     }
 }
 
+/* Reads an array pattern as far as its names, so that they stay declared. */
+static void refuse_array_pattern(Parser *p, Pattern *pattern) {
+    diag_help(parser_error(p, p->token->span, "there are no array patterns"), "index the array");
+    parse_parts(p, pattern, ']');
+}
+
 /* single = "_" | ["mut"] name | path [parts | fields] | parts | [bound] range-tail | literal */
 Pattern *parse_single_pattern(Parser *p) {
     parser_enter(p);
     Pattern *pattern = pattern_create(p, PATTERN_ERROR, p->token->span);
     if (eat_word(p, SYM_UNDERSCORE)) {
         pattern->kind = PATTERN_WILD;
+    } else if (at(p, '[')) {
+        refuse_array_pattern(p, pattern);
+    } else if (eat(p, '&')) {
+        diag_help(parser_error(p, pattern->span, "there are no `&` patterns"),
+                  "patterns look through references by themselves; copy a value out with `*`");
+        eat_word(p, SYM_MUT);
+        LIST_ADD(p->arena, pattern->parts, (Subpattern){.pattern = parse_single_pattern(p)});
     } else if (at(p, '(')) {
         pattern->kind = PATTERN_TUPLE;
-        if (!parse_parts(p, pattern)) pattern = pattern->parts.items->pattern;
+        if (!parse_parts(p, pattern, ')')) pattern = pattern->parts.items->pattern;
     } else if (at_word(p, SYM_MUT) || at_path(p)) {
         parse_path_pattern(p, pattern);
     } else {
@@ -98,6 +120,7 @@ Pattern *parse_single_pattern(Parser *p) {
         if (!pattern->low && !at_operator(p, "..")) parser_expected(p, "a pattern");
         parse_range_tail(p, pattern);
     }
+
     if (p->failed) pattern->kind = PATTERN_ERROR;
     pattern->span = span_since(p, pattern->span);
     parser_leave(p);

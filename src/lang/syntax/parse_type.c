@@ -53,6 +53,7 @@ Path parse_path(Parser *p, bool is_type) {
             segment.arguments = parse_generic_arguments(p);
         }
         LIST_ADD(p->arena, path.segments, segment);
+        parser_limit_path(p, &path);
     } while (eat_operator(p, "::"));
     path.span = span_since(p, path.span);
     return path;
@@ -83,6 +84,18 @@ static bool parse_function_type(Parser *p, TypeExpr *type) {
     return true;
 }
 
+static void expected_type(Parser *p) {
+    const char *advice =
+        at(p, TOKEN_LABEL) ? "there are no lifetimes; a reference keeps its target alive"
+        : at(p, TOKEN_NAME) || at_word(p, SYM_IMPL)
+            ? "there are no `dyn` or `impl` types; `Fn(..)` is a type by itself"
+        : at(p, '!') ? "the type of what never returns cannot be written; leave it out"
+        : at(p, '*') ? "there are no raw pointers; use a reference"
+                     : NULL;
+    Diagnostic *diag = parser_expected(p, "a type");
+    if (advice) diag_help(diag, "%s", advice);
+}
+
 /* type = "_" | "&" ["mut"] type | "(" type,* ")" | "[" type ";" expr "]" | function-type | path */
 TypeExpr *parse_type(Parser *p) {
     parser_enter(p);
@@ -105,7 +118,9 @@ TypeExpr *parse_type(Parser *p) {
         type->value = parse_expr(p);
         expect(p, ']');
     } else if (!parse_function_type(p, type)) {
-        if (!at_path(p)) parser_expected(p, "a type");
+        if (!at_path(p) ||
+            (str_is(token_text(p, p->token), "dyn") && p->token[1].kind == TOKEN_NAME))
+            expected_type(p);
         type->kind = TYPE_EXPR_PATH;
         type->path = parse_path(p, true);
     }

@@ -18,6 +18,7 @@ bool eat_operator(Parser *p, const char *spelling) {
 }
 
 Str token_text(const Parser *p, const Token *token) {
+    if (token->kind == TOKEN_END) return str_from("");
     return (Str){p->source->text.data + (token->span.start - p->source->base),
                  token->span.end - token->span.start};
 }
@@ -62,14 +63,25 @@ static Span gap_before(const Token *token) {
     return (Span){token[-1].span.end, token[-1].span.end};
 }
 
-void expect_semicolon(Parser *p) {
-    if (eat(p, ';') || p->failed) return;
-    if (!p->token->starts_line && !at(p, '}')) {
-        parser_expected(p, "`;`");
-        return;
-    }
+static void report_gap(Parser *p, char separator) {
     Span gap = gap_before(p->token);
-    diag_suggest(parser_error(p, gap, "expected `;` here"), gap, ";", "add it");
+    diag_suggest(parser_error(p, gap, "expected `%c` here", separator), gap,
+                 (const char[]){separator, '\0'}, "add it");
+}
+
+/* Whether the next token could begin a statement, an arm or an element of a list. */
+static bool at_beginning(const Parser *p) {
+    return p->token->kind >= TOKEN_NAME && p->token->kind <= TOKEN_STRING &&
+           !at_word(p, SYM_ELSE) && !at_word(p, SYM_AS) && !at_word(p, SYM_IN);
+}
+
+void expect_separator(Parser *p, char separator, const char *what) {
+    if (eat(p, (uint8_t)separator) || p->failed) return;
+    if (at(p, '}') || (p->token->starts_line &&
+                       (at_beginning(p) || at(p, '#') || at(p, '{') || at(p, TOKEN_END))))
+        report_gap(p, separator);
+    else
+        parser_expected(p, what);
 }
 
 Name expect_name(Parser *p, const char *what) {
@@ -85,25 +97,76 @@ Name expect_field_name(Parser *p) {
     return (Name){position, advance(p)};
 }
 
+/* The white space before the first token on the line of `token`, in bytes. */
+static size_t indentation(const Parser *p, const Token *token) {
+    /* Enough to find the start of any line that a person wrote. */
+    enum { LOOK_BACK = 200 };
+    const char *at = p->source->text.data + (token->span.start - p->source->base);
+    const char *limit = at - MIN(LOOK_BACK, at - p->source->text.data);
+    while (at > limit && at[-1] != '\n') at--;
+    return strspn(at, " \t");
+}
+
 bool list_continues(Parser *p, const Token *open, uint8_t close) {
     if (p->failed) return false;
     bool separated = p->token == open + 1 || eat(p, ',');
     if (eat(p, close)) return false;
     if (separated) return true;
     Span gap = gap_before(p->token);
-    bool item_follows = at(p, TOKEN_NAME) || at(p, TOKEN_STRING) || at(p, TOKEN_INTEGER);
     char what[] = "`,` or `?`";
     *strchr(what, '?') = (char)close;
-    Diagnostic *diag = parser_expected(p, what);
-    if (item_follows)
-        diag_suggest(diag, gap, ",", "a comma may be missing");
-    else
-        diag_note(diag, open->span, "the list begins here");
+    if (p->token->starts_line && at_beginning(p) &&
+        indentation(p, p->token) > indentation(p, open)) {
+        report_gap(p, ',');
+        return true;
+    }
+    bool item_follows = at_beginning(p) && !at(p, TOKEN_KEYWORD) && !p->token->starts_line;
+    bool line_ended = p->token->starts_line && !at(p, TOKEN_ERROR);
+    if (line_ended) {
+        diag_note(parser_error(p, gap, "expected %s here", what), open->span,
+                  "the list begins here");
+        parser_fail(p);
+    } else if (item_follows) {
+        diag_suggest(parser_expected(p, what), gap, ",", "a comma may be missing");
+    } else {
+        diag_note(parser_expected(p, what), open->span, "the list begins here");
+    }
     return false;
 }
 
-void expect_closing_brace(Parser *p, const Token *open) {
-    if (!eat(p, '}')) diag_note(parser_expected(p, "`}`"), open->span, "this `{` is never closed");
+bool at_missing_brace(const Parser *p, const Token *owner) {
+    if (p->missing_braces <= 0 || !p->token->starts_line) return false;
+    return indentation(p, p->token) + at(p, '}') <= indentation(p, owner);
+}
+
+bool braces_continue(Parser *p, const Token *open, const Token *owner) {
+    if (at(p, TOKEN_END) || at_missing_brace(p, owner)) {
+        Span gap = p->failed ? open->span : gap_before(p->token);
+        diag_suggest(parser_error(p, open->span, "this `{` is never closed"), gap, " }",
+                     "it seems to end here");
+        p->missing_braces--;
+    } else if (!eat(p, '}')) {
+        p->statement = p->token;
+        return true;
+    }
+    p->statement = owner;
+    return false;
+}
+
+void parser_recover_arm(Parser *p, const Token *start) {
+    if (p->abandoned) return;
+    int depth = 0;
+    for (const Token *token = start; token->kind != TOKEN_END && depth >= 0; token++) {
+        uint8_t kind = token->kind;
+        if (token >= p->culprit && depth == 0 && (kind == ',' || kind == '}')) {
+            p->failed = false;
+            p->token = token + (kind == ',');
+            return;
+        }
+        if (depth == 0 && kind == ';') return;
+        depth += (kind == '{' || kind == '(' || kind == '[') -
+                 (kind == '}' || kind == ')' || kind == ']');
+    }
 }
 
 void parser_recover(Parser *p, const Token *start) {
@@ -117,6 +180,10 @@ void parser_recover(Parser *p, const Token *start) {
         if (past && braces == 0 &&
             (kind == '}' || (p->token->starts_line && (at_item(p) || at_word(p, SYM_LET)))))
             return;
+        if (past && braces > 0 && at_missing_brace(p, start)) {
+            p->missing_braces -= braces;
+            return;
+        }
         braces += (kind == '{') - (kind == '}');
         brackets += (kind == '(' || kind == '[') - (kind == ')' || kind == ']');
         if (p->token < p->culprit || braces > 0) continue;
@@ -150,6 +217,10 @@ void parser_enter(Parser *p) {
     if (p->depth > NESTING_LIMIT) refuse_depth(p);
 }
 
+void parser_limit_path(Parser *p, const Path *path) {
+    if (path->segments.count > NESTING_LIMIT) refuse_depth(p);
+}
+
 void parser_deepen(Parser *p) {
     if (++p->peak > NESTING_LIMIT) refuse_depth(p);
 }
@@ -172,8 +243,12 @@ ItemList parse_file(const Source *source, Interner *symbols, Diagnostics *diags,
                      .arena = arena,
                      .token = tokens.items,
                      .allows_forms = str_ends_with(str_from(source->name), ".kix")};
+    LIST_EACH (token, tokens) parser.missing_braces += (token->kind == '{') - (token->kind == '}');
     ItemList items = {0};
-    while (!at(&parser, TOKEN_END)) LIST_ADD(arena, items, parse_item(&parser));
+    while (!at(&parser, TOKEN_END)) {
+        parser.statement = parser.token;
+        LIST_ADD(arena, items, parse_item(&parser));
+    }
     LIST_FREE(tokens);
     return items;
 }

@@ -17,6 +17,9 @@ typedef struct {
     uint32_t depth, peak; /* Nesting here, and the deepest within the current operand. */
     Item *item;
     Block *block;
+    /* How many more `{` than `}` the file has. While some are missing, indentation places them. */
+    int64_t missing_braces;
+    const Token *statement; /* The start of the innermost item, statement or arm. */
 } Parser;
 
 /* Looks ahead, never past the end. */
@@ -64,14 +67,23 @@ void parser_fail(Parser *p);
 /* Reports "expected WHAT, found ...", and unwinds. */
 Diagnostic *parser_expected(Parser *p, const char *what);
 void expect(Parser *p, uint8_t kind);
-void expect_semicolon(Parser *p);
+/* One that is missing at the end of a line is reported, and parsing carries on. */
+void expect_separator(Parser *p, char separator, const char *what);
+static inline void expect_semicolon(Parser *p) {
+    expect_separator(p, ';', "`;`");
+}
 Name expect_name(Parser *p, const char *what);
 /* A name, or the position of a tuple's field. */
 Name expect_field_name(Parser *p);
 /* Steps through `open item, item close`: true while an item follows. `open` has been taken. */
 bool list_continues(Parser *p, const Token *open, uint8_t close);
-/* Takes the `}` that matches `open`. */
-void expect_closing_brace(Parser *p, const Token *open);
+/* Steps through `{ ... }`: true while something follows. `open` has been taken, and `owner` is the
+ * start of the item, statement or arm that it is part of. */
+bool braces_continue(Parser *p, const Token *open, const Token *owner);
+/* Whether the indentation says that what began at `owner` ended before the next token. */
+bool at_missing_brace(const Parser *p, const Token *owner);
+/* After a failure, moves past the match arm that began at `start`, if it has a plain end. */
+void parser_recover_arm(Parser *p, const Token *start);
 /* After a failure, moves past the statement or item that began at `start`. */
 void parser_recover(Parser *p, const Token *start);
 
@@ -80,13 +92,27 @@ void parser_enter(Parser *p);
 static inline void parser_leave(Parser *p) {
     p->depth--;
 }
+/* Brackets a chain, so that its length is not added to that of the chains beside it. */
+static inline uint32_t parser_begin_chain(Parser *p) {
+    uint32_t outer_peak = p->peak;
+    p->peak = p->depth;
+    return outer_peak;
+}
+static inline void parser_end_chain(Parser *p, uint32_t outer_peak) {
+    p->peak = MAX(p->peak, outer_peak);
+}
+/* Refuses a path with more segments than modules could nest. */
+void parser_limit_path(Parser *p, const Path *path);
 /* Counts one more link of a chain such as `a + b + c`, whose tree deepens without recursion. */
 void parser_deepen(Parser *p);
 
 Expr *expr_create(Parser *p, ExprKind kind, Span span);
+Pattern *pattern_create(Parser *p, PatternKind kind, Span span);
 
 bool at_item(const Parser *p);
 Item *parse_item(Parser *p);
+/* Reports and skips attributes that no item follows. */
+void skip_statement_attributes(Parser *p);
 bool at_path(const Parser *p);
 Path parse_path(Parser *p, bool is_type);
 TypeExprList parse_generic_arguments(Parser *p);
@@ -99,6 +125,8 @@ Expr *parse_expr(Parser *p);
 Expr *parse_head_expr(Parser *p);
 /* A literal, perhaps negated; NULL if none is here. */
 Expr *parse_signed_literal(Parser *p);
+/* Reports and skips Rust's `unsafe` before a block. */
+void skip_unsafe(Parser *p);
 Expr *parse_block(Parser *p);
 /* An expression that ends with a brace and needs no `;`; NULL if none is here. */
 Expr *parse_block_like(Parser *p);

@@ -128,6 +128,8 @@ static bool unify(Inference *infer, Type *a, Type *b) {
         return unify(infer, b, a);
     if (type_is_unknown(a)) {
         if (occurs_in(a, b)) return false;
+        /* Other closures may flow to the same place, and those may capture. */
+        if (b->kind == TYPE_CLOSURE) b = type_any_closure(infer->types, b);
         infer_variable(infer, a)->binding = b;
         return true;
     }

@@ -14,7 +14,8 @@ typedef struct {
     Interval range;
     /* Its range follows from other values, so a use may widen a copy but cannot demand another. */
     bool is_derived;
-    uint32_t family; /* Another member, or itself if it speaks for the family. */
+    bool keeps_growing; /* Its range feeds on itself, as after `n = n + 1`. */
+    uint32_t family;    /* Another member, or itself if it speaks for the family. */
     /* Of the family: */
     Type *machine;
     bool is_int;

@@ -60,9 +60,20 @@ Type **variant_fields(Types *types, Def *variant) {
     return variant->fields;
 }
 
+/* The names of members that could not be attached to a type are kept under one key. */
+static uint64_t associated_key(const Type *type, Symbol name) {
+    return map_pair(type->kind == TYPE_NAMED ? type->def->id : 0, name);
+}
+
+bool may_be_lost(const Types *types, Symbol name) {
+    return types->names->has_lost_impl ||
+           map_get(&types->associated, associated_key(types->error, name));
+}
+
 Def *find_associated(Types *types, Type *type, Symbol name) {
+    if (type->kind == TYPE_PARAMETER && type->generic->has_broken_bound) return types->names->error;
     if (type->kind == TYPE_NAMED)
-        return map_get_pointer(&types->associated, map_pair(type->def->id, name));
+        return map_get_pointer(&types->associated, associated_key(type, name));
     if (!type_is_flexible(type) && !type_implements(types, type, KNOWN_INTEGER)) return NULL;
     const Binding *method = scope_find(types->names, types->names->known[KNOWN_INTEGER]->members,
                                        NAMESPACE_VALUE, name);
@@ -116,7 +127,10 @@ static void describe_generic(Types *types, Def *def, Generic *generic) {
     } else {
         LIST_EACH (bound, syntax->bounds) {
             const Def *trait = resolve_trait(types, &env, *bound);
-            if (trait && trait->known) generic->bounds |= (uint64_t)1 << trait->known;
+            if (trait && trait->known)
+                generic->bounds |= (uint64_t)1 << trait->known;
+            else
+                generic->has_broken_bound = true;
         }
     }
 }
@@ -141,8 +155,13 @@ static void check_impl(Types *types, Def *impl) {
 
 static void attach_member(Types *types, Def *member) {
     const Type *subject = def_type(types, member->parent);
-    if (subject->kind != TYPE_NAMED) return;
-    uint64_t key = map_pair(subject->def->id, member->name.symbol);
+    if (member->kind == DEF_ERROR) subject = types->error;
+    uint64_t key = associated_key(subject, member->name.symbol);
+    if (subject->kind != TYPE_NAMED) {
+        map_put(&types->associated, key, 1);
+        return;
+    }
+    if (member->name.symbol == SYM_UNDERSCORE) return;
     const Def *taken = map_get_pointer(&types->associated, key);
     if (taken) {
         diag_note(diag_report(types->diags, E1014, member->name.span,
@@ -255,6 +274,9 @@ void check_items(Types *types) {
         else if ((*def)->parent && (*def)->parent->kind == DEF_IMPL)
             attach_member(types, *def);
     }
-    LIST_EACH (def, names->defs) check_item(types, *def);
+    LIST_EACH (def, names->defs) {
+        check_item(types, *def);
+        check_overgrowth(types, (*def)->name.span);
+    }
     LIST_EACH (obligation, types->obligations) obligation_check(types, *obligation);
 }

@@ -32,6 +32,7 @@ static Def *resolve_on_type(Types *types, const Env *env, Type *owner, Name name
         check_associated_privacy(types, env, def, name.span);
         return def;
     }
+    if (may_be_lost(types, name.symbol)) return names->error;
     const char *text = symbol_text(&names->symbols, name.symbol);
     Diagnostic *diag = diag_report(
         types->diags, E1016, name.span, "`%s` has no %s `%s`",
@@ -43,7 +44,8 @@ static Def *resolve_on_type(Types *types, const Env *env, Type *owner, Name name
         LIST_EACH (binding, variants->listed)
             near_miss_offer(&search, names->symbols.strings.items[(*binding)->name]);
     }
-    diag_near_miss(diag, name.span, &search);
+    if (!diag_near_miss(diag, name.span, &search) && owner->kind == TYPE_MACHINE)
+        diag_help(diag, "integers have only `into` and `saturate`; write a limit as a number");
     return names->error;
 }
 
@@ -54,12 +56,14 @@ static Resolution resolve_segment(Types *types, const Env *env, Lookup lookup, R
                        parent.def->kind == DEF_ERROR)) {
         return (Resolution){.def = resolve_member(types->names, lookup, parent.def, segment->name)};
     }
+    const Binding *variant =
+        parent.def && parent.def->kind == DEF_ENUM
+            ? scope_find(types->names, parent.def->members, NAMESPACE_VALUE, segment->name.symbol)
+            : NULL;
+    /* In a signature, `Option::None` is wrong for being a variant, whatever its arguments. */
+    if (variant && !env->infer) return (Resolution){.def = variant->def};
     /* The arguments of `Enum::Variant::<T>` are the enum's. */
-    const Segment *written =
-        parent.def && parent.def->kind == DEF_ENUM && !segment[-1].arguments.count &&
-                scope_find(types->names, parent.def->members, NAMESPACE_VALUE, segment->name.symbol)
-            ? segment
-            : segment - 1;
+    const Segment *written = variant && !segment[-1].arguments.count ? segment : segment - 1;
     Type *owner = resolution_type(types, env, parent, written);
     if (parent.generic && segment->name.symbol == SYM_OUTPUT &&
         parent.generic->bounds >> KNOWN_STEP & 1) {
@@ -95,7 +99,10 @@ static Type *lower_argument(Types *types, const Env *env, const TypeExpr *syntax
         return lower_type(types, env, syntax);
     if (syntax->kind == TYPE_EXPR_CONSTANT) return lower_constant(types, env, syntax->value, false);
     if (syntax->kind == TYPE_EXPR_PATH) {
-        Resolution named = resolve_path(types, env, &syntax->path, NAMESPACE_VALUE);
+
+        Resolution named = env_has_local(env, &syntax->path)
+                               ? (Resolution){.def = types->names->error}
+                               : resolve_path(types, env, &syntax->path, NAMESPACE_VALUE);
         bool is_value =
             named.generic
                 ? named.generic->const_type != NULL
@@ -175,12 +182,7 @@ static Type *lower_int(Types *types, const Env *env, const Def *def, const Segme
             return types->error;
         }
     }
-    Type *type = type_make(types, (Type){.kind = TYPE_INT, .count = 2, .parts = bounds});
-    if (!type_is_known_int(type) || bounds[0]->value <= bounds[1]->value) return type;
-    diag_help(diag_report(types->diags, E2004, segment->name.span, "`%s` has no values",
-                          type_name(types, type)),
-              "the lower bound comes first");
-    return types->error;
+    return type_make(types, (Type){.kind = TYPE_INT, .count = 2, .parts = bounds});
 }
 
 Type *resolution_type(Types *types, const Env *env, Resolution resolution, const Segment *segment) {
@@ -259,7 +261,7 @@ static Type *lower_unchecked(Types *types, const Env *env, const TypeExpr *synta
         return type_reference(types, lower_type(types, env, syntax->inner), syntax->is_mut);
     case TYPE_EXPR_ARRAY: {
         Type *element = lower_type(types, env, syntax->inner);
-        return type_array(types, element, lower_length(types, env, syntax->value));
+        return type_array(types, element, lower_constant(types, env, syntax->value, false));
     }
     default: return lower_compound(types, env, syntax);
     }
@@ -277,7 +279,20 @@ Type *lower_type(Types *types, const Env *env, const TypeExpr *syntax) {
     return type;
 }
 
+static void report_impossible(Types *types, const Type *type, Span span) {
+    if (type->kind == TYPE_INT) {
+        diag_help(
+            diag_report(types->diags, E2004, span, "`%s` has no values", type_name(types, type)),
+            "the lower bound comes first");
+    } else {
+        diag_report(types->diags, E2003, span, "an array's length must be from 0 to %d, not %s",
+                    LIST_LENGTH_LIMIT, type_name(types, type->parts[1]));
+    }
+}
+
 void check_overgrowth(Types *types, Span span) {
+    if (types->impossible) report_impossible(types, types->impossible, span);
+    types->impossible = NULL;
     if (!types->overgrown) return;
     types->overgrown = false;
     diag_help(diag_report(types->diags, E2040, span, "a type here is too large to work out"),

@@ -24,7 +24,8 @@ static bool is_between(const Type *type, Known first, Known last) {
 }
 
 static bool has_bound(const Type *type, Known trait) {
-    return type->kind == TYPE_PARAMETER && type->generic->bounds >> trait & 1;
+    return type->kind == TYPE_PARAMETER &&
+           (type->generic->bounds >> trait & 1 || type->generic->has_broken_bound);
 }
 
 /* Whether the type itself, leaving its parts aside, is of that sort. */
@@ -131,6 +132,9 @@ void obligation_check(Types *types, Obligation obligation) {
         diag_report(types->diags, E2026, obligation.span, "`%s` is not `%s`", name, trait);
     if (obligation.type->kind == TYPE_PARAMETER)
         diag_help(diag, "declare the parameter as `%s: %s`", name, trait);
+    else if (obligation.type->kind == TYPE_REFERENCE &&
+             type_implements(types, obligation.type->parts[0], obligation.trait))
+        diag_help(diag, "what it refers to is; write `*` before it");
     else
         diag_help(diag, "%s", implementers[obligation.trait - KNOWN_EQ]);
 }

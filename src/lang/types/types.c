@@ -36,6 +36,12 @@ static bool same_description(const Type *a, const Type *b) {
     return !a->count || memcmp(a->parts, b->parts, a->count * sizeof(Type *)) == 0;
 }
 
+static bool is_possible(const Type *type) {
+    if (type_is_known_int(type)) return type->parts[0]->value <= type->parts[1]->value;
+    return type->kind != TYPE_ARRAY || type->parts[1]->kind != TYPE_CONSTANT ||
+           (type->parts[1]->value >= 0 && type->parts[1]->value <= LIST_LENGTH_LIMIT);
+}
+
 Type *type_make(Types *types, Type description) {
     Type *simpler = simplify(types, &description);
     if (simpler) return simpler;
@@ -71,6 +77,10 @@ Type *type_make(Types *types, Type description) {
         .def = description.def,
         .value = description.value,
         .parts = arena_copy(types->arena, description.parts, description.count * sizeof(Type *))};
+    if (!is_possible(type)) {
+        types->impossible = type;
+        return types->error;
+    }
     map_put_pointer(&types->interned, key, type);
     return type;
 }
@@ -105,6 +115,13 @@ Type *type_array(Types *types, Type *element, Type *length) {
 Type *type_reference(Types *types, Type *target, bool is_mut) {
     return type_make(
         types, (Type){.kind = TYPE_REFERENCE, .detail = is_mut, .count = 1, .parts = &target});
+}
+
+Type *type_any_closure(Types *types, const Type *closure) {
+    return type_make(types, (Type){.kind = TYPE_CLOSURE,
+                                   .detail = closure->detail,
+                                   .count = closure->count,
+                                   .parts = closure->parts});
 }
 
 Type *type_known(Types *types, Known known, Type **arguments) {

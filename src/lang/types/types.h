@@ -68,6 +68,7 @@ typedef struct {
     LIST(Def *) associated_defs;
     ObligationList obligations; /* From signatures, checked once all items are known. */
     bool overgrown;             /* A type has passed TYPE_SIZE_LIMIT and become an error. */
+    const Type *impossible; /* So has this one: its bounds are reversed, or its length is wrong. */
     uint32_t visit, depth;
 } Types;
 
@@ -85,6 +86,8 @@ Type *type_int(Types *types, Int128 low, Int128 high);
 Type *type_tuple(Types *types, Type **parts, uint32_t count);
 Type *type_array(Types *types, Type *element, Type *length);
 Type *type_reference(Types *types, Type *target, bool is_mut);
+/* The same closure type, without the promise that it captures nothing. */
+Type *type_any_closure(Types *types, const Type *closure);
 Type *type_known(Types *types, Known known, Type **arguments);
 typedef Type *TypeMapper(void *context, Type *part);
 /* The same type with each part replaced. */
