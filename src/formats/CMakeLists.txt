@@ -1,2 +1,2 @@
 butai_layer(formats USES base
-            PACKAGES spng zlib libjpeg libwebp sndfile ogg vorbisfile libmpg123 LIBRARIES m)
+            PACKAGES spng zlib libjpeg libwebp sndfile ogg vorbisfile opusfile libmpg123 LIBRARIES m)

@@ -29,7 +29,19 @@ static bool finish_reading(spng_ctx *reader, int status, Problem *problem) {
     return !status || problem_set(problem, "the PNG image is damaged (%s)", spng_strerror(status));
 }
 
+static bool verify_chunk(Str bytes, size_t at, Problem *problem) {
+    Str chunk = bytes_from(bytes, at);
+    size_t size = bytes_big_endian(chunk, 0, 4);
+    if (chunk.size < CHUNK_OVERHEAD || size > chunk.size - CHUNK_OVERHEAD) return cut_short(problem);
+    /* A small first letter marks a chunk as optional. Of those, only tRNS affects pixels. */
+    if ((bytes_at(chunk, 4) & 0x20) && !bytes_match(chunk, 4, "tRNS")) return true;
+    uLong checksum = crc32_z(0, (const Bytef *)chunk.data + 4, size + 4);
+    return checksum == bytes_big_endian(chunk, size + 8, 4) ||
+           problem_set(problem, "the PNG image is damaged (a bad checksum after byte %zu)", at);
+}
+
 static bool png_probe(Str bytes, Image *image, Problem *problem) {
+    if (!verify_chunk(bytes, SIGNATURE_SIZE, problem)) return false;
     spng_ctx *reader = create_reader(bytes);
     struct spng_ihdr header = {0};
     int status = spng_get_ihdr(reader, &header);
@@ -39,23 +51,13 @@ static bool png_probe(Str bytes, Image *image, Problem *problem) {
 
 static bool png_verify(Str bytes, Problem *problem) {
     bool has_pixels = false;
-    for (size_t at = SIGNATURE_SIZE;;) {
-        Str chunk = bytes_from(bytes, at);
-        size_t size = bytes_big_endian(chunk, 0, 4);
-        if (chunk.size < CHUNK_OVERHEAD || size > chunk.size - CHUNK_OVERHEAD)
-            return cut_short(problem);
-        /* A small first letter marks a chunk as optional. Of those, only tRNS affects pixels. */
-        bool matters = !(bytes_at(chunk, 4) & 0x20) || bytes_match(chunk, 4, "tRNS");
-        if (matters && crc32_z(0, (const Bytef *)chunk.data + 4, size + 4) !=
-                           bytes_big_endian(chunk, size + 8, 4)) {
-            return problem_set(
-                problem, "the PNG image is damaged (the chunk at byte %zu fails its checksum)", at);
-        }
-        has_pixels |= bytes_match(chunk, 4, "IDAT");
-        if (bytes_match(chunk, 4, "IEND"))
+    for (size_t at = SIGNATURE_SIZE; verify_chunk(bytes, at, problem);) {
+        has_pixels |= bytes_match(bytes, at + 4, "IDAT");
+        if (bytes_match(bytes, at + 4, "IEND"))
             return has_pixels || problem_set(problem, "the PNG image is damaged (it has no pixels)");
-        at += size + CHUNK_OVERHEAD;
+        at += (size_t)bytes_big_endian(bytes, at, 4) + CHUNK_OVERHEAD;
     }
+    return false;
 }
 
 static bool png_decode(Str bytes, Image *image, Problem *problem) {

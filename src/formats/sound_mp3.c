@@ -71,7 +71,8 @@ static bool verify_mp3(Sound *sound, Problem *problem) {
         end = start + (size_t)info.framesize;
     }
     /* Tags may follow the last frame, but not the start of another. */
-    return bytes_at(sound->file.bytes, end) != 0xff || sound_cut_short(sound, problem);
+    Str file = sound->file.bytes;
+    return (end <= file.size && bytes_at(file, end) != 0xff) || sound_cut_short(sound, problem);
 }
 
 const SoundCodec MP3_CODEC = {open_mp3, close_mp3, read_mp3, seek_mp3, verify_mp3, "MP3"};

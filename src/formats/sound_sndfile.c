@@ -1,4 +1,4 @@
-/* WAV, FLAC and Ogg Opus with libsndfile. */
+/* WAV and FLAC with libsndfile. */
 #include <sndfile.h>
 
 #include "formats/sniff.h"
@@ -134,12 +134,6 @@ static bool verify_flac(Sound *sound, Problem *problem) {
     return !sound_damage(sound) || problem_set(problem, "%s", sound_damage(sound));
 }
 
-static bool open_opus(Sound *sound, Problem *problem) {
-    sound->has_vorbis_order = true;
-    return sound_verify_ogg(sound, problem) && open_sndfile(sound, problem);
-}
-
 const SoundCodec WAV_CODEC = {open_wav, close_sndfile, read_sndfile, seek_sndfile, NULL, "WAV"};
 const SoundCodec FLAC_CODEC = {open_flac,    close_sndfile, read_sndfile,
                                seek_sndfile, verify_flac,   "FLAC"};
-const SoundCodec OPUS_CODEC = {open_opus, close_sndfile, read_sndfile, seek_sndfile, NULL, "Opus"};
