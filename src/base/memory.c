@@ -4,11 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20, ALIGNMENT = 16 };
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+enum { FIRST_CHUNK = 8 << 10, HUGE_PAGE = 2 << 20, ALIGNMENT = 16 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *older;
-    size_t size;
+    size_t size; /* With this header. */
     _Alignas(ALIGNMENT) char bytes[];
 } ArenaChunk;
 
@@ -30,13 +34,26 @@ void memory_free(void *block) {
     free(block);
 }
 
+/* Faulting a large game's trees in 4 KiB at a time took a third of its compile time. */
+static void *allocate_huge_pages(size_t size) {
+#ifdef __linux__
+    void *block = or_die(aligned_alloc(HUGE_PAGE, size));
+    madvise(block, size, MADV_HUGEPAGE);
+    return block;
+#else
+    return memory_resize(NULL, size);
+#endif
+}
+
 static void arena_grow(Arena *arena, size_t needed) {
-    size_t size = arena->chunks ? MIN(arena->chunks->size * 2, LARGEST_CHUNK) : FIRST_CHUNK;
-    size = MAX(size, needed);
-    ArenaChunk *chunk = memory_resize(NULL, sizeof *chunk + size);
+    size_t size = arena->chunks ? MIN(arena->chunks->size * 4, HUGE_PAGE) : FIRST_CHUNK;
+    size = MAX(size, sizeof(ArenaChunk) + needed);
+    bool is_huge = size >= HUGE_PAGE;
+    if (is_huge) size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    ArenaChunk *chunk = is_huge ? allocate_huge_pages(size) : memory_resize(NULL, size);
     chunk->older = arena->chunks;
     chunk->size = size;
-    *arena = (Arena){chunk, chunk->bytes, chunk->bytes + size};
+    *arena = (Arena){chunk, chunk->bytes, (char *)chunk + size};
 }
 
 void *arena_alloc(Arena *arena, size_t size) {

@@ -12,7 +12,7 @@ typedef struct {
     const char *choices; /* What is left of `--choose`. */
     Random chooser;
     uint64_t step_limit;
-    bool has_step_limit, as_json, prints_only_last, is_random;
+    bool has_step_limit, as_json, prints_only_last, is_random, prints_timings;
     bool pauses; /* After each line, for a person who is reading. */
 } Session;
 
@@ -180,6 +180,12 @@ static int play_steps(Session *session, Value last_line[2]) {
     return EXIT_OK;
 }
 
+static double seconds_now(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 static int play_game(Session *session, const StartDesc *start, uint64_t seed) {
     StoryDesc desc = {.seed = seed};
     int status = game_choose_start(session->game, start, &desc);
@@ -190,8 +196,12 @@ static int play_game(Session *session, const StartDesc *start, uint64_t seed) {
     /* A stream of its own, so that choosing at random does not disturb the story's draws. */
     session->chooser = random_seeded(~seed);
     if (session->pauses) fputs("(Enter goes on; q and Enter stops.)\n", stderr);
+    double began = seconds_now();
     session->story = story_create(runtime, &desc);
     status = play_steps(session, last_line);
+    if (session->prints_timings)
+        fprintf(stderr, "%llu steps in %.6f s\n", (unsigned long long)session->story->steps_shown,
+                seconds_now() - began);
     story_destroy(session->story);
     vm_remove_roots(runtime->vm, session);
     return status;
@@ -227,6 +237,7 @@ int command_play(int argc, char **argv) {
         {"--json", NULL, "Print one JSON object for each step", .flag = &session.as_json},
         {"--seed", "N", "Seeds random draws (default: 1, or the time when a person plays)",
          .number = &seed, .given = &has_seed},
+        {"--timings", NULL, "Print how long the steps took", .flag = &session.prints_timings},
         START_OPTIONS(start),
         PROJECT_OPTIONS(desc),
     };

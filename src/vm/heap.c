@@ -10,7 +10,7 @@ enum { LEAST_GROWTH = 16 << 10 };
 enum { LEAST_GROWTH = 1 << 20 };
 #endif
 
-enum { PAGE_BYTES = 32 << 10 };
+enum { PAGE_BYTES = (16 << 10) - 32 };
 
 /* Objects of one size. Those of class n have room for 2n + 2 words. */
 typedef struct HeapPage {
@@ -35,7 +35,7 @@ static void release(Heap *heap, Object *object, uint32_t size_class) {
 }
 
 static void add_page(Heap *heap, uint32_t size_class) {
-    HeapPage *page = memory_resize(NULL, sizeof *page);
+    HeapPage *page = ARENA_NEW(&heap->page_memory, HeapPage);
     page->size_class = size_class;
     LIST_PUSH(heap->pages, page);
     size_t size = object_size(class_words(size_class));
@@ -92,7 +92,7 @@ void heap_splice(Heap *heap, Value *slot, uint32_t at, uint32_t removed, const V
     Object *record = value_object(*slot);
     uint32_t count = record->count - removed + added;
     if (count > record->capacity || record->flags & OBJECT_SHARED) {
-        uint32_t room = added > removed ? count + count / 2 : record->count;
+        uint32_t room = added > removed ? count * 2 : record->count;
         record = heap_clone(heap, record, room);
         *slot = value_from_object(record);
     }
@@ -151,19 +151,35 @@ static bool survives(Heap *heap, Object *object) {
     return true;
 }
 
+/* A page of little but constants is left out of later sweeps, with whatever room it still has.
+ * Otherwise every collection would visit all the text of the game. */
+static bool sweep_page(Heap *heap, HeapPage *page) {
+    Object *free_before = heap->free[page->size_class];
+    size_t live_before = heap->live;
+    size_t size = object_size(class_words(page->size_class));
+    size_t permanent = 0;
+    for (size_t slot = PAGE_BYTES / size; slot-- > 0;) {
+        Object *object = (Object *)(page->bytes + slot * size);
+        if (object->flags & OBJECT_PERMANENT) permanent += size;
+        if (!survives(heap, object)) release(heap, object, page->size_class);
+    }
+    if (heap->live - live_before > permanent || permanent < PAGE_BYTES / 2) return true;
+    heap->free[page->size_class] = free_before;
+    heap->live = live_before;
+    heap->retired += PAGE_BYTES;
+    return false;
+}
+
 void heap_sweep(Heap *heap) {
     LIST_EACH (cell, heap->permanent_cells) heap_mark(heap, value_field(*cell, 0));
     heap->live = 0;
     memset(heap->free, 0, sizeof heap->free);
-    LIST_EACH (each, heap->pages) {
-        HeapPage *page = *each;
-        size_t size = object_size(class_words(page->size_class));
-        for (size_t slot = PAGE_BYTES / size; slot-- > 0;) {
-            Object *object = (Object *)(page->bytes + slot * size);
-            if (!survives(heap, object)) release(heap, object, page->size_class);
-        }
-    }
     uint32_t kept = 0;
+    LIST_EACH (page, heap->pages) {
+        if (sweep_page(heap, *page)) heap->pages.items[kept++] = *page;
+    }
+    heap->pages.count = kept;
+    kept = 0;
     LIST_EACH (object, heap->large) {
         if (survives(heap, *object))
             heap->large.items[kept++] = *object;
@@ -177,7 +193,7 @@ void heap_sweep(Heap *heap) {
 }
 
 void heap_destroy(Heap *heap) {
-    LIST_EACH (page, heap->pages) memory_free(*page);
+    arena_destroy(&heap->page_memory);
     LIST_EACH (object, heap->large) memory_free(*object);
     LIST_FREE(heap->pages);
     LIST_FREE(heap->large);

@@ -13,13 +13,15 @@ typedef LIST(Value) ValueList;
 /* A zeroed Heap is ready. */
 typedef struct {
     Object *free[HEAP_SIZE_CLASSES];
-    LIST(struct HeapPage *) pages;
+    LIST(struct HeapPage *) pages; /* Those that are still swept. */
+    Arena page_memory;
     LIST(Object *) large;
     ValueList unscanned;
     ValueList permanent_cells; /* They can change, so what they hold is marked afresh each time. */
     uint64_t allocated;        /* Bytes, ever. */
     uint64_t collect_at;
-    size_t live; /* Bytes that survived the last collection. */
+    size_t live;    /* Bytes that survived the last collection. */
+    size_t retired; /* Bytes in pages that are no longer swept. */
 } Heap;
 
 /* Has room for `words`, none of them initialised; `count` is zero. */

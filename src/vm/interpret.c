@@ -1,5 +1,10 @@
 /* The interpreter loop. It trusts what the verifier proved (operands in range, registers set) and
  * checks everything that it finds in the heap, so no verified code can corrupt memory. */
+#ifndef __clang__
+/* Otherwise GCC merges the handlers' dispatch jumps, and the processor cannot predict them. */
+#pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-tail-merge")
+#endif
+
 #include "vm/builtins.h"
 
 /* Allocation counts against the budget at this many bytes to the step. */
@@ -38,7 +43,21 @@ static inline bool is_less(Value a, Value b) {
 }
 
 static inline bool has_item(Value record, uint64_t index) {
-    return LIKELY(value_is(record, OBJECT_RECORD) && index < value_object(record)->count);
+    return LIKELY(!value_is_int(record)) && LIKELY(value_object(record)->kind == OBJECT_RECORD) &&
+           LIKELY(index < value_object(record)->count);
+}
+
+static inline bool is_cell(Value reference) {
+    return LIKELY(!value_is_int(reference)) && LIKELY(value_object(reference)->kind == OBJECT_CELL);
+}
+
+static inline const Value *target_to_read(Value reference) {
+    return is_cell(reference) ? value_object(reference)->items : reference_target(reference);
+}
+
+static inline Value *target_to_write(Heap *heap, Value reference) {
+    return is_cell(reference) ? value_object(reference)->items
+                              : heap_reference_slot(heap, reference);
 }
 
 /* An object, such as a boxed integer, comes out too large to be any index. */
@@ -311,27 +330,37 @@ op_OWN_INDEX:
     index = C;
     A = own_slot(heap, &heap_own(heap, &B)->items[index_of(index)]);
     NEXT_AFTER_ALLOCATING();
-op_SET_FIELD:
-    index = value_from_int(pc->x);
-    goto set_item;
-op_SET_INDEX:
-    index = C;
-set_item:
-    if (!has_item(A, index_of(index))) {
-        fail_index(vm, A, index);
+op_SET_FIELD : {
+    Value item = B;
+    if (!has_item(A, (uint32_t)pc->x)) goto malformed;
+    heap_own(heap, &A)->items[pc->x] = item;
+    NEXT_AFTER_ALLOCATING();
+}
+op_SET_INDEX : {
+    Value item = B;
+    uint64_t at = index_of(C);
+    if (!has_item(A, at)) {
+        fail_index(vm, A, C);
         goto failed;
     }
     if (LIKELY(!(value_object(A)->flags & OBJECT_SHARED))) {
-        value_object(A)->items[index_of(index)] = B;
+        value_object(A)->items[at] = item;
         NEXT();
     }
-    heap_splice(heap, &A, (uint32_t)index_of(index), 1, &(Value){B}, 1);
+    heap_own(heap, &A)->items[at] = item;
     NEXT_AFTER_ALLOCATING();
-op_PUSH:
-    if (!value_is(A, OBJECT_RECORD)) goto malformed;
-    if (value_object(A)->count >= LIST_LENGTH_LIMIT) goto too_long;
-    heap_splice(heap, &A, value_object(A)->count, 0, &(Value){B}, 1);
+}
+op_PUSH : {
+    if (UNLIKELY(!value_is(A, OBJECT_RECORD))) goto malformed;
+    Object *list = value_object(A);
+    if (UNLIKELY(list->count >= LIST_LENGTH_LIMIT)) goto too_long;
+    if (LIKELY(list->count < list->capacity && !(list->flags & OBJECT_SHARED))) {
+        list->items[list->count++] = B;
+        NEXT();
+    }
+    heap_splice(heap, &A, list->count, 0, &(Value){B}, 1);
     NEXT_AFTER_ALLOCATING();
+}
 
 op_GLOBAL:
     A = value_field(*vm_globals(vm), (uint32_t)pc->x);
@@ -352,27 +381,47 @@ op_BOX:
     A = heap_object(heap, OBJECT_CELL, 0, &B, 1);
     NEXT_AFTER_ALLOCATING();
 op_LOAD : {
-    const Value *target = value_is(B, OBJECT_CELL) ? value_object(B)->items : reference_target(B);
-    if (!target) goto dangling;
+    const Value *target = target_to_read(B);
+    if (UNLIKELY(!target)) goto dangling;
     A = *target;
     NEXT();
 }
 op_OWN : {
-    Value *slot = value_is(B, OBJECT_CELL) ? value_object(B)->items : heap_reference_slot(heap, B);
-    if (!slot) goto dangling;
+    Value *slot = target_to_write(heap, B);
+    if (UNLIKELY(!slot)) goto dangling;
     A = own_slot(heap, slot);
     NEXT_AFTER_ALLOCATING();
 }
 op_STORE : {
-    Value *slot = value_is(A, OBJECT_CELL) ? value_object(A)->items : heap_reference_slot(heap, A);
-    if (!slot) goto dangling;
+    Value *slot = target_to_write(heap, A);
+    if (UNLIKELY(!slot)) goto dangling;
     *slot = B;
+    NEXT_AFTER_ALLOCATING();
+}
+op_LOAD_INDEX : {
+    const Value *list = target_to_read(B);
+    if (UNLIKELY(!list)) goto dangling;
+    if (!has_item(*list, index_of(C))) {
+        fail_index(vm, *list, C);
+        goto failed;
+    }
+    A = value_object(*list)->items[index_of(C)];
+    NEXT();
+}
+op_STORE_INDEX : {
+    Value *list = target_to_write(heap, A);
+    if (UNLIKELY(!list)) goto dangling;
+    if (!has_item(*list, index_of(C))) {
+        fail_index(vm, *list, C);
+        goto failed;
+    }
+    heap_own(heap, list)->items[index_of(C)] = B;
     NEXT_AFTER_ALLOCATING();
 }
 op_REF_FIELD:
 op_REF_INDEX : {
     const Value *target = reference_target(B);
-    if (!target) goto dangling;
+    if (UNLIKELY(!target)) goto dangling;
     index = pc->op == OP_REF_FIELD ? value_from_int(pc->x) : C;
     if (!has_item(*target, index_of(index))) {
         fail_index(vm, *target, index);
@@ -459,7 +508,7 @@ suspend:
 collect:
     SAVE();
     vm_collect(vm);
-    if (heap->live > HEAP_LIMIT) {
+    if (heap->live + heap->retired > HEAP_LIMIT) {
         vm_fail(vm, E4014, "the values in use take more than %d MiB", HEAP_LIMIT >> 20);
         goto failed;
     }

@@ -97,6 +97,8 @@ typedef enum {
     X(LOAD,        OUT,  REF,  NONE,   NONE)     /* a = *b */ \
     X(OWN,         OUT,  REF,  NONE,   NONE) \
     X(STORE,       REF,  ANY,  NONE,   NONE)     /* *a = b */ \
+    X(LOAD_INDEX,  OUT,  REF,  INT,    NONE)     /* a = (*b)[c] */ \
+    X(STORE_INDEX, REF,  ANY,  INT,    NONE)     /* (*a)[c] = b */ \
     X(REF_FIELD,   OUT,  REF,  NONE,   NUMBER)   /* a = &b.x */ \
     X(REF_INDEX,   OUT,  REF,  INT,    NONE) \
     X(CLOSURE,     OUT,  MANY, NUMBER, FUNCTION) /* a = function x capturing b... */ \

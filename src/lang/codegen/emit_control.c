@@ -81,8 +81,10 @@ static void emit_match(Emitter *e, Ir *match, uint32_t target) {
         Ir *arm = match->operands[i];
         Label next = {0};
         declare_locals(e, arm->pattern);
-        emit_pattern(e, arm->pattern, subject, &next);
-        if (arm->count > 1) emit_branch(e, arm->operands[1], false, &next);
+        if (arm->count > 1)
+            emit_guarded_pattern(e, arm->pattern, subject, arm->operands[1], &next);
+        else
+            emit_pattern(e, arm->pattern, subject, &next);
         emit_to(e, arm->operands[0], target);
         if (target != RETURNED) emit_jump(e, arm->span, OP_JUMP, (Operands){0}, &end);
         label_place(e, &next);

@@ -139,6 +139,61 @@ void emit_pattern(Emitter *e, const Pat *pattern, uint32_t subject, Label *misma
     test_part(e, pattern, (Subject){subject, NO_REGISTER}, mismatch);
 }
 
+static bool binds_anything(const Pat *pat) {
+    for (uint32_t i = 0; i < pat->count; i++) {
+        if (binds_anything(pat->parts[i])) return true;
+    }
+    return pat->local != NULL;
+}
+
+/* The first alternatives whose choice a guard could notice. */
+static Pat *find_binding_alternatives(Pat *pat) {
+    if (pat->kind == PAT_OR) return binds_anything(pat) ? pat : NULL;
+    Pat *found = NULL;
+    for (uint32_t i = 0; i < pat->count && !found; i++)
+        found = find_binding_alternatives(pat->parts[i]);
+    return found;
+}
+
+typedef struct {
+    Pat *pattern;
+    uint32_t subject;
+    Ir *guard;
+    Label accepted;
+    uint32_t count;
+} Attempts;
+
+enum { ATTEMPT_LIMIT = 256 };
+
+static void emit_attempts(Emitter *e, Attempts *attempts) {
+    Pat *either = find_binding_alternatives(attempts->pattern);
+    if (!either) {
+        Label next = {0};
+        emit_pattern(e, attempts->pattern, attempts->subject, &next);
+        emit_branch(e, attempts->guard, true, &attempts->accepted);
+        label_place(e, &next);
+        attempts->count++;
+        return;
+    }
+    Pat whole = *either;
+    for (uint32_t i = 0; i < whole.count && attempts->count <= ATTEMPT_LIMIT; i++) {
+        *either = *whole.parts[i];
+        emit_attempts(e, attempts);
+    }
+    *either = whole;
+}
+
+/* A guard that refuses one alternative's bindings is asked again with those of the next. */
+void emit_guarded_pattern(Emitter *e, Pat *pattern, uint32_t subject, Ir *guard, Label *mismatch) {
+    Attempts attempts = {pattern, subject, guard, {0}, 0};
+    emit_attempts(e, &attempts);
+    emit_jump(e, pattern->span, OP_JUMP, (Operands){0}, mismatch);
+    label_place(e, &attempts.accepted);
+    if (attempts.count <= ATTEMPT_LIMIT) return;
+    diag_report(e->codegen->diags, E2040, pattern->span,
+                "this guarded pattern can bind its names in more than %d ways", ATTEMPT_LIMIT);
+}
+
 void emit_binding(Emitter *e, const Pat *pattern, uint32_t subject) {
     Label mismatch = {0};
     Label matched = {0};

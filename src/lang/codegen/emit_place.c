@@ -40,6 +40,10 @@ static void prepare(Emitter *e, Ir *ir, bool is_exposed, Place *place) {
     LIST_PUSH(*place, link);
 }
 
+static bool may_be_unset(const Ir *ir) {
+    return ir->kind == IR_LOCAL && ir->local->may_be_unset;
+}
+
 /* The instructions that do one thing to each sort of link. */
 typedef struct {
     Opcode reference, global, field, index;
@@ -76,10 +80,24 @@ static uint32_t follow(Emitter *e, const Place *place, uint32_t count, Access ac
             emit(e, ir->span, by_root[link.root], operands);
             held = operands.a;
         }
-        if (ir->kind == IR_LOCAL && ir->local->may_be_unset)
-            EMIT(e, ir->span, OP_CHECK_SET, .a = held);
+        if (may_be_unset(ir)) EMIT(e, ir->span, OP_CHECK_SET, .a = held);
     }
     return held;
+}
+
+/* `list[i]` through a reference is common enough in loops to have instructions of its own. */
+static bool is_indexed_reference(const Place *place) {
+    return place->count == 2 && place->items[0].root == ROOT_REFERENCE &&
+           place->items[1].ir->kind == IR_INDEX && !may_be_unset(place->items[0].ir);
+}
+
+static uint32_t load(Emitter *e, const Place *place, uint32_t target) {
+    if (!is_indexed_reference(place)) return follow(e, place, place->count, READ, target);
+    Link item = place->items[1];
+    if (target == NO_REGISTER) target = register_take(e);
+    EMIT(e, item.ir->span, OP_LOAD_INDEX, .rep = type_rep(item.ir->type), .a = target,
+         .b = place->items[0].reg, .c = item.reg);
+    return target;
 }
 
 static void store(Emitter *e, const Place *place, uint32_t value) {
@@ -92,6 +110,8 @@ static void store(Emitter *e, const Place *place, uint32_t value) {
         EMIT(e, ir->span, OP_STORE, .a = last.reg, .b = value);
     } else if (last.root == ROOT_GLOBAL) {
         EMIT(e, ir->span, OP_SET_GLOBAL, .a = value, .x = (int32_t)ir->item.def->index);
+    } else if (is_indexed_reference(place)) {
+        EMIT(e, ir->span, OP_STORE_INDEX, .a = place->items[0].reg, .b = value, .c = last.reg);
     } else {
         uint32_t parent = follow(e, place, place->count - 1, OWN, NO_REGISTER);
         if (ir->kind == IR_FIELD)
@@ -108,7 +128,7 @@ uint32_t emit_place_read(Emitter *e, Ir *ir, uint32_t target) {
     ir->flags &= (uint8_t)~IR_IS_CONSTANT;
     prepare(e, ir, false, &place);
     ir->flags = flags;
-    uint32_t reg = follow(e, &place, place.count, READ, target);
+    uint32_t reg = load(e, &place, target);
     LIST_FREE(place);
     return reg;
 }
@@ -117,8 +137,7 @@ void emit_borrow(Emitter *e, Ir *ir, uint32_t target) {
     Place place = {0};
     prepare(e, ir, false, &place);
     Link root = place.items[0];
-    if (root.ir->kind == IR_LOCAL && root.ir->local->may_be_unset)
-        follow(e, &place, 1, READ, NO_REGISTER);
+    if (may_be_unset(root.ir)) follow(e, &place, 1, READ, NO_REGISTER);
     Operands operands = {.rep = REP_REFERENCE, .a = target, .b = root.reg};
     if (root.root == ROOT_GLOBAL) operands.x = (int32_t)root.ir->item.def->index;
     emit(e, ir->span,
@@ -146,7 +165,7 @@ static bool can_write_in_place(const Ir *value) {
 
 static void emit_compound(Emitter *e, const Ir *ir, const Place *place, uint32_t right) {
     Type *type = ir->operands[0]->type;
-    uint32_t left = follow(e, place, place->count, READ, NO_REGISTER);
+    uint32_t left = load(e, place, NO_REGISTER);
     emit_arithmetic(e, ir, type_rep(type), left, left, right);
     if (type->kind == TYPE_INT) emit_clamp(e, ir->span, type, left, left);
     store(e, place, left);

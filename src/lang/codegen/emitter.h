@@ -84,6 +84,7 @@ void declare_locals(Emitter *e, const Pat *pattern);
 /* Makes `reg`, which already holds the value, the local's own. */
 void adopt_register(Emitter *e, Local *local, uint32_t reg);
 void emit_pattern(Emitter *e, const Pat *pattern, uint32_t subject, Label *mismatch);
+void emit_guarded_pattern(Emitter *e, Pat *pattern, uint32_t subject, Ir *guard, Label *mismatch);
 /* Declares and binds a pattern that always matches. */
 void emit_binding(Emitter *e, const Pat *pattern, uint32_t subject);
 
