@@ -32,7 +32,8 @@ static bool finish_reading(spng_ctx *reader, int status, Problem *problem) {
 static bool verify_chunk(Str bytes, size_t at, Problem *problem) {
     Str chunk = bytes_from(bytes, at);
     size_t size = bytes_big_endian(chunk, 0, 4);
-    if (chunk.size < CHUNK_OVERHEAD || size > chunk.size - CHUNK_OVERHEAD) return cut_short(problem);
+    if (chunk.size < CHUNK_OVERHEAD || size > chunk.size - CHUNK_OVERHEAD)
+        return cut_short(problem);
     /* A small first letter marks a chunk as optional. Of those, only tRNS affects pixels. */
     if ((bytes_at(chunk, 4) & 0x20) && !bytes_match(chunk, 4, "tRNS")) return true;
     uLong checksum = crc32_z(0, (const Bytef *)chunk.data + 4, size + 4);
@@ -54,7 +55,8 @@ static bool png_verify(Str bytes, Problem *problem) {
     for (size_t at = SIGNATURE_SIZE; verify_chunk(bytes, at, problem);) {
         has_pixels |= bytes_match(bytes, at + 4, "IDAT");
         if (bytes_match(bytes, at + 4, "IEND"))
-            return has_pixels || problem_set(problem, "the PNG image is damaged (it has no pixels)");
+            return has_pixels ||
+                   problem_set(problem, "the PNG image is damaged (it has no pixels)");
         at += (size_t)bytes_big_endian(bytes, at, 4) + CHUNK_OVERHEAD;
     }
     return false;

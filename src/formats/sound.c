@@ -15,8 +15,8 @@ static const SoundCodec *const CODECS[FORMAT_COUNT] = {
 };
 
 /* By the number of channels, from 1. */
-static const char *const WAV_ORDER[SOUND_CHANNEL_LIMIT] = {"C",     "LR",     "LRC",     "LRlr",
-                                                           "LRClr", "LRCxlr", "LRCxclr", "LRCxlrlr"};
+static const char *const WAV_ORDER[SOUND_CHANNEL_LIMIT] = {
+    "C", "LR", "LRC", "LRlr", "LRClr", "LRCxlr", "LRCxclr", "LRCxlrlr"};
 static const char *const VORBIS_ORDER[SOUND_CHANNEL_LIMIT] = {
     "C", "LR", "LCR", "LRlr", "LCRlr", "LCRlrx", "LCRlrcx", "LCRlrlrx"};
 

@@ -5,7 +5,8 @@
 #include "formats/sound.h"
 
 typedef struct {
-    /* Sets the sound's decoder, rate, channels and length. `close` follows if there is a decoder. */
+    /* Sets the sound's decoder, rate, channels and length. `close` follows if there is a decoder.
+     */
     bool (*open)(Sound *sound, Problem *problem);
     void (*close)(Sound *sound);
     /* Up to `count` frames of interleaved channels; 0 at damage. */

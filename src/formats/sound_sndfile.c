@@ -54,7 +54,8 @@ static bool seek_sndfile(Sound *sound, uint64_t frame) {
 static void read_speaker_mask(Sound *sound, uint32_t mask) {
     static const char SPEAKERS[] = "LRCxlrLRclrclcrlcr";
     mask &= (1u << strlen(SPEAKERS)) - 1;
-    if (__builtin_popcount(mask) != sound->channels || sound->channels > SOUND_CHANNEL_LIMIT) return;
+    if (__builtin_popcount(mask) != sound->channels || sound->channels > SOUND_CHANNEL_LIMIT)
+        return;
     for (char *out = sound->speakers; mask; mask &= mask - 1)
         *out++ = SPEAKERS[__builtin_ctz(mask)];
 }

@@ -49,4 +49,5 @@ static bool seek_vorbis(Sound *sound, uint64_t frame) {
     return ov_pcm_seek(sound->decoder, (ogg_int64_t)frame) == 0;
 }
 
-const SoundCodec VORBIS_CODEC = {open_vorbis, close_vorbis, read_vorbis, seek_vorbis, NULL, "Vorbis"};
+const SoundCodec VORBIS_CODEC = {open_vorbis, close_vorbis, read_vorbis,
+                                 seek_vorbis, NULL,         "Vorbis"};

@@ -15,7 +15,8 @@ struct WavWriter {
 };
 
 WavWriter *wav_writer_open(const char *path, uint32_t rate, Problem *problem) {
-    SF_INFO info = {.samplerate = (int)rate, .channels = 2, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
+    SF_INFO info = {
+        .samplerate = (int)rate, .channels = 2, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
     SNDFILE *file = sf_open(path, SFM_WRITE, &info);
     if (!file) {
         problem_set(problem, "%s", sf_strerror(NULL));
