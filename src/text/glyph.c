@@ -76,8 +76,34 @@ static bool stroke(FT_Library library, FT_Outline *outline, double radius, const
     return ok;
 }
 
-/* A box filter whose two end taps count in part, so that it can have any variance (Gwosdek and
- * others, "Theoretical Foundations of Gaussian Convolution by Extended Box Filtering"). */
+/* A stroke cancels itself inside a curve that is tighter than the pen, as in the middle of "。".
+ * This fills whatever is surely within reach of the shape, by a two-pass chamfer distance. */
+static void plug_holes(const GlyphBitmap *shape, double radius, uint8_t *border) {
+    static const struct {
+        int dx, dy;
+        float length;
+    } behind[] = {{-1, 0, 1}, {0, -1, 1}, {-1, -1, 1.4143f}, {1, -1, 1.4143f}};
+    int width = (int)shape->width;
+    int size = (int)shape->coverage.size;
+    float *distance = NEW_ARRAY(float, size);
+    for (int i = 0; i < size; i++)
+        distance[i] = (uint8_t)shape->coverage.data[i] >= 128 ? 0 : INFINITY;
+    for (int way = 1; way >= -1; way -= 2) {
+        for (int i = way > 0 ? 0 : size - 1; i >= 0 && i < size; i += way) {
+            for (size_t n = 0; n < COUNT_OF(behind); n++) {
+                int x = i % width + way * behind[n].dx;
+                int other = i + way * (behind[n].dy * width + behind[n].dx);
+                if (x >= 0 && x < width && other >= 0 && other < size)
+                    distance[i] = MIN(distance[i], distance[other] + behind[n].length);
+            }
+            if (distance[i] <= radius - 0.75) border[i] = UINT8_MAX;
+        }
+    }
+    memory_free(distance);
+}
+
+/* A box filter whose two end taps count in part, so that it can have any variance: the
+ * extended box filter of Gwosdek and others. */
 typedef struct {
     int radius;
     float end_weight;
@@ -162,6 +188,7 @@ static bool draw(const GlyphDesc *desc, GlyphBitmap *bitmap) {
     uint8_t *border = radius > 0 ? memory_alloc(bitmap->coverage.size) : NULL;
     bool ok = (!border || stroke(font->library, outline, radius, bitmap, border)) &&
               fill(font->library, outline, bitmap, pixels);
+    if (border) plug_holes(bitmap, radius, border);
     for (size_t i = 0; border && i < bitmap->coverage.size; i++)
         pixels[i] = MAX(pixels[i], border[i]);
     memory_free(border);

@@ -109,16 +109,50 @@ static void settle_scripts(Shaped *shaped) {
     }
 }
 
-static void run_shaper(hb_buffer_t *buffer, const Shaped *shaped, uint32_t first, uint32_t end) {
+static bool is_word_start(Str text, size_t at) {
+    return at == 0 || strchr(" \t\n([", text.data[at - 1]);
+}
+
+/* The default font draws three marks for Japanese: the apostrophe with a gap after it, the ellipsis
+ * at mid-height, and `"` as a closing quote. Others of its glyphs look right in Western text. */
+static void add_western(hb_buffer_t *buffer, Str text, int32_t at, int32_t end) {
+    hb_buffer_set_content_type(buffer, HB_BUFFER_CONTENT_TYPE_UNICODE);
+    while (at < end) {
+        unsigned cluster = at;
+        UChar32 code_point = next_code_point((Str){text.data, end}, &at);
+        if (code_point == u'’') code_point = '\'';
+        if (code_point == '"') code_point = is_word_start(text, cluster) ? u'“' : u'”';
+        for (int i = 0; i < (code_point == u'…' ? 3 : 1); i++)
+            hb_buffer_add(buffer, code_point == u'…' ? '.' : code_point, cluster);
+    }
+}
+
+static bool is_western(const Shaped *shaped) {
+    LIST_EACH (cell, shaped->cells) {
+        int32_t width = u_getIntPropertyValue(cell->first, UCHAR_EAST_ASIAN_WIDTH);
+        if (width == U_EA_WIDE || width == U_EA_FULLWIDTH) return false;
+    }
+    return true;
+}
+
+static void run_shaper(const Typesetter *typesetter, const Shaped *shaped, uint32_t first,
+                       uint32_t end) {
+    hb_buffer_t *buffer = typesetter->buffer;
     const Cell *cell = &shaped->cells.items[first];
     size_t end_offset =
         end < shaped->cells.count ? shaped->cells.items[end].offset : shaped->text.size;
     hb_buffer_clear_contents(buffer);
-    hb_buffer_add_utf8(buffer, shaped->text.data, (int)shaped->text.size, cell->offset,
-                       (int)(end_offset - cell->offset));
+    const Font *fallback = typesetter->default_font;
+    if (shaped->is_western && cell->script == HB_SCRIPT_LATIN &&
+        (cell->face == fallback || cell->face == fallback->bold)) {
+        add_western(buffer, buffer_str(&shaped->text), (int32_t)cell->offset, (int32_t)end_offset);
+    } else {
+        hb_buffer_add_utf8(buffer, shaped->text.data, (int)shaped->text.size, cell->offset,
+                           (int)(end_offset - cell->offset));
+    }
     hb_buffer_set_direction(buffer, HB_DIRECTION_LTR);
     hb_buffer_set_script(buffer, cell->script);
-    hb_buffer_set_language(buffer, hb_language_from_string("ja", -1));
+    hb_buffer_set_language(buffer, hb_language_from_string(shaped->is_western ? "en" : "ja", -1));
     /* Spaced letters look wrong beside a ligature. */
     static const hb_feature_t no_ligatures[] = {
         {HB_TAG('l', 'i', 'g', 'a'), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END},
@@ -137,7 +171,7 @@ static void shape_stretch(Typesetter *typesetter, const TextRun *run, Shaped *sh
                    .embolden = run->style.bold && !face->is_bold,
                    .slant = run->style.italic && !face->is_italic};
     float scale = glyph.size / face->units_per_em;
-    run_shaper(typesetter->buffer, shaped, first, end);
+    run_shaper(typesetter, shaped, first, end);
     unsigned count = 0;
     const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(typesetter->buffer, &count);
     const hb_glyph_position_t *places = hb_buffer_get_glyph_positions(typesetter->buffer, NULL);
@@ -172,6 +206,7 @@ void shape_runs(Typesetter *typesetter, const TextRun *runs, uint32_t run_count,
     }
     LIST_PUSH(shaped->run_starts, shaped->cells.count);
     settle_scripts(shaped);
+    shaped->is_western = is_western(shaped);
     const Cell *cells = shaped->cells.items;
     for (uint32_t first = 0, end = 0; first < shaped->cells.count; first = end) {
         while (end < shaped->cells.count && cells[end].run == cells[first].run &&

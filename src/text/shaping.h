@@ -25,6 +25,7 @@ typedef struct {
     Buffer text;
     LIST(Cell) cells;
     IndexList run_starts;
+    bool is_western; /* It has no full-width character. */
     /* In order of cell, with x from the cell's left edge and y from the baseline. */
     GlyphList glyphs;
 } Shaped;
