@@ -65,7 +65,8 @@ def test_steps_and_last(game):
 
 def test_a_seed_fixes_draws_whoever_chooses(game):
     def ending(seed, choice):
-        return json_lines(butai("play", game, "--json", "--seed", seed, "--choose", choice))[-1]["end"]
+        done = butai("play", game, "--json", "--seed", seed, "--choose", choice)
+        return json_lines(done)[-1]["end"]
 
     at_random = [ending(seed, "random") for seed in range(8)]
     assert [roll for _, roll in at_random] == [ending(seed, 1)[1] for seed in range(8)]

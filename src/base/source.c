@@ -61,7 +61,14 @@ Location sources_locate(Sources *sources, Span span) {
     }
     Str text = line_text(source, line);
     size_t within = offset - source->line_starts.items[line];
-    uint32_t column = (uint32_t)str_count_characters((Str){text.data, within});
+    if (source->counted_to > offset || offset - source->counted_to > within) {
+        source->counted_to = offset - (uint32_t)within;
+        source->counted = 0;
+    }
+    source->counted += (uint32_t)str_count_characters(
+        (Str){source->text.data + source->counted_to, offset - source->counted_to});
+    source->counted_to = offset;
+    uint32_t column = source->counted;
     return (Location){source->name, source->first_line + line,
                       column + (line ? 1 : source->first_column), text, within};
 }

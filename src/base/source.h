@@ -17,6 +17,9 @@ typedef struct {
     /* Where the text begins in the named file. A fragment, such as a sheet's cell, sets these. */
     uint32_t first_line, first_column;
     IndexList line_starts; /* Filled on first use. */
+    /* The offset last located, and the characters before it on its line. Places are mostly asked
+     * for in order, so even one enormous line is counted through only once. */
+    uint32_t counted_to, counted;
 } Source;
 
 typedef struct {

@@ -21,10 +21,12 @@ typedef struct {
 typedef struct {
     const Program *program;
     Diagnostics *diags;
-    LIST(Node) nodes;
+    Node *nodes;
+    uint32_t node_count;
     Map signatures;
     /* Scratch space for walking one function. */
-    IndexList waiting, seen;
+    IndexList waiting;
+    uint32_t *seen; /* By instruction: the last walk that reached it. */
     uint32_t walk;
 } Graph;
 
@@ -44,8 +46,8 @@ static bool find_callee(const Graph *graph, Instruction in, uint32_t *node) {
 }
 
 static void visit(Graph *graph, uint32_t pc, uint32_t first, uint32_t last) {
-    if (pc < first || pc > last || graph->seen.items[pc] == graph->walk) return;
-    graph->seen.items[pc] = graph->walk;
+    if (pc < first || pc > last || graph->seen[pc] == graph->walk) return;
+    graph->seen[pc] = graph->walk;
     LIST_PUSH(graph->waiting, pc);
 }
 
@@ -53,7 +55,7 @@ static void visit(Graph *graph, uint32_t pc, uint32_t first, uint32_t last) {
  * was reached. True if that includes a return. */
 static bool walk_without_steps(Graph *graph, const Function *function, uint32_t first,
                                uint32_t last, CallList *calls) {
-    while (graph->seen.count < function->code_size) LIST_PUSH(graph->seen, 0);
+
     graph->walk++;
     bool returns = false;
     for (visit(graph, first, first, last); graph->waiting.count;) {
@@ -62,7 +64,7 @@ static bool walk_without_steps(Graph *graph, const Function *function, uint32_t 
         uint32_t callee;
         if (find_callee(graph, in, &callee)) {
             if (calls) LIST_PUSH(*calls, (Call){callee, function->spans[pc]});
-            if (!graph->nodes.items[callee].may_skip_steps) continue;
+            if (!graph->nodes[callee].may_skip_steps) continue;
         }
         returns |= in.op == OP_RETURN || in.op == OP_TAIL_CALL;
         if (in.op != OP_STEP && instruction_continues(in)) visit(graph, pc + 1, first, last);
@@ -73,25 +75,30 @@ static bool walk_without_steps(Graph *graph, const Function *function, uint32_t 
 
 static void build_graph(Graph *graph) {
     const Program *program = graph->program;
-    LIST_EACH (function, program->functions)
-        LIST_PUSH(graph->nodes, (Node){.may_skip_steps = (*function)->kind != KIND_SCENE});
+    uint32_t longest = 0;
+    graph->nodes = NEW_ARRAY(Node, 2 * program->functions.count);
+    LIST_EACH (function, program->functions) {
+        graph->nodes[graph->node_count++].may_skip_steps = (*function)->kind != KIND_SCENE;
+        longest = MAX(longest, (*function)->code_size);
+    }
+    graph->seen = NEW_ARRAY(uint32_t, longest);
     LIST_EACH (each, program->functions) {
         const Function *function = *each;
         if (function->kind < KIND_INSTANT || !function->address_taken) continue;
         if (!map_get(&graph->signatures, function->signature)) {
-            map_put(&graph->signatures, function->signature, graph->nodes.count);
-            LIST_PUSH(graph->nodes, (Node){.may_skip_steps = function->kind != KIND_SCENE});
+            map_put(&graph->signatures, function->signature, graph->node_count);
+            graph->nodes[graph->node_count++].may_skip_steps = function->kind != KIND_SCENE;
         }
         uint32_t signature = (uint32_t)map_get(&graph->signatures, function->signature);
-        LIST_PUSH(graph->nodes.items[signature].calls, (Call){function->index, function->span});
-        LIST_PUSH(graph->nodes.items[function->index].callers, signature);
+        LIST_PUSH(graph->nodes[signature].calls, (Call){function->index, function->span});
+        LIST_PUSH(graph->nodes[function->index].callers, signature);
     }
     LIST_EACH (each, program->functions) {
         const Function *function = *each;
         for (uint32_t pc = 0, callee; pc < function->code_size && function->kind == KIND_SCENE;
              pc++) {
             if (find_callee(graph, function->code[pc], &callee))
-                LIST_PUSH(graph->nodes.items[callee].callers, function->index);
+                LIST_PUSH(graph->nodes[callee].callers, function->index);
         }
     }
 }
@@ -99,12 +106,12 @@ static void build_graph(Graph *graph) {
 /* Starts from "every scene shows a step" and takes that back wherever it proves false. */
 static void find_stepless_scenes(Graph *graph) {
     IndexList doubted = {0};
-    bool *is_doubted = NEW_ARRAY(bool, graph->nodes.count);
+    bool *is_doubted = NEW_ARRAY(bool, graph->node_count);
     for (uint32_t i = graph->program->functions.count; i-- > 0;) LIST_PUSH(doubted, i);
     /* First in, first out: a scene that calls many is walked once a round, not once for each. */
     for (uint32_t next = 0; next < doubted.count; next++) {
         uint32_t index = doubted.items[next];
-        Node *node = &graph->nodes.items[index];
+        Node *node = &graph->nodes[index];
         const Function *function = function_of(graph, index);
         is_doubted[index] = false;
         if (node->may_skip_steps ||
@@ -124,7 +131,7 @@ static void check_loops(Graph *graph, const Function *scene) {
     for (uint32_t pc = 0; pc < scene->code_size; pc++) {
         if (scene->code[pc].op != OP_LOOP) continue;
         walk_without_steps(graph, scene, pc + scene->code[pc].x, pc, NULL);
-        if (graph->seen.items[pc] != graph->walk) continue;
+        if (graph->seen[pc] != graph->walk) continue;
         Diagnostic *diag = diag_report(graph->diags, E5001, scene->spans[pc],
                                        "this loop can go round without showing a step");
         diag_help(diag, "put a step on every path through it, or use `for`; a call counts only if "
@@ -159,14 +166,14 @@ static void report_cycle(Graph *graph, const IndexList *path, uint32_t repeated,
 
 /* Depth first, with a stack of its own: a chain of scenes can be as long as the game. */
 static void find_cycles(Graph *graph) {
-    uint32_t *followed = NEW_ARRAY(uint32_t, graph->nodes.count);
-    enum { FRESH, ON_PATH, FINISHED } *state = memory_alloc(graph->nodes.count * sizeof *state);
+    uint32_t *followed = NEW_ARRAY(uint32_t, graph->node_count);
+    enum { FRESH, ON_PATH, FINISHED } *state = memory_alloc(graph->node_count * sizeof *state);
     IndexList path = {0};
-    for (uint32_t root = 0; root < graph->nodes.count; root++) {
+    for (uint32_t root = 0; root < graph->node_count; root++) {
         if (state[root] == FRESH) LIST_PUSH(path, root);
         while (path.count) {
             uint32_t index = LIST_LAST(path);
-            const CallList *calls = &graph->nodes.items[index].calls;
+            const CallList *calls = &graph->nodes[index].calls;
             state[index] = followed[index] < calls->count ? ON_PATH : FINISHED;
             if (state[index] == FINISHED) {
                 path.count--;
@@ -178,7 +185,7 @@ static void find_cycles(Graph *graph) {
             /* Through a pointer, the place to show is the call of that pointer. */
             uint32_t caller = function_of(graph, index) ? index : path.items[path.count - 2];
             report_cycle(graph, &path, call.to,
-                         graph->nodes.items[caller].calls.items[followed[caller] - 1].span);
+                         graph->nodes[caller].calls.items[followed[caller] - 1].span);
         }
     }
     LIST_FREE(path);
@@ -194,16 +201,16 @@ void check_termination(const Program *program, Diagnostics *diags) {
         const Function *function = *each;
         if (function->kind < KIND_INSTANT) continue;
         walk_without_steps(&graph, function, 0, function->code_size - 1,
-                           &graph.nodes.items[function->index].calls);
+                           &graph.nodes[function->index].calls);
         if (function->kind == KIND_SCENE) check_loops(&graph, function);
     }
     find_cycles(&graph);
-    LIST_EACH (node, graph.nodes) {
+    for (Node *node = graph.nodes; node < graph.nodes + graph.node_count; node++) {
         LIST_FREE(node->calls);
         LIST_FREE(node->callers);
     }
-    LIST_FREE(graph.nodes);
+    memory_free(graph.nodes);
     LIST_FREE(graph.waiting);
-    LIST_FREE(graph.seen);
+    memory_free(graph.seen);
     map_free(&graph.signatures);
 }

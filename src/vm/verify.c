@@ -15,8 +15,8 @@ typedef struct {
     Arena arena;
 } Verifier;
 
-static uint8_t class_of(uint8_t rep) {
-    return MAX(rep, (uint8_t)REP_INT);
+static uint8_t class_of(Rep rep) {
+    return (uint8_t)MAX(rep, REP_INT);
 }
 
 static const char *check_immediate(const Verifier *v, uint32_t pc, Instruction in) {

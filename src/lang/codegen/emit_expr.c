@@ -246,7 +246,7 @@ static void emit_wait(Emitter *e, Ir *ir, uint32_t target) {
 
 static void emit_computed(Emitter *e, Ir *ir, uint32_t target) {
     Rep rep = type_rep(ir->type);
-    Ir *first = ir->count ? ir->operands[0] : NULL;
+
     switch ((IrKind)ir->kind) {
     case IR_LOCAL:
     case IR_GLOBAL:
@@ -264,22 +264,25 @@ static void emit_computed(Emitter *e, Ir *ir, uint32_t target) {
     case IR_CLOSURE: emit_closure(e, ir, target); break;
     case IR_RECORD: emit_record(e, ir, target); break;
     case IR_REPEAT:
-        EMIT(e, ir->span, OP_REPEAT, .rep = rep, .a = target, .b = emit_operand(e, first, false),
+        EMIT(e, ir->span, OP_REPEAT, .rep = rep, .a = target,
+             .b = emit_operand(e, ir->operands[0], false),
              .x = (int32_t)MIN((Uint128)ir->type->parts[1]->value, INT32_MAX));
         break;
-    case IR_BORROW: emit_borrow(e, first, target); break;
+    case IR_BORROW: emit_borrow(e, ir->operands[0], target); break;
     case IR_OPERATOR: emit_operator(e, ir, target); break;
     case IR_CONVERT:
         if (ir->op)
-            emit_clamp(e, ir->span, ir->type, target, emit_operand(e, first, false));
+            emit_clamp(e, ir->span, ir->type, target, emit_operand(e, ir->operands[0], false));
         else
-            emit_expr(e, first, target);
+            emit_expr(e, ir->operands[0], target);
         break;
     case IR_LENGTH:
-        EMIT(e, ir->span, OP_LENGTH, .rep = rep, .a = target, .b = emit_operand(e, first, false));
+        EMIT(e, ir->span, OP_LENGTH, .rep = rep, .a = target,
+             .b = emit_operand(e, ir->operands[0], false));
         break;
     case IR_LINE:
-        EMIT(e, ir->span, OP_LINE, .rep = rep, .a = target, .b = emit_operand(e, first, false),
+        EMIT(e, ir->span, OP_LINE, .rep = rep, .a = target,
+             .b = emit_operand(e, ir->operands[0], false),
              .x = (int32_t)line_number(e->codegen, ir));
         break;
     case IR_CALL: emit_call(e, ir, target); break;

@@ -70,8 +70,8 @@ void emit_clamp(Emitter *e, Span span, Type *type, uint32_t target, uint32_t sou
 bool is_place(const Emitter *e, const Ir *ir);
 /* Reads without marking the value shared. Returns the register, which is `target` if it is given.
  */
-uint32_t emit_place_read(Emitter *e, Ir *place, uint32_t target);
-void emit_borrow(Emitter *e, Ir *place, uint32_t target);
+uint32_t emit_place_read(Emitter *e, Ir *ir, uint32_t target);
+void emit_borrow(Emitter *e, Ir *ir, uint32_t target);
 /* IR_ASSIGN, IR_COMPOUND or IR_PUSH. */
 void emit_update(Emitter *e, Ir *ir);
 
