@@ -5,8 +5,8 @@ BUILD_PACKAGES=(
     build-essential cmake ninja-build pkg-config
     libicu-dev libxxhash-dev libtomlplusplus-dev libjansson-dev
     libharfbuzz-dev libfreetype-dev fonts-morisawa-bizud-gothic
-    libspng-dev libjpeg62-turbo-dev libwebp-dev
-    libsndfile1-dev libsamplerate0-dev libvorbis-dev libmpg123-dev
+    libspng-dev zlib1g-dev libjpeg62-turbo-dev libwebp-dev
+    libsndfile1-dev libsamplerate0-dev libvorbis-dev libopusfile-dev libmpg123-dev
     libsdl2-dev libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri
 )
 TEST_PACKAGES=(

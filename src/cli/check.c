@@ -1,5 +1,6 @@
 /* `butai check` */
 #include "check/check.h"
+#include "check/assets.h"
 #include "cli/game.h"
 
 static void print_summary(const Diagnostics *diags) {
@@ -35,6 +36,7 @@ int command_check(int argc, char **argv) {
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
     Game game;
     status = game_open(&game, &desc);
+    if (game.runtime) check_assets(&game.runtime->vm->program, &game.diags);
     if (status == EXIT_OK) {
         const Project *project = &game.project;
         check_by_enumeration(&(CheckDesc){game.runtime, &game.diags, project->state_cap,
