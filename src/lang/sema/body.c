@@ -174,6 +174,11 @@ static void make_wrapper(Checker *c, Routine *routine) {
     routine->body = lower_call(c, call);
 }
 
+void note_declared_result(Checker *c, Diagnostic *mismatch) {
+    if (c->def->kind == DEF_FUNCTION && c->def->item->type)
+        diag_note(mismatch, c->def->item->type->span, "the function is declared to return this");
+}
+
 static void check_function(Checker *c, Routine *routine) {
     const Item *item = c->def->item;
     Type *type = routine->type =
@@ -192,9 +197,8 @@ static void check_function(Checker *c, Routine *routine) {
     routine->body = check_expr(c, item->body, type_result(type));
     Type *found = routine->body->type;
     Diagnostic *diag = coerce(c, routine->body, type_result(type));
-    if (item->type)
-        diag_note(diag, item->type->span, "the function is declared to return this");
-    else
+    note_declared_result(c, diag);
+    if (!item->type)
         diag_help(diag, "end the expression with `;`, or declare the result with `-> %s`",
                   diag ? describe(c, found) : "");
 }

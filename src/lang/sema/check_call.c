@@ -25,6 +25,11 @@ static void check_kinds(Checker *c, const Ir *callee, FunctionKind kind, Span sp
         diag_help(diag, "mark `%s` with `#[scene]`", name_text(c, c->def->name));
     else if (kind == KIND_FN && def && !def->is_std)
         diag_help(diag, "if it is pure, declare it as `const fn`");
+    else if (!needs_scene)
+        diag_help(diag, "%s",
+                  caller == KIND_CONST ? "const code calls only `const fn`s"
+                  : caller == KIND_FN  ? "only the story runs `pushdown fn`s"
+                                       : "story code calls only `pushdown fn`s and `const fn`s");
 }
 
 static void report_argument_count(Checker *c, const Ir *callee, uint32_t wanted, uint32_t given,
@@ -48,6 +53,15 @@ static void loosen_shared_parameter(Checker *c, const Type *signature, uint32_t 
         infer_unify(&c->infer, parameter, flexible_copy(c, given, false, argument->span));
         return;
     }
+}
+
+static void note_parameter(Diagnostic *mismatch, const Ir *callee, uint32_t index) {
+    const Def *def = mismatch && callee->kind == IR_FUNCTION ? callee->item.def : NULL;
+    if (!def || def->kind != DEF_FUNCTION) return;
+    const Parameter *parameter = &def->item->parameters.items[index];
+    if (parameter->type)
+        diag_note(mismatch, span_join(parameter->pattern->span, parameter->type->span),
+                  "it is passed as this parameter");
 }
 
 static Ir *abandon_call(Checker *c, const Expr *expr, uint32_t first) {
@@ -77,13 +91,13 @@ static Ir *complete_call(Checker *c, const Expr *expr, Ir *callee, Ir *receiver,
         for (uint32_t i = first; i < arguments->count; i++) {
             if ((arguments->items[i]->kind == EXPR_CLOSURE) != closures) continue;
             Type *wanted = signature->parts[i];
-            bool is_result =
-                closures && wanted == call->type && type_is_unknown(shallow(c, wanted));
+            /* In `id<T>(value: T) -> T`, what is expected of the call is expected of the argument. */
+            bool is_result = wanted == call->type && expected && type_is_unknown(shallow(c, wanted));
             Ir *argument = call->operands[i + 1] =
                 check_expr(c, arguments->items[i], is_result ? expected : wanted);
             if (wanted->flags & TYPE_HAS_VARIABLE)
                 loosen_shared_parameter(c, signature, i, argument);
-            coerce(c, argument, wanted);
+            note_parameter(coerce(c, argument, wanted), callee, i);
         }
     }
     return lower_call(c, call);
@@ -96,7 +110,7 @@ Ir *check_call(Checker *c, const Expr *expr, Type *expected) {
     Type *type = require_known(c, callee);
     if (type_is_function(type)) return complete_call(c, expr, callee, NULL, expected);
     if (type->kind != TYPE_ERROR)
-        REPORT(c, E2025, callee->span, "this is a `%s`, which cannot be called", describe(c, type));
+        REPORT(c, E2025, callee->span, "a value of type `%s` cannot be called", describe(c, type));
     return abandon_call(c, expr, 0);
 }
 

@@ -168,7 +168,10 @@ Ir *check_try(Checker *c, const Expr *expr) {
         Diagnostic *diag =
             REPORT(c, E2034, expr->span, "`?` would return `%s` from a function that returns `%s`",
                    describe(c, failure), describe(c, returned));
-        diag_help(diag, "errors are never converted; take the value apart with `match`");
+        diag_help(diag, "%s; take the value apart with `match`",
+                  type_is(shallow(c, returned), KNOWN_RESULT) && !is_option
+                      ? "errors are never converted"
+                      : "`?` leaves the function");
     }
     Pat *success = pat_create(c, PAT_RECORD, expr->span, type, 1);
     success->tag = is_option;
@@ -188,7 +191,8 @@ Ir *check_try(Checker *c, const Expr *expr) {
 Ir *check_return(Checker *c, const Expr *expr) {
     Type *wanted = type_result(c->routine->type);
     Ir *value = expr->jump.value ? check_expr(c, expr->jump.value, wanted) : ir_unit(c, expr->span);
-    coerce(c, value, wanted);
+    Diagnostic *diag = coerce(c, value, wanted);
+    if (!c->routine->outer) note_declared_result(c, diag);
     return ir_unary(c, IR_RETURN, expr->span, c->types->never, value);
 }
 

@@ -59,7 +59,12 @@ static Ir *check_static(Checker *c, Def *def, Span span) {
     if (!routine_is_story(c->routine)) {
         Diagnostic *diag =
             REPORT(c, E3007, span, "only story code can use the story variable `%s`", name);
-        if (c->routine->kind == KIND_CONST)
+        if (!c->routine->outer && c->def->kind != DEF_FUNCTION)
+            diag_help(diag, "it has no value until the story runs; share a `const` instead");
+        else if (c->routine->kind == KIND_CONST &&
+                 type_result(c->routine->type) != c->types->render->parts[0])
+            diag_help(diag, "pass its value in as an argument, or make this a `pushdown fn`");
+        else if (c->routine->kind == KIND_CONST)
             diag_help(diag,
                       "renders cannot see the story; let the story choose: `render = if %s { a } "
                       "else { b }`",

@@ -79,6 +79,7 @@ void locals_hide(Checker *c, uint32_t count);
 /* Captures it if it belongs to an enclosing routine. */
 Local *local_find(Checker *c, Symbol name);
 Routine *routine_create(Checker *c, FunctionKind kind, Span span);
+void note_declared_result(Checker *c, Diagnostic *mismatch);
 /* Binds the parameters to the types in `routine->type`. */
 void check_parameters(Checker *c, Routine *routine, const ParameterList *parameters);
 /* The initializer of a constant; NULL if it has errors or needs this very pattern. */

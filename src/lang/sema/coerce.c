@@ -114,20 +114,40 @@ static void advise_integers(Checker *c, Diagnostic *diag, Span span, Type *wante
                      : simple ? ".saturate()"
                               : ").saturate()",
                      fits ? "every such value fits; convert it" : "clamp it to the range");
-    if (wanted->kind == TYPE_INT && found->kind == TYPE_INT)
+    if (wanted->kind == TYPE_INT && found->kind == TYPE_INT && !simple)
         diag_note(diag, (Span){0}, "`+=` and `-=` clamp by themselves");
 }
 
-static void advise(Checker *c, Diagnostic *diag, Span span, Type *wanted, Type *found) {
-    if (is_integer(wanted) && is_integer(found)) {
-        advise_integers(c, diag, span, wanted, found);
-    } else if ((wanted == c->types->decimal && is_integer(found)) ||
-               (found == c->types->decimal && is_integer(wanted))) {
+/* An integer stands where something else is wanted. */
+static void advise_on_integer(Checker *c, Diagnostic *diag, Span span, const Type *wanted,
+                              const Type *found) {
+    if (wanted == c->types->decimal)
         diag_help(diag, "integers and `Decimal`s never mix; a whole `Decimal` is written `1.0`");
-    } else if (wanted == c->types->boolean && is_integer(found)) {
+    else if (wanted == c->types->boolean && !type_is_flexible(found))
         suggest_wrapping(c, diag, span, "", " != 0", "compare it");
-    } else if (wanted == c->types->text && is_integer(found)) {
+    else if (wanted == c->types->text)
         suggest_wrapping(c, diag, span, "t![{", "}]", "put it in a text");
+    else if (type_is(wanted, KNOWN_DURATION))
+        suggest_wrapping(c, diag, span, "ms(", ")", "give it a unit");
+}
+
+static void advise(Checker *c, Diagnostic *diag, Span span, Type *wanted, Type *found) {
+    if (type_is_unknown(wanted) || type_is_unknown(found)) {
+        diag_note(diag, (Span){0},
+                  "the type would have to contain itself, as only a struct or an enum can");
+    } else if (wanted->kind == TYPE_NAMED && found->kind == TYPE_NAMED &&
+               wanted->def != found->def && wanted->def->name.symbol == found->def->name.symbol) {
+        diag_note(diag, wanted->def->name.span, "this is the one expected");
+        diag_note(diag, found->def->name.span, "this other type has the same name");
+    } else if (is_integer(wanted) && is_integer(found)) {
+        advise_integers(c, diag, span, wanted, found);
+
+    } else if (found == c->types->decimal && is_integer(wanted)) {
+        diag_help(diag, "a `Decimal` never becomes an integer");
+    } else if (type_is(wanted, KNOWN_STRING) && found == c->types->text) {
+        diag_help(diag, "a string literal is a `Text`; use that type instead of `String`");
+    } else if (type_is(found, KNOWN_OPTION) && would_suit(c, found->parts[0], wanted)) {
+        diag_help(diag, "take the value out with `match`, `if let` or `?`");
     } else if (wanted->kind == TYPE_REFERENCE && would_suit(c, found, wanted->parts[0])) {
         suggest_wrapping(c, diag, span, wanted->detail ? "&mut " : "&", "", "borrow it");
     } else if (found->kind == TYPE_REFERENCE && found->parts[0] == wanted) {
@@ -139,6 +159,8 @@ static void advise(Checker *c, Diagnostic *diag, Span span, Type *wanted, Type *
         diag_note(diag, (Span){0}, "a function's kind is part of its type, and must match exactly");
     } else if (type_is_function(found) && type_result(found) == wanted) {
         suggest_wrapping(c, diag, span, "", found->count > 1 ? "(...)" : "()", "call it");
+    } else if (is_integer(found)) {
+        advise_on_integer(c, diag, span, wanted, found);
     }
 }
 

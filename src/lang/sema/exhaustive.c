@@ -252,7 +252,7 @@ static WitnessList explore_column(Coverage *v, const RowList *rows, const Cell *
     /* For a type with no values, this only marks the wildcards as reached. */
     WitnessList rest = specialize(v, rows, columns, (Head){.kind = HEAD_MISSING}, true,
                                   wants_witnesses && heads.count);
-    if (!mentioned.count && rows->count && missing.count) {
+    if (!mentioned.count && (rows->count || v->depth > 1) && missing.count) {
         missing.items[0].kind = HEAD_MISSING;
         missing.count = 1;
     }
@@ -313,6 +313,18 @@ static const char *find_gaps(Coverage *v, const RowList *rows, Type *type, Span 
     return list.size ? buffer_finish(&list, v->arena) : NULL;
 }
 
+/* A variant that is not imported is taken for a new variable. */
+static void suggest_variant(Checker *c, Diagnostic *diag, const Pat *binding) {
+    const Type *type = binding->type;
+    Name name = binding->local->name;
+    if (type->kind != TYPE_NAMED || !type->def->members ||
+        !scope_find(c->types->names, type->def->members, NAMESPACE_VALUE, name.symbol))
+        return;
+    diag_suggest(diag, name.span,
+                 str_format(c->arena, "%s::%s", name_text(c, type->def->name), name_text(c, name)),
+                 "to match the variant, write its path");
+}
+
 /* After `let n = 3`, the arm `0 => ...` is not taken, but no other arm is to blame. */
 static bool misses_a_literal(const Pat *pat) {
     Interval range;
@@ -332,6 +344,7 @@ static void report_unreached(Checker *c, const Ir *match, uint32_t arm) {
         diag_note(diag, earlier->span,
                   earlier->kind == PAT_BIND ? "this is a new variable, so it matches everything"
                                             : "this matches everything");
+        if (earlier->kind == PAT_BIND) suggest_variant(c, diag, earlier);
         return;
     }
     diag_label(diag, "the arms above match all that it does");
@@ -352,7 +365,7 @@ void check_match_coverage(Checker *c, Ir *match) {
     if (gaps) {
         Diagnostic *diag = REPORT(c, E2037, (Span){match->span.start, match->operands[0]->span.end},
                                   "this `match` does not cover %s", gaps);
-        diag_label(diag, "the value is a `%s`", describe(c, type));
+        diag_label(diag, "the value has type `%s`", describe(c, type));
         diag_help(diag, "add an arm for each, or end with `_ => ...`");
     }
     for (uint32_t i = 1; i < match->count && coverage.work >= 0; i++) {

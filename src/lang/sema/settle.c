@@ -75,6 +75,16 @@ static void widen_ranges(Checker *c) {
     }
 }
 
+/* As in `fold(items, 0, |sum, n| sum + n)`, something can count without being a `mut` variable. */
+static void default_growing_to_i32(Checker *c) {
+    if (routine_is_story(c->routines.items[0])) return;
+    for (uint32_t i = 0; i < c->infer.variables.count; i++) {
+        if (!c->infer.variables.items[i].keeps_growing) continue;
+        Variable *family = infer_family(&c->infer, &(Type){.value = i});
+        if (!family->is_int) family->machine = c->types->machine[REP_I32];
+    }
+}
+
 static void bind_integers(Checker *c) {
     for (uint32_t i = 0; i < c->infer.variables.count; i++) {
         Variable *variable = &c->infer.variables.items[i];
@@ -115,6 +125,7 @@ void settle_integers(Checker *c) {
     retry_equations(c);
     apply_to_counters(c, default_to_i32);
     widen_ranges(c);
+    default_growing_to_i32(c);
     apply_to_counters(c, require_range);
     bind_integers(c);
     LIST_EACH (deferred, c->deferred) judge(c, deferred);

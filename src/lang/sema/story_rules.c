@@ -163,8 +163,7 @@ static bool check_type_arguments(Checker *c, const Ir *callee) {
     const Type *arguments = callee->item.arguments;
     for (uint32_t i = 0; i < arguments->count; i++) {
         if (is_passable(c, arguments->parts[i])) continue;
-        report_infinite(c->types, callee->span, arguments->parts[i],
-                        "a type argument of this call");
+        report_infinite(c->types, callee->span, arguments->parts[i], "a generic argument");
 
         return false;
     }

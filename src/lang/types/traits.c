@@ -118,7 +118,7 @@ bool type_implements(Types *types, Type *type, Known trait) {
 void obligation_check(Types *types, Obligation obligation) {
     static const char *const implementers[] = {
         "everything can be compared except closures and some opaque types",
-        "`Int` and the machine integers are",
+        "the integers are `Int<lo, hi>` and the machine types, such as `u32`",
         "`rng_choose` draws an `Int` or a variant of an enum without fields; for a coin, draw "
         "`Int<0, 1>`",
         "the assets are `ImageAsset`, `AudioAsset`, `VoiceAsset`, `VideoAsset` and `FontAsset`",
@@ -134,7 +134,7 @@ void obligation_check(Types *types, Obligation obligation) {
         diag_help(diag, "declare the parameter as `%s: %s`", name, trait);
     else if (obligation.type->kind == TYPE_REFERENCE &&
              type_implements(types, obligation.type->parts[0], obligation.trait))
-        diag_help(diag, "what it refers to is; write `*` before it");
+        diag_help(diag, "write `*` before it, to pass the value that it refers to");
     else
         diag_help(diag, "%s", implementers[obligation.trait - KNOWN_EQ]);
 }

@@ -233,6 +233,10 @@ static void print_list(Types *types, const char *open, Type **parts, uint32_t co
 
 static void print_type(Types *types, const Type *type, Buffer *out) {
     static const char *const kinds[] = {"const ", "", "pushdown ", "scene "};
+    if (type == types->render) {
+        buffer_add(out, str_from("Render"));
+        return;
+    }
     Type **parts = type->parts;
     switch ((TypeKind)type->kind) {
     case TYPE_ERROR:
