@@ -68,6 +68,11 @@ static bool is_table(const char *name) {
 static void report_unknown(Reader *reader, const TomlEntry *entry) {
     Span span = source_span_at(reader->source, entry->key_line, entry->key_column);
     span.end = MIN(span.end, span.start + (uint32_t)strlen(entry->key));
+    if (!*entry->table && is_table(entry->key)) {
+        diag_report(reader->diags, E1033, span, "`%s` must be a table: `[%s]`", entry->key,
+                    entry->key);
+        return;
+    }
     Diagnostic *diag = diag_report(reader->diags, E1033, span, "unknown %s `%s`",
                                    entry->kind == TOML_TABLE ? "table" : "key", entry->key);
     NearMiss search = {.word = str_from(entry->key)};
@@ -137,7 +142,9 @@ static void read_key(Reader *reader, Key key, const TomlEntry *entry) {
     Project *project = reader->project;
     Span span = source_span_at(reader->source, entry->line, entry->column);
     const char *problem;
-    if (entry->is_element) {
+    if (entry->kind == TOML_STRING && strlen(entry->text) != (size_t)entry->number) {
+        problem = "contains a NUL character";
+    } else if (entry->is_element) {
         bool known =
             entry->kind == TOML_STRING &&
             strcmp(KEYS[key].example, str_format(&project->arena, "[\"%s\"]", entry->text)) == 0;

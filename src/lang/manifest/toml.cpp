@@ -13,6 +13,7 @@ void visit_node(const toml::node &node, TomlEntry entry, TomlVisitor *visit, voi
     if (const auto *text = node.as_string()) {
         entry.kind = TOML_STRING;
         entry.text = text->get().c_str();
+        entry.number = static_cast<int64_t>(text->get().size());
     } else if (node.is_integer() || node.is_boolean()) {
         entry.kind = node.is_integer() ? TOML_INTEGER : TOML_BOOL;
         entry.number = node.value_or<int64_t>(0);

@@ -26,7 +26,7 @@ typedef struct {
     const char *key;
     bool is_element;  /* Of the array that came before it. */
     const char *text; /* A string, or what is malformed. */
-    int64_t number;   /* An integer, a bool, or an array's length. */
+    int64_t number;   /* An integer, a bool, or the length of an array or a string. */
     uint32_t line, column, key_line, key_column;
 } TomlEntry;
 

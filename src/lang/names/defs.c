@@ -13,9 +13,19 @@ const char *def_name(const Names *names, const Def *def) {
     return symbol_text(&names->symbols, def->name.symbol);
 }
 
+static void add_path(const Names *names, const Def *def, Buffer *out) {
+    if (def->parent && def->parent->parent) {
+        add_path(names, def->parent, out);
+        buffer_add(out, str_from("::"));
+    }
+    buffer_add(out, names->symbols.strings.items[def->name.symbol]);
+}
+
 const char *def_path(Names *names, const Def *def) {
     if (!def->parent || !def->parent->parent) return def_name(names, def);
-    return str_format(&names->arena, "%s::%s", def_path(names, def->parent), def_name(names, def));
+    Buffer path = {0};
+    add_path(names, def, &path);
+    return buffer_finish(&path, &names->arena);
 }
 
 FunctionKind def_function_kind(const Def *def) {

@@ -107,7 +107,7 @@ Pattern *parse_single_pattern(Parser *p) {
     } else if (eat(p, '&')) {
         diag_help(parser_error(p, pattern->span, "there are no `&` patterns"),
                   "patterns look through references by themselves; copy a value out with `*`");
-        eat_word(p, SYM_MUT);
+        while (eat(p, '&') || eat_word(p, SYM_MUT)) continue;
         LIST_ADD(p->arena, pattern->parts, (Subpattern){.pattern = parse_single_pattern(p)});
     } else if (at(p, '(')) {
         pattern->kind = PATTERN_TUPLE;

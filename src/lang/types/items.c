@@ -81,7 +81,8 @@ Def *find_associated(Types *types, Type *type, Symbol name) {
 }
 
 void check_associated_privacy(Types *types, const Env *env, const Def *def, Span span) {
-    if (def->is_pub || scope_is_within(env->scope, def->scope->module)) return;
+    if (def->kind == DEF_ERROR || def->is_pub || scope_is_within(env->scope, def->scope->module))
+        return;
     Diagnostic *diag = diag_report(types->diags, E1017, span, "the %s `%s` is private",
                                    def_noun(def), def_name(types->names, def));
     if (!def->is_std)

@@ -1,7 +1,8 @@
 /* What the compiled program remembers of a type. */
 #include "lang/types/types.h"
 
-enum { SHAPE_DEPTH_LIMIT = 256 };
+/* A generic type can contain itself with ever larger arguments; past these it is left opaque. */
+enum { SHAPE_DEPTH_LIMIT = 256, GENERIC_SHAPE_LIMIT = 50000 };
 
 static ShapeVariant describe_variant(Types *types, Arena *arena, Type *type, uint32_t index) {
     const Def *def = type->kind == TYPE_NAMED ? type->def->variants.items[index] : NULL;
@@ -41,11 +42,11 @@ static ShapeKind kind_of(const Type *type) {
 const Shape *type_shape(Types *types, Arena *arena, Type *type) {
     if (type->shape) return type->shape;
     Shape *shape = ARENA_NEW(arena, Shape);
+    bool is_generic = type->kind == TYPE_NAMED && type->count;
+    bool is_described = types->depth++ < SHAPE_DEPTH_LIMIT &&
+                        (!is_generic || types->generic_shapes++ < GENERIC_SHAPE_LIMIT);
     /* Unlistable until it is finished, which is the truth for a type that contains itself. */
-    *shape = (Shape){.kind = types->depth++ < SHAPE_DEPTH_LIMIT && type->size < SHAPE_DEPTH_LIMIT
-                                 ? kind_of(type)
-                                 : SHAPE_OPAQUE,
-                     .size = SHAPE_UNLISTABLE};
+    *shape = (Shape){.kind = is_described ? kind_of(type) : SHAPE_OPAQUE, .size = SHAPE_UNLISTABLE};
     shape->name =
         str_copy(arena, str_from(type->kind == TYPE_NAMED ? def_name(types->names, type->def)
                                                           : type_name(types, type)));

@@ -69,7 +69,7 @@ typedef struct {
     ObligationList obligations; /* From signatures, checked once all items are known. */
     bool overgrown;             /* A type has passed TYPE_SIZE_LIMIT and become an error. */
     const Type *impossible; /* So has this one: its bounds are reversed, or its length is wrong. */
-    uint32_t visit, depth;
+    uint32_t visit, depth, generic_shapes;
 } Types;
 
 /* Parts in one type. Without a limit, forty `let`s could build one of 2^40. */
