@@ -1,0 +1,106 @@
+#!/usr/bin/python3
+"""Renders the assets of the example and of the starter game.
+
+    make.py [PREFIX...]      such as `cast/nagi` or `music`; with none, everything
+
+Needs numpy, Pillow, rsvg-convert, oggenc and the fonts that cards.py names."""
+# Pillow comes without type stubs.
+# mypy: disable-error-code="import"
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+import cards
+import indoors
+import music
+import outdoors
+from cast import CAST, SHEET
+from paint import image
+from sounds import SOUNDS
+from svg import render
+from synth import RATE, Wave
+
+EXAMPLE = Path(__file__).resolve().parent.parent
+STARTER = EXAMPLE.parent.parent / "templates/starter"
+
+
+def sprite(name: str, expression: str) -> Image.Image:
+    draw, expressions = CAST[name]
+    return render(draw(expressions[expression]), SHEET, zoom=0.9)
+
+
+PICTURES: dict[str, Callable[[], Image.Image]] = {
+    "places/cape_dusk": lambda: image(outdoors.cape(outdoors.DUSK, lit=0.6)),
+    "places/cape_night": lambda: image(outdoors.cape(outdoors.NIGHT, lit=1)),
+    # Seen from the other side, since the sun does not rise where it set.
+    "places/cape_dawn": lambda: ImageOps.mirror(image(outdoors.cape(outdoors.DAWN, lit=0))),
+    "places/shore": lambda: image(outdoors.shore()),
+    "places/boat": lambda: image(outdoors.homecoming()),
+    "places/room": lambda: image(indoors.keepers_room()),
+    "places/lantern_lit": lambda: image(indoors.lantern_lit()),
+    "places/lantern_dark": lambda: image(indoors.lantern_dark()),
+    "cards/title": partial(cards.card, "A NIGHT AT CAPE KIRI", "The Last Light", "霧岬の灯"),
+    "cards/homecoming": partial(cards.card, "THE END", "Homecoming", "おかえり"),
+    "cards/vigil": partial(cards.card, "THE END", "The Long Watch", "灯台守"),
+    "effects/mist": cards.mist,
+    "effects/tide": cards.tide_rule,
+    **{f"cast/{name}_{expression}": partial(sprite, name, expression)
+       for name, (_, expressions) in CAST.items() for expression in expressions},
+}
+AUDIO = {"music/theme": music.theme, "music/kettle": music.kettle, "music/fog": music.fog,
+         "music/signal": music.signal, **SOUNDS}
+# The starter is compiled into `butai`, so its copies are squeezed harder.
+STARTER_NAMES = {"places/cape_dusk": "dusk", "places/lantern_lit": "lamp", "cast/nagi_calm": "calm",
+                 "cast/nagi_laugh": "laugh", "music/kettle": "waltz"}
+
+
+def destination(game: Path, name: str) -> Path:
+    file = game / "assets" / name
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return file
+
+
+def encode(sound: Wave, file: Path, quality: int, rate: int = RATE) -> None:
+    """A fixed serial number keeps the output repeatable."""
+    subprocess.run(["oggenc", "--quiet", f"--quality={quality}", "--serial=1", "--raw",
+                    f"--raw-rate={rate}", f"--raw-chan={sound.ndim}", f"--output={file}", "-"],
+                   input=np.round(sound * 32767).astype("<i2").tobytes(), check=True)
+
+
+def halved(loop: Wave) -> Wave:
+    """In mono, at half the rate. Unlike oggenc's resampler, a transform keeps the seam smooth."""
+    return np.fft.irfft(np.fft.rfft(loop.mean(axis=1)), len(loop) // 2) / 2
+
+
+def make(name: str) -> None:
+    copy = STARTER_NAMES.get(name)
+    if name in PICTURES:
+        picture = PICTURES[name]()
+        picture.save(destination(EXAMPLE, f"{name}.webp"), quality=90)
+        if copy:
+            picture.save(destination(STARTER, f"{copy}.webp"), quality=72)
+    else:
+        sound = AUDIO[name]()
+        encode(sound, destination(EXAMPLE, f"{name}.ogg"), 3)
+        if copy:
+            encode(halved(sound), destination(STARTER, f"{copy}.ogg"), 0, RATE // 2)
+
+
+def main() -> None:
+    prefixes = tuple(sys.argv[1:]) or ("",)
+    names = [name for name in [*PICTURES, *AUDIO] if name.startswith(prefixes)]
+    if not names:
+        sys.exit(__doc__)
+    for name in names:
+        print(name, flush=True)
+        make(name)
+
+
+if __name__ == "__main__":
+    main()
