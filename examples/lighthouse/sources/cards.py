@@ -14,14 +14,15 @@ def lettering(y: int, size: int, spacing: int, words: str, family: str = "EB Gar
                font_family=family, text_anchor="middle")
 
 
-def card(heading: str, english: str, japanese: str) -> Image.Image:
+def card(heading: str, english: str, japanese: str, ink: str = "#fff8e8",
+         halo: str = "#0a1030") -> Image.Image:
     words = (lettering(96, 21, 7, heading) + lettering(180, 80, 2, english)
              + lettering(274, 34, 16, japanese, "IPAexMincho"))
-    ornament = mirrored(400, line("M420,216 H640", "#ffd98c", 1.2),
-                        path("M400,208 L408,216 L400,224Z", "#ffd98c"))
-    shade = tag("ellipse", cx=400, cy=184, rx=320, ry=104, fill="#0a1030", opacity=0.42)
-    return render(soft(32, shade) + soft(4, words, fill="#0a1030") + ornament
-                  + group(words, fill="#fff8e8"), (800, 370))
+    ornament = mirrored(400, line("M420,216 H640", "#dcae55", 1.2),
+                        path("M400,208 L408,216 L400,224Z", "#dcae55"))
+    shade = tag("ellipse", cx=400, cy=184, rx=320, ry=104, fill=halo, opacity=0.42)
+    return render(soft(32, shade) + soft(4, words, fill=halo) + ornament
+                  + group(words, fill=ink), (800, 370))
 
 
 def mist() -> Image.Image:

@@ -46,7 +46,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "places/lantern_lit": lambda: image(indoors.lantern_lit()),
     "places/lantern_dark": lambda: image(indoors.lantern_dark()),
     "cards/title": partial(cards.card, "A NIGHT AT CAPE KIRI", "The Last Light", "霧岬の灯"),
-    "cards/homecoming": partial(cards.card, "THE END", "Homecoming", "おかえり"),
+    "cards/homecoming": partial(cards.card, "THE END", "Homecoming", "おかえり", "#27335a", "#fff"),
     "cards/vigil": partial(cards.card, "THE END", "The Long Watch", "灯台守"),
     "effects/mist": cards.mist,
     "effects/tide": cards.tide_rule,
