@@ -95,11 +95,16 @@ static void bind_integers(Checker *c) {
     }
 }
 
+static bool is_undetermined(const Type *type) {
+    return type->flags & TYPE_HAS_VARIABLE && (type->kind == TYPE_INT || type->kind >= TYPE_VARIABLE);
+}
+
 static void judge(Checker *c, const Deferred *deferred) {
     Type *left = infer_resolve(&c->infer, deferred->left);
     Type *right = deferred->right ? infer_resolve(&c->infer, deferred->right) : NULL;
     Type *wanted = infer_resolve(&c->infer, deferred->result);
-    if ((left->flags | (right ? right->flags : 0)) & TYPE_HAS_VARIABLE) return;
+    /* Those get E2029. Anything else with a variable in it is no number, whatever that is. */
+    if (is_undetermined(left) || (right && is_undetermined(right))) return;
     /* A range that rests on a const parameter is only a guess; each instance decides. */
     if (c->is_template && c->has_open_ranges && left->kind == TYPE_INT &&
         (!right || right->kind == TYPE_INT))
