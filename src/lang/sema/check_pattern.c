@@ -275,7 +275,9 @@ static Pat *check_range_pattern(Binder *binder, const Pattern *pattern, Type *ty
         }
         if (!expect_comparable(c, bound, shallow(c, type))) return abandon(binder, pattern);
         const Type *constant = lower_constant(c->types, &c->env, expr, true);
-        if (!constant || constant->kind != TYPE_CONSTANT)
+        /* A const parameter covers nothing, and may leave the range empty, in every instance. */
+        bool is_parameter = expr->kind == EXPR_PATH && bound->kind != IR_ITEM;
+        if (is_parameter || !constant || constant->kind != TYPE_CONSTANT)
             pat->kind = PAT_BETWEEN;
         else if (high)
             pat->range.high =

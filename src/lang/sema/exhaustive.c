@@ -368,7 +368,8 @@ void check_match_coverage(Checker *c, Ir *match) {
         diag_label(diag, "the value has type `%s`", describe(c, type));
         diag_help(diag, "add an arm for each, or end with `_ => ...`");
     }
-    for (uint32_t i = 1; i < match->count && coverage.work >= 0; i++) {
+    /* An arm that one instance of a generic function cannot take may be there for another. */
+    for (uint32_t i = 1; i < match->count && coverage.work >= 0 && !c->env.arguments; i++) {
         if (!coverage.is_reached[i]) report_unreached(c, match, i);
     }
 }
