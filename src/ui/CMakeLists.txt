@@ -1,0 +1,1 @@
+butai_layer(ui USES text story LIBRARIES m)
