@@ -1,0 +1,105 @@
+/* `butai run`: the game in a window, or headless under a script. */
+#include <time.h>
+
+#include "cli/game.h"
+#if __has_include("player/run.h")
+#include "player/run.h"
+
+typedef struct {
+    ProjectDesc project;
+    StartDesc start;
+    uint64_t seed;
+    bool has_seed, is_headless, skips_title;
+    const char *script, *data_folder;
+    HeadlessDesc headless;
+} RunOptions;
+
+static int check_options(const RunOptions *options) {
+    if (options->is_headless) {
+        bool is_complete = options->script && options->headless.folder;
+        return is_complete ? EXIT_OK : usage_error("`--headless` needs `--script` and `--out`");
+    }
+    const char *stray = options->script                  ? "--script"
+                        : options->headless.folder       ? "--out"
+                        : options->headless.writes_audio ? "--audio"
+                                                         : NULL;
+    return stray ? usage_error("`%s` needs `--headless`", stray) : EXIT_OK;
+}
+
+static bool read_script(const char *path, Script *script, Buffer *error) {
+    Buffer bytes = {0};
+    const char *reason = file_read(path, SCRIPT_SIZE_LIMIT, &bytes);
+    if (reason) buffer_format(error, "cannot read the script `%s`: %s", path, reason);
+    bool parsed = !reason && script_parse(script, buffer_str(&bytes), error);
+    buffer_free(&bytes);
+    return parsed;
+}
+
+static int run_game(Game *game, const RunOptions *options, Buffer *error) {
+    bool varies_seed = !options->is_headless && !options->has_seed;
+    PlayerDesc desc = {.diags = &game->diags,
+                       .story.seed = varies_seed ? (uint64_t)time(NULL) : options->seed,
+                       .varies_seed = varies_seed};
+    int status = game_open_to_run(game, &options->project);
+    if (status == EXIT_OK) status = game_choose_start(game, &options->start, &desc.story);
+    if (status != EXIT_OK) return options->is_headless ? RUN_CANNOT_START : status;
+    desc.runtime = game->runtime;
+    status = options->is_headless ? headless_run(&desc, &options->headless, error)
+                                  : window_run(&desc, game->project.name, error);
+    fflush(stdout);
+    game_print_diagnostics(game, false, false);
+    return status == RUN_CRASHED && !options->is_headless ? EXIT_GAME_ERRORS : status;
+}
+
+static int run(RunOptions *options) {
+    Script script = {0};
+    Buffer error = {0};
+    int status = RUN_BAD_SCRIPT;
+    options->headless.script = &script;
+    if (!options->is_headless || read_script(options->script, &script, &error)) {
+        Game game;
+        status = run_game(&game, options, &error);
+        game_close(&game);
+    }
+    /* What is wrong with a line of the script says where it is, in place of the program's name. */
+    if (str_starts_with(buffer_str(&error), "script:"))
+        fprintf(stderr, "%s\n", error.data);
+    else if (error.size)
+        usage_error("%s", error.data);
+    buffer_free(&error);
+    script_destroy(&script);
+    return status;
+}
+
+int command_run(int argc, char **argv) {
+    RunOptions chosen = {.seed = 1};
+    const Option options[] = {
+        {"--seed", "N", "Seeds random draws (default: the time, or 1 when headless)",
+         .number = &chosen.seed, .given = &chosen.has_seed},
+        {"--story", NULL, "Start the story at once, as every game does for now",
+         .flag = &chosen.skips_title},
+        START_OPTIONS(chosen.start),
+        {"--headless", NULL, "Run a script of inputs, without a window",
+         .flag = &chosen.is_headless},
+        {"--script", "FILE", "That script", .text = &chosen.script},
+        {"--out", "DIR", "Where its captures go", .text = &chosen.headless.folder},
+        {"--audio", NULL, "Also write the mixed sound to DIR/audio.wav",
+         .flag = &chosen.headless.writes_audio},
+        {"--data-dir", "DIR", "For saves and settings; nothing is stored yet",
+         .text = &chosen.data_folder},
+        PROJECT_OPTIONS(chosen.project),
+    };
+    Syntax syntax = {.usage = "run [PATH] [OPTIONS]",
+                     .summary = "Plays a game in a window, or headless under a script.",
+                     .options = options,
+                     .option_count = COUNT_OF(options),
+                     .operands = &chosen.project.path,
+                     .most_operands = 1};
+    int status;
+    if (parse_arguments(&syntax, argc, argv, &status) &&
+        (status = check_options(&chosen)) == EXIT_OK)
+        status = run(&chosen);
+    LIST_FREE(chosen.start.arguments);
+    return status;
+}
+#endif

@@ -1,0 +1,3 @@
+if(TARGET butai_platform)
+  butai_layer(player USES formats ui draw audio platform LIBRARIES m)
+endif()

@@ -1,0 +1,89 @@
+#include "player/assets.h"
+
+#include "base/file.h"
+
+typedef struct AssetState {
+    Font *font;
+    double sound_ms;
+    bool has_failed;
+} AssetState;
+
+void assets_init(Assets *assets, const Program *program, Diagnostics *diags) {
+    *assets = (Assets){
+        .program = program, .diags = diags, .states = NEW_ARRAY(AssetState, program->assets.count)};
+    LIST_EACH (asset, program->assets)
+        map_put_pointer(&assets->by_path, hash_bytes(str_from(asset->path)), asset);
+}
+
+void assets_destroy(Assets *assets) {
+    for (uint32_t i = 0; i < assets->program->assets.count; i++)
+        font_destroy(assets->states[i].font);
+    memory_free(assets->states);
+    map_free(&assets->by_path);
+}
+
+const Asset *assets_find(const Assets *assets, Str path) {
+    return map_get_pointer(&assets->by_path, hash_bytes(path));
+}
+
+static AssetState *state_of(const Assets *assets, const Asset *asset) {
+    return &assets->states[asset - assets->program->assets.items];
+}
+
+bool assets_fail(Assets *assets, const Asset *asset, const char *reason) {
+    state_of(assets, asset)->has_failed = true;
+    if (!assets->failure) {
+        assets->failure = diag_report(assets->diags, E1034, asset->span, "cannot load `%s`: %s",
+                                      asset->path, reason);
+    }
+    return false;
+}
+
+static bool read_asset(Assets *assets, const Asset *asset, size_t limit, Buffer *bytes) {
+    if (!asset || state_of(assets, asset)->has_failed) return false;
+    const char *reason = file_read(asset->file, limit, bytes);
+    return !reason || assets_fail(assets, asset, reason);
+}
+
+bool assets_decode_image(Assets *assets, const Asset *asset, Image *image) {
+    Buffer bytes = {0};
+    Problem problem;
+    bool decoded = read_asset(assets, asset, IMAGE_FILE_LIMIT, &bytes) &&
+                   (image_decode(buffer_str(&bytes), image, &problem) ||
+                    assets_fail(assets, asset, problem.text));
+    buffer_free(&bytes);
+    return decoded;
+}
+
+Sound *assets_open_sound(Assets *assets, const Asset *asset) {
+    Buffer bytes = {0};
+    Problem problem;
+    Sound *sound = NULL;
+    if (read_asset(assets, asset, SOUND_FILE_LIMIT, &bytes)) {
+        sound = sound_adopt(&bytes, &problem);
+        if (sound)
+            state_of(assets, asset)->sound_ms = sound_seconds(sound) * 1000;
+        else
+            assets_fail(assets, asset, problem.text);
+    }
+    buffer_free(&bytes);
+    return sound;
+}
+
+double assets_sound_ms(Assets *assets, const Asset *asset) {
+    if (!asset) return 0;
+    if (state_of(assets, asset)->sound_ms == 0) sound_close(assets_open_sound(assets, asset));
+    return state_of(assets, asset)->sound_ms;
+}
+
+Font *assets_font(Assets *assets, const Asset *asset) {
+    if (!asset) return NULL;
+    Font **font = &state_of(assets, asset)->font;
+    Buffer bytes = {0};
+    if (!*font && read_asset(assets, asset, FONT_FILE_LIMIT, &bytes)) {
+        const char *reason = font_load(buffer_str(&bytes), font);
+        if (reason) assets_fail(assets, asset, reason);
+    }
+    buffer_free(&bytes);
+    return *font;
+}

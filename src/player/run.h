@@ -1,0 +1,18 @@
+/* The two ways to drive a Player. Unless it finishes or crashes, each adds the reason to `error`.
+ */
+#pragma once
+
+#include "player/player.h"
+#include "player/script.h"
+
+/* In a window, in real time, until it is closed. */
+RunStatus window_run(const PlayerDesc *game, const char *title, Buffer *error);
+
+typedef struct {
+    const Script *script;
+    const char *folder; /* For what it writes. */
+    bool writes_audio;
+} HeadlessDesc;
+
+/* With no display, sound device or clock: the script supplies the input and the time. */
+RunStatus headless_run(const PlayerDesc *game, const HeadlessDesc *desc, Buffer *error);
