@@ -178,7 +178,7 @@ NESTS = {
     "matches": ("fn f(b: bool) {", "match b { _ => ", "()", "}", "}"),
     "loops": ("fn f() {", "for _ in 0..1 {", "", "}", "}"),
     "texts": ("fn f(t: Text) -> Text {", "t![{", "t", "}]", "}"),
-    "patterns": ("enum L { E, N(L) } fn f(l: L) { match l {", "L::N(", "_", ")", "=> {} _ => {} }}"),
+    "arms": ("enum L { E, N(L) } fn f(l: L) { match l {", "L::N(", "_", ")", "=> {} _ => {} }}"),
     "alternatives": ("fn f(n: u8) { if let", "(1 | ", "2", ")", "= n {} }"),
     "types": ("fn f(o: ", "Option<", "u8", ">", ") {}"),
     "pointer types": ("type T = ", "fn() -> ", "u8", "", ";"),
@@ -206,8 +206,7 @@ def nest(parts, depth):
 
 def test_deep_nesting_is_refused(tmp_path):
     nests = {**NESTS, **NESTS_NEVER_VALID}
-    files = {f"m{i}.kix": nest(parts, 100000 if i % 8 == 0 else 2000)
-             for i, parts in enumerate(nests.values())}
+    files = {f"m{i}.kix": nest(parts, 100000) for i, parts in enumerate(nests.values())}
     main = "".join(f"mod m{i};" for i in range(len(files)))
     found = check_source(write_files(tmp_path, files), main)
     refused = [d["file"] for d in found if "levels deep" in d["message"]]
@@ -233,22 +232,43 @@ LARGE = {
     "many short chains": (None, "fn f(b: bool) {" + "match b { _ => ms(1) }.ms;" * 2000 + "}"),
     "long comment nest": (None, "/*" * 100000 + "*/" * 100000),
     "long array": (None, "const A: [u32; 70000] = [" + "7," * 70000 + "];"),
-    "chain of constants": (None, numbered("const C#: u32 = C$ + 1;", 3000) + "const C3000: u32 = 0;"),
-    "chain of structs": (None, numbered("struct S#(S$);", 3000) + "struct S3000; fn f(s: S0) -> bool { s == s }"),
-    "wide match": (None, "fn f(n: u32) -> u32 { match n {" + numbered("# => $,", 2000) + "_ => 0 } }"),
-    "branching type": (None, "struct N<T>(Option<N<(T, u8)>>, Option<N<(T, i8)>>); const C: N<u8> = N(None, None);"),
-    "doubling structs": (None, numbered("struct S#(S$, S$);", 60) + "struct S60; fn f() -> Option<S0> { None }"),
+    "chain of constants": (
+        None, numbered("const C#: u32 = C$ + 1;", 3000) + "const C3000: u32 = 0;"),
+    "chain of structs": (
+        None, numbered("struct S#(S$);", 3000) + "struct S3000; fn f(s: S0) -> bool { s == s }"),
+    "wide match": (
+        None, "fn f(n: u32) -> u32 { match n {" + numbered("# => $,", 2000) + "_ => 0 } }"),
+    "branching type": (
+        None,
+        "struct N<T>(Option<N<(T, u8)>>, Option<N<(T, i8)>>); const C: N<u8> = N(None, None);"),
+    "doubling structs": (
+        None, numbered("struct S#(S$, S$);", 60) + "struct S60; fn f() -> Option<S0> { None }"),
     "doubling lets": ("E2040", "fn f() { let a = 1;" + "let a = (a, a);" * 100 + "}"),
-    "doubling variables": ("E2040", "fn f() {" + numbered("let mut a#;", 60) + numbered("a# = (a$, a$);", 59) + "a59 = true; }"),
+    "doubling variables": (
+        "E2040",
+        "fn f() {" + numbered("let mut a#;", 60) + numbered("a# = (a$, a$);", 59)
+        + "a59 = true; }"),
     "doubling aliases": ("E2040", numbered("type T$ = (T#, T#);", 100) + "type T0 = u8;"),
     "chain of aliases": ("E2040", numbered("type T# = T$;", 3000) + "type T3000 = u8;"),
-    "chain of lengths": ("E2002", numbered("const C#: usize = C$ + C$ - C$;", 3000) + "const C3000: usize = 1; type T = [u8; C0];"),
+    "chain of lengths": (
+        "E2002",
+        numbered("const C#: usize = C$ + C$ - C$;", 3000)
+        + "const C3000: usize = 1; type T = [u8; C0];"),
     "chain of imports": ("E2040", numbered("use a$ as a#;", 1000) + "mod a1000 {}"),
     "endless generics": ("E2040", "fn f<T>(t: T) { f(Some(t)); f([t]) } fn g() { f(true) }"),
-    "endless const generics": ("E2040", "fn f<const N: u64>() { f::<{ N + 1 }>() } fn g() { f::<0>() }"),
+    "endless const generics": (
+        "E2040", "fn f<const N: u64>() { f::<{ N + 1 }>() } fn g() { f::<0>() }"),
+    "matches on a wide enum": (
+        None,
+        "enum E {" + numbered("V#,", 9000) + "} fn f(e: E) {"
+        + "match e { E::V8000 => {} _ => {} }" * 500 + "}"),
+    "many imports": ("E0001", "use " + "a::" * 900 + "{" + "b," * 2000 + "};"),
     "many fields": ("E0001", "struct S {" + numbered("f#: u8,", 1001) + "}"),
-    "many bindings": ("E2040", "fn f(v: Vec<u8>) { let (" + numbered("a#,", 1001) + ") = loop {}; }"),
-    "many captures": ("E2040", "fn f() {" + numbered("let a# = true;", 1001) + "|| {" + numbered("a#;", 1001) + "}; }"),
+    "many bindings": (
+        "E2040", "fn f(v: Vec<u8>) { let (" + numbered("a#,", 1001) + ") = loop {}; }"),
+    "many captures": (
+        "E2040",
+        "fn f() {" + numbered("let a# = true;", 1001) + "|| {" + numbered("a#;", 1001) + "}; }"),
     "many generics": ("E2005", "struct S<" + numbered("T#,", 65) + ">;"),
     "long repeat": ("E2003", "fn f() { [0u8; 99999999999]; }"),
 }

@@ -152,7 +152,7 @@ static void bind_item(Names *names, Scope *scope, Def *def) {
     Binding binding = {
         .def = def, .name = def->name.symbol, .span = def->name.span, .is_pub = def->is_pub};
     bool is_value = def->kind >= DEF_FUNCTION;
-    bool is_constructor = def->kind == DEF_STRUCT &&
+    bool is_constructor = def->kind == DEF_STRUCT && def->item->variants.items &&
                           def->item->variants.items->style != FIELDS_NAMED &&
                           !(def->attributes & (ATTRIBUTE_BUILTIN | ATTRIBUTE_OPAQUE));
     if (!is_value) scope_bind(names, scope, NAMESPACE_TYPE, binding);
@@ -221,8 +221,9 @@ static void declare_item(Names *names, Home home, const Item *item) {
     /* In any other item a block is part of a type, where it cannot hold items. */
     if (!item->body) return;
     LIST_EACH (block, item->item_blocks) {
+        ItemList items = (*block)->items;
         declare_items(names, (Home){def, open_block(names, *block, home.scope), NULL, home.depth},
-                      (*block)->items);
+                      items);
     }
 }
 

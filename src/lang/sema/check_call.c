@@ -91,8 +91,10 @@ static Ir *complete_call(Checker *c, const Expr *expr, Ir *callee, Ir *receiver,
         for (uint32_t i = first; i < arguments->count; i++) {
             if ((arguments->items[i]->kind == EXPR_CLOSURE) != closures) continue;
             Type *wanted = signature->parts[i];
-            /* In `id<T>(value: T) -> T`, what is expected of the call is expected of the argument. */
-            bool is_result = wanted == call->type && expected && type_is_unknown(shallow(c, wanted));
+            /* In `id<T>(value: T) -> T`, what is expected of the call is expected of the argument.
+             */
+            bool is_result =
+                wanted == call->type && expected && type_is_unknown(shallow(c, wanted));
             Ir *argument = call->operands[i + 1] =
                 check_expr(c, arguments->items[i], is_result ? expected : wanted);
             if (wanted->flags & TYPE_HAS_VARIABLE)

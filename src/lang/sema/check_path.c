@@ -14,6 +14,7 @@ Ir *instantiate(Checker *c, Def *def, Type *owner, const Segment *segment, Span 
     Def *parent = def->parent;
     uint32_t inherited = def_inherited_generics(def);
     Type *arguments[GENERIC_LIMIT];
+    arguments[0] = types->error;
     for (uint32_t i = 0; i < inherited; i++) arguments[i] = infer_fresh(&c->infer, span);
     if (owner) {
         Type *subject = parent->kind == DEF_IMPL

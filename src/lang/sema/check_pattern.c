@@ -18,7 +18,7 @@ Pat *pat_create(Checker *c, PatKind kind, Span span, Type *type, uint32_t count)
                  .span = span,
                  .type = type,
                  .count = count,
-                 .parts = count ? ARENA_ARRAY(c->arena, Pat *, count) : NULL};
+                 .parts = ARENA_ARRAY(c->arena, Pat *, count)};
     return pat;
 }
 

@@ -54,8 +54,8 @@ static Ir *check_choice(Checker *c, const Expr *expr) {
     choice->operands[CHOICE_RENDER] = check_optional(c, expr, STEP_RENDER);
     choice->operands[CHOICE_ARMS] = arms;
     static const StepPart line[] = {STEP_WHO, STEP_VOICE, STEP_TEXT};
-    for (uint32_t i = CHOICE_ARMS + 1; i < choice->count; i++)
-        choice->operands[i] = check_optional(c, expr, line[i - CHOICE_ARMS - 1]);
+    for (size_t i = 0; has_line && i < COUNT_OF(line); i++)
+        choice->operands[CHOICE_ARMS + 1 + i] = check_optional(c, expr, line[i]);
     return ir_unary(c, IR_STEP, expr->span, answer, choice);
 }
 

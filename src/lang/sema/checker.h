@@ -185,6 +185,6 @@ void settle_integers(Checker *c);                  /* settle.c */
 void finish_routine(Checker *c, Routine *routine); /* finish.c */
 void check_match_coverage(Checker *c, Ir *match);  /* exhaustive.c */
 void check_irrefutable(Checker *c, Pat *pattern, const char *role);
-void resolve_asset(Checker *c, Ir *asset);            /* assets.c */
+void resolve_asset(Checker *c, Ir *ir);               /* assets.c */
 void check_story_rules(Checker *c, Routine *routine); /* story_rules.c */
 void trace_influence(Checker *c, Routine *routine);   /* influence.c */

@@ -124,6 +124,21 @@ static void split_range(Coverage *v, Interval whole, const RowList *rows, HeadLi
     }
 }
 
+/* Those that the rows name, and enough of the others to report. An enum may have thousands. */
+static void list_variants(Coverage *v, uint32_t count, const RowList *rows, HeadList *heads) {
+    bool *is_named = NEW_ARRAY(bool, count + 1);
+    LIST_EACH (row, *rows) {
+        const Pat *pat = row->cells->pat;
+        if (pat && pat->kind == PAT_RECORD && pat->tag < count) is_named[pat->tag] = true;
+    }
+    for (uint32_t tag = 0, others = 0; tag < count; tag++) {
+        if (is_named[tag] || others++ < WITNESS_LIMIT)
+            LIST_ADD(v->arena, *heads, (Head){.kind = HEAD_RECORD, .tag = tag});
+    }
+    v->work -= count / 64;
+    memory_free(is_named);
+}
+
 static HeadList all_heads(Coverage *v, const Type *type, const RowList *rows) {
     HeadList heads = {0};
     Interval whole = {0, 1};
@@ -134,10 +149,7 @@ static HeadList all_heads(Coverage *v, const Type *type, const RowList *rows) {
         split_range(v, whole, rows, &heads);
     } else if (type->kind == TYPE_TUPLE || type->kind == TYPE_REFERENCE ||
                (type->kind == TYPE_NAMED && !type_is_opaque(type))) {
-        uint32_t count = type->kind == TYPE_NAMED ? type->def->variants.count : 1;
-        LIST_RESERVE_IN(v->arena, heads, count);
-        for (uint32_t tag = 0; tag < count; tag++)
-            LIST_ADD(v->arena, heads, (Head){.kind = HEAD_RECORD, .tag = tag});
+        list_variants(v, type->kind == TYPE_NAMED ? type->def->variants.count : 1, rows, &heads);
     } else if (type->kind != TYPE_NEVER) {
         LIST_ADD(v->arena, heads, (Head){.kind = HEAD_MISSING});
     }
@@ -216,7 +228,7 @@ static WitnessList specialize(Coverage *v, const RowList *rows, const Cell *colu
 }
 
 static bool is_mentioned(Coverage *v, const RowList *rows, Head head, uint32_t row_count) {
-    v->work -= row_count / 8;
+    v->work -= row_count / (head.kind == HEAD_CONSTANT ? 2 : 8);
     for (uint32_t i = 0; i < row_count; i++) {
         if (rows->items[i].cells->pat && covers(rows->items[i].cells->pat, head)) return true;
     }

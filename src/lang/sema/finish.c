@@ -15,7 +15,8 @@ static Type *final_type(Checker *c, Type *type) {
     type = infer_resolve(&c->infer, type);
     if (type->flags & TYPE_HAS_VARIABLE) {
         /* After any other error, the missing type is most likely its consequence. */
-        if (!c->diags->error_count || (!c->is_tainted && c->diags->error_count == c->errors_before)) {
+        if (!c->diags->error_count ||
+            (!c->is_tainted && c->diags->error_count == c->errors_before)) {
             Span span = infer_variable(&c->infer, first_variable(type))->span;
             Diagnostic *diag = REPORT(c, E2029, span, "cannot tell which type is meant here");
             if (type->kind != TYPE_VARIABLE)

@@ -96,7 +96,8 @@ static void bind_integers(Checker *c) {
 }
 
 static bool is_undetermined(const Type *type) {
-    return type->flags & TYPE_HAS_VARIABLE && (type->kind == TYPE_INT || type->kind >= TYPE_VARIABLE);
+    return type->flags & TYPE_HAS_VARIABLE &&
+           (type->kind == TYPE_INT || type->kind >= TYPE_VARIABLE);
 }
 
 static void judge(Checker *c, const Deferred *deferred) {

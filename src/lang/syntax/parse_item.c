@@ -1,6 +1,9 @@
 /* Items: functions, constants, types, impls, modules and imports. */
 #include "lang/syntax/parser.h"
 
+/* Thousands of times what a file needs, and still only tens of megabytes. */
+enum { IMPORT_SEGMENT_LIMIT = 1000000 };
+
 /* attribute = "#" "[" name anything "]" */
 static Attribute parse_attribute(Parser *p) {
     Attribute attribute = {.span = advance(p)};
@@ -237,6 +240,12 @@ static void parse_impl(Parser *p, Item *item) {
 static void parse_use_tree(Parser *p, Item *item, const Path *prefix) {
     parser_enter(p);
     Import import = {.path.span = p->token->span};
+    p->import_segments += prefix->segments.count;
+    if (p->import_segments > IMPORT_SEGMENT_LIMIT) {
+        parser_error(p, p->token->span, "this file has too many imports");
+        p->abandoned = true;
+        parser_fail(p);
+    }
     LIST_EACH (segment, prefix->segments) LIST_ADD(p->arena, import.path.segments, *segment);
     bool open_ended = true;
     while (open_ended && at_path(p)) {

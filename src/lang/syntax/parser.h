@@ -17,6 +17,7 @@ typedef struct {
     uint32_t depth, peak; /* Nesting here, and the deepest within the current operand. */
     Item *item;
     Block *block;
+    size_t import_segments; /* So far. Each name in a group gets a copy of the path before it. */
     /* How many more `{` than `}` the file has. While some are missing, indentation places them. */
     int64_t missing_braces;
     const Token *statement; /* The start of the innermost item, statement or arm. */

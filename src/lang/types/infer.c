@@ -37,7 +37,11 @@ void infer_join_families(Inference *infer, const Type *a, const Type *b) {
 
 Type *infer_follow(Inference *infer, Type *type) {
     while (type->kind == TYPE_VARIABLE) {
-        Type *next = infer_variable(infer, type)->binding;
+        Variable *variable = infer_variable(infer, type);
+        Type *next = variable->binding;
+        /* Skipping a link each time keeps a chain of variables from being walked again in full. */
+        if (next && next->kind == TYPE_VARIABLE && infer_variable(infer, next)->binding)
+            next = variable->binding = infer_variable(infer, next)->binding;
         if (!next && type->detail) next = infer_family(infer, type)->machine;
         if (!next) return type;
         type = next;

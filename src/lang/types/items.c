@@ -90,6 +90,7 @@ void check_associated_privacy(Types *types, const Env *env, const Def *def, Span
 }
 
 void offer_associated(Types *types, const Type *type, NearMiss *search) {
+    if (types->diags->error_count > SEARCHED_REPORTS) return;
     LIST_EACH (each, types->associated_defs) {
         const Def *def = *each;
         if (type->kind != TYPE_NAMED || def->parent->type->def != type->def ||
@@ -251,7 +252,7 @@ static void check_item(Types *types, Def *def) {
     if (def->variant) variant_fields(types, def);
     if (def->kind == DEF_FUNCTION || def->kind == DEF_ALIAS) def_type(types, def);
     if (def->kind == DEF_CONST || def->kind == DEF_STATIC) check_constant(types, def);
-    if (def->attributes & ATTRIBUTE_SHADER_ARG) check_shader_argument(types, def);
+    if (def->variant && def->attributes & ATTRIBUTE_SHADER_ARG) check_shader_argument(types, def);
     if (def->attributes & ATTRIBUTE_ENTRY) check_entry(types, def);
 }
 

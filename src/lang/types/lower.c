@@ -40,7 +40,7 @@ static Def *resolve_on_type(Types *types, const Env *env, Type *owner, Name name
         variants ? "variant or associated item" : "associated item", text);
     NearMiss search = {.word = str_from(text)};
     offer_associated(types, owner, &search);
-    if (variants) {
+    if (variants && types->diags->error_count <= SEARCHED_REPORTS) {
         LIST_EACH (binding, variants->listed)
             near_miss_offer(&search, names->symbols.strings.items[(*binding)->name]);
     }

@@ -119,8 +119,7 @@ void obligation_check(Types *types, Obligation obligation) {
     static const char *const implementers[] = {
         "everything can be compared except closures and some opaque types",
         "the integers are `Int<lo, hi>` and the machine types, such as `u32`",
-        "`rng_choose` draws an `Int` or a variant of an enum without fields; for a coin, draw "
-        "`Int<0, 1>`",
+        "`rng_choose` draws an `Int` or an enum without fields; for a coin, draw `Int<0, 1>`",
         "the assets are `ImageAsset`, `AudioAsset`, `VoiceAsset`, `VideoAsset` and `FontAsset`",
         "a text can show texts and numbers; turn anything else into words with `if` or `match`",
         "the steps are `Say` and `Choice`",

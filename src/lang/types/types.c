@@ -12,14 +12,14 @@ bool constant_apply(Operator op, Int128 a, Int128 b, Int128 *result) {
 
 /* The plainer type that a formula or a step's output stands for, once its parts are known. */
 static Type *simplify(Types *types, const Type *type) {
-    if (type->kind == TYPE_OUTPUT) {
+    if (type->count == 1 && type->kind == TYPE_OUTPUT) {
         Type *step = type->parts[0];
         if (step->kind == TYPE_VARIABLE || step->kind == TYPE_PARAMETER) return NULL;
         return type_is(step, KNOWN_SAY)      ? types->unit
                : type_is(step, KNOWN_CHOICE) ? step->parts[0]
                                              : types->error;
     }
-    if (type->kind != TYPE_FORMULA || type->parts[0]->kind != TYPE_CONSTANT ||
+    if (type->count != 2 || type->kind != TYPE_FORMULA || type->parts[0]->kind != TYPE_CONSTANT ||
         type->parts[1]->kind != TYPE_CONSTANT)
         return NULL;
     Int128 value;
