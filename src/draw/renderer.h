@@ -43,7 +43,7 @@ void renderer_to_design(const Renderer *renderer, uint32_t width, uint32_t heigh
                         float *y);
 
 typedef struct {
-    const char *adapter; /* Such as "llvmpipe (Vulkan)". */
+    const char *adapter; /* Such as "llvmpipe on Vulkan". */
     uint32_t passes, draws, quads; /* Of the last frame. */
     size_t image_bytes;
 } RendererStats;

@@ -1,0 +1,73 @@
+/* Private: draws quads. Everything on screen is one: an upright rectangle of whole pixels, whose
+ * shader sees each pixel through up to three affine maps. Turning and scaling are in the maps, so
+ * clipping is only a smaller rectangle, and neither breaks a batch. */
+#pragma once
+
+#include "base/list.h"
+#include "draw/geometry.h"
+#include "draw/texture.h"
+
+/* X(name, its entry point in quad.wgsl, how many textures it reads). They are many and small
+ * because a software driver pays for every branch at every pixel. */
+#define SHADERS(X)                                                                                 \
+    X(SOLID, solid, 0)                                                                             \
+    X(SHAPE, shape, 0)                                                                             \
+    X(GLYPH, glyph, 1)                                                                             \
+    X(IMAGE, image, 1)                                                                             \
+    X(EDGED_IMAGE, edged_image, 1)                                                                 \
+    X(FADE, fade, 2)                                                                               \
+    X(EDGED_FADE, edged_fade, 2)                                                                   \
+    X(WIPE, wipe, 2)                                                                               \
+    X(THROUGH, through, 2)                                                                         \
+    X(RULE, rule, 3)
+
+#define SHADER_ENUMERATOR(name, entry, textures) SHADER_##name,
+typedef enum { SHADERS(SHADER_ENUMERATOR) SHADER_COUNT } Shader;
+#undef SHADER_ENUMERATOR
+
+enum { QUAD_INPUTS = 3 };
+
+typedef struct {
+    Texture *texture;
+    bool exact; /* Its pixels fall on the target's, so it needs no filtering. */
+    Affine map; /* From the target's pixels; to 0..1 across the texture, if there is one. */
+} QuadInput;
+
+/* Premultiplied sRGB. */
+typedef struct {
+    float r, g, b, a;
+} QuadColor;
+
+/* quad.wgsl says what each shader makes of these. */
+typedef struct {
+    QuadColor color, end_color, border_color;
+    float numbers[4];
+    float sharpness[2][2];
+    float opacity;
+} QuadArguments;
+
+typedef struct {
+    Texture *target;
+    PixelRect rect;
+    Shader shader;
+    bool replaces; /* What is beneath, rather than blending over it, which is slower. */
+    QuadInput inputs[QUAD_INPUTS];
+    QuadArguments arguments;
+} Quad;
+
+/* Set `gpu` in a zeroed one. Pipelines are made when first needed. */
+typedef struct {
+    Gpu *gpu;
+    WGPUShaderModule module;
+    WGPUBindGroupLayout input_layout;
+    WGPUSampler samplers[2];
+    WGPURenderPipeline pipelines[SHADER_COUNT][2];
+    LIST(struct Instance) instances;
+    WGPUBuffer buffer;
+    size_t buffer_size;
+    uint32_t passes, draws; /* Of the last painter_draw. */
+} Painter;
+
+/* Clears `result` to black, then draws the quads in order, each on its own target. */
+void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t count);
+void painter_free(Painter *painter);

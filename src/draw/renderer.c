@@ -1,0 +1,119 @@
+/* Owns the parts of the renderer, and takes a frame from the canvas to a window or a capture. */
+#include "draw/renderer.h"
+
+#include "draw/canvas_private.h"
+
+#define DEFAULT_IMAGE_BUDGET ((size_t)256 << 20)
+
+struct Renderer {
+    Gpu gpu;
+    Painter painter;
+    Images images;
+    Atlas atlas;
+    Canvas canvas;
+};
+
+static bool report(const Gpu *gpu, Buffer *error) {
+    if (gpu_failed(gpu)) buffer_add(error, buffer_str(&gpu->failure));
+    return !gpu_failed(gpu);
+}
+
+Renderer *renderer_create(const RendererDesc *desc, Buffer *error) {
+    Renderer *renderer = NEW(Renderer);
+    renderer->painter.gpu = &renderer->gpu;
+    renderer->images = (Images){
+        .painter = &renderer->painter,
+        .load = desc->load_image,
+        .context = desc->context,
+        .budget = desc->image_budget ? desc->image_budget : DEFAULT_IMAGE_BUDGET,
+    };
+    renderer->canvas.images = &renderer->images;
+    renderer->canvas.atlas = &renderer->atlas;
+    renderer->canvas.design_size = (Vector){MAX(1, desc->design_width), MAX(1, desc->design_height)};
+    if (gpu_open(&renderer->gpu, desc->window)) return renderer;
+    report(&renderer->gpu, error);
+    renderer_destroy(renderer);
+    return NULL;
+}
+
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer) return;
+    canvas_free(&renderer->canvas);
+    atlas_free(&renderer->atlas);
+    images_free(&renderer->images);
+    painter_free(&renderer->painter);
+    gpu_close(&renderer->gpu);
+    memory_free(renderer);
+}
+
+/* On whole pixels, so that no edge is shared with a bar. */
+static PixelRect letterbox(const Renderer *renderer, uint32_t width, uint32_t height) {
+    Vector design = renderer->canvas.design_size;
+    double scale = fmin(width / design.x, height / design.y);
+    int32_t across = (int32_t)round(design.x * scale), down = (int32_t)round(design.y * scale);
+    int32_t left = ((int32_t)width - across) / 2, top = ((int32_t)height - down) / 2;
+    return (PixelRect){left, top, left + across, top + down};
+}
+
+void renderer_to_design(const Renderer *renderer, uint32_t width, uint32_t height, float *x,
+                        float *y) {
+    PixelRect screen = letterbox(renderer, width, height);
+    Vector point = {-1, -1}, design = renderer->canvas.design_size;
+    if (!rect_is_empty(screen))
+        point = affine_apply(affine_invert(affine_from_pixels(screen)), (Vector){*x, *y});
+    *x = (float)(point.x * design.x);
+    *y = (float)(point.y * design.y);
+}
+
+Canvas *renderer_begin(Renderer *renderer, uint32_t width, uint32_t height) {
+    Gpu *gpu = &renderer->gpu;
+    if (MAX(width, height) > gpu->side_limit) {
+        gpu_fail(gpu, "the picture is %u by %u pixels, and %s takes at most %u a side", width,
+                 height, gpu->name.data, gpu->side_limit);
+        width = height = 0;
+    }
+    atlas_trim(&renderer->atlas);
+    canvas_reset(&renderer->canvas, width, height, letterbox(renderer, width, height));
+    return &renderer->canvas;
+}
+
+static void paint(Renderer *renderer) {
+    Canvas *canvas = &renderer->canvas;
+    atlas_upload(&renderer->atlas, &renderer->gpu);
+    painter_draw(&renderer->painter, canvas->targets, canvas->quads.items, canvas->quads.count);
+}
+
+bool renderer_end(Renderer *renderer, Image *capture, Buffer *error) {
+    Gpu *gpu = &renderer->gpu;
+    Texture *result = renderer->canvas.targets;
+    if (capture) *capture = (Image){0};
+    if (gpu_failed(gpu) || !result->width || !result->height) return report(gpu, error);
+    if (capture || !gpu->surface) {
+        paint(renderer);
+        if (capture) texture_read(gpu, result, capture);
+        /* With no window to hold them back, frames would pile up. */
+        if (!gpu_failed(gpu)) wgpuDevicePoll(gpu->device, true, NULL);
+    } else if ((result->handle = gpu_acquire(gpu, result->width, result->height))) {
+        paint(renderer);
+        gpu_present(gpu);
+    }
+    if (gpu->surface) texture_release(result);
+    images_end_frame(&renderer->images);
+    return report(gpu, error);
+}
+
+bool renderer_image_size(Renderer *renderer, Str path, uint32_t *width, uint32_t *height) {
+    const CachedImage *image = images_get(&renderer->images, path);
+    if (!image) return false;
+    *width = image->levels->width;
+    *height = image->levels->height;
+    return true;
+}
+
+RendererStats renderer_stats(const Renderer *renderer) {
+    return (RendererStats){.adapter = renderer->gpu.name.data,
+                           .passes = renderer->painter.passes,
+                           .draws = renderer->painter.draws,
+                           .quads = renderer->canvas.quads.count,
+                           .image_bytes = renderer->images.bytes};
+}

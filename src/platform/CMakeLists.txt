@@ -1,0 +1,1 @@
+butai_layer(platform USES base draw PACKAGES sdl2)

@@ -1,0 +1,118 @@
+/* The window, on SDL. */
+#include "platform/window.h"
+
+#include "platform/events.h"
+#include "platform/native.h"
+
+enum {
+    SUBSYSTEMS = SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER,
+    SMALLEST_SIDE = 64,
+    PAD_POLL_MS = 12,
+};
+
+struct Window {
+    SDL_Window *sdl;
+    Events events;
+};
+
+static void set_hints(void) {
+    /* Left alone, SDL ends on a driver that shows nothing, and puts XWayland, which blurs a scaled
+     * desktop, before Wayland. SDL_VIDEODRIVER still overrides this. */
+    SDL_SetHint(SDL_HINT_VIDEODRIVER, SDL_getenv("WAYLAND_DISPLAY") ? "wayland,x11" : "x11");
+    SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+}
+
+/* How far a window must shrink to fit the desktop. */
+static double desktop_scale(const WindowDesc *desc) {
+    SDL_Rect desktop;
+    if (SDL_GetDisplayUsableBounds(0, &desktop) != 0) return 1;
+    return MIN(1, MIN((double)desktop.w / desc->width, (double)desktop.h / desc->height));
+}
+
+Window *window_create(const WindowDesc *desc, Buffer *error) {
+    set_hints();
+    if (SDL_InitSubSystem(SUBSYSTEMS) != 0) {
+        buffer_format(error, "there is no display to open a window on (%s)", SDL_GetError());
+        return NULL;
+    }
+    double scale = desktop_scale(desc);
+    Window *window = NEW(Window);
+    window->sdl = SDL_CreateWindow(desc->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                   (int)(desc->width * scale + 0.5),
+                                   (int)(desc->height * scale + 0.5),
+                                   SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
+                                       (desc->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
+    if (!window->sdl || window_native(window).system == NATIVE_NONE) {
+        buffer_format(error, "cannot open an X11 or Wayland window (%s)", SDL_GetError());
+        window_destroy(window);
+        return NULL;
+    }
+    SDL_SetWindowMinimumSize(window->sdl, SMALLEST_SIDE, SMALLEST_SIDE);
+    /* Otherwise a Japanese input method would swallow Space and Enter. */
+    SDL_StopTextInput();
+    return window;
+}
+
+void window_destroy(Window *window) {
+    if (!window) return;
+    events_free(&window->events);
+    if (window->sdl) SDL_DestroyWindow(window->sdl);
+    SDL_QuitSubSystem(SUBSYSTEMS);
+    memory_free(window);
+}
+
+NativeWindow window_native(const Window *window) {
+    return native_window_of(window->sdl);
+}
+
+void window_size(const Window *window, uint32_t *width, uint32_t *height) {
+    int w = 0, h = 0;
+    if (!(SDL_GetWindowFlags(window->sdl) & SDL_WINDOW_MINIMIZED))
+        SDL_GetWindowSizeInPixels(window->sdl, &w, &h);
+    *width = (uint32_t)w;
+    *height = (uint32_t)h;
+}
+
+void window_set_title(Window *window, const char *title) {
+    SDL_SetWindowTitle(window->sdl, title);
+}
+
+bool window_is_fullscreen(const Window *window) {
+    return SDL_GetWindowFlags(window->sdl) & SDL_WINDOW_FULLSCREEN;
+}
+
+void window_set_fullscreen(Window *window, bool fullscreen) {
+    SDL_SetWindowFullscreen(window->sdl, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+static float pixel_density(const Window *window) {
+    int units, pixels;
+    SDL_GetWindowSize(window->sdl, &units, NULL);
+    SDL_GetWindowSizeInPixels(window->sdl, &pixels, NULL);
+    return units > 0 ? (float)pixels / (float)units : 1;
+}
+
+/* May give up early. With a joystick attached, SDL's own wait wakes every millisecond. */
+static bool wait_for_sdl(SDL_Event *event, int32_t timeout_ms) {
+    if (SDL_PollEvent(event)) return true;
+    if (timeout_ms == 0) return false;
+    if (SDL_NumJoysticks() <= 0) return SDL_WaitEventTimeout(event, timeout_ms);
+    SDL_Delay((Uint32)(timeout_ms < 0 ? PAD_POLL_MS : MIN(timeout_ms, PAD_POLL_MS)));
+    return SDL_PollEvent(event);
+}
+
+bool window_wait(Window *window, int32_t timeout_ms, InputEvent *event) {
+    int64_t deadline = (int64_t)SDL_GetTicks64() + timeout_ms;
+    while (!events_take(&window->events, event)) {
+        int64_t left = deadline - (int64_t)SDL_GetTicks64();
+        int32_t wait_ms = timeout_ms < 0 ? WAIT_FOREVER : (int32_t)MAX(left, 0);
+        SDL_Event raw;
+        if (wait_for_sdl(&raw, wait_ms))
+            events_add(&window->events, &raw, pixel_density(window));
+        else if (wait_ms == 0)
+            return false;
+    }
+    return true;
+}
