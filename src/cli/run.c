@@ -2,7 +2,6 @@
 #include <time.h>
 
 #include "cli/game.h"
-#if __has_include("player/run.h")
 #include "player/run.h"
 
 typedef struct {
@@ -102,4 +101,3 @@ int command_run(int argc, char **argv) {
     LIST_FREE(chosen.start.arguments);
     return status;
 }
-#endif

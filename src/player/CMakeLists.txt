@@ -1,3 +1,1 @@
-if(TARGET butai_platform)
-  butai_layer(player USES formats ui draw audio platform LIBRARIES m)
-endif()
+butai_layer(player USES formats ui draw audio platform LIBRARIES m)

@@ -8,6 +8,7 @@ enum {
     CHARACTER_MS = 25,
     SKIP_MS = 16, /* A step for each picture, so that the reader can see when to let go. */
     SILENCE_FADE_MS = 400,
+    MENU_ROW_LIMIT = 1000, /* Every row is laid out as the menu opens. */
 };
 
 static bool load_image(void *context, Str path, Image *image) {
@@ -99,11 +100,25 @@ static void load_step_images(Player *player) {
     }
 }
 
+/* Otherwise it is a fault. */
+static bool menu_is_within_limits(const Story *story) {
+    size_t size = 0;
+    LIST_EACH (row, story->menu) {
+        if (size <= TEXT_SIZE_LIMIT) size += text_walk(row->label, &(TextVisitor){0});
+    }
+    if (story->menu.count <= MENU_ROW_LIMIT && size <= TEXT_SIZE_LIMIT) return true;
+    Vm *vm = story->runtime->vm;
+    vm_fail(vm, E4014, "a menu can show %d rows and %d KiB of text", MENU_ROW_LIMIT,
+            TEXT_SIZE_LIMIT >> 10);
+    vm->fault.span = story->site->span;
+    return false;
+}
+
 /* Presents wherever the story has just got to. */
 static void arrive(Player *player) {
     const Story *story = player->story;
     Vm *vm = story->runtime->vm;
-    if (story->status == STORY_FAILED) {
+    if (story->status == STORY_FAILED || !menu_is_within_limits(story)) {
         if (!vm->fault.code) vm->fault.code = E4014;
         crash(player, vm_report_fault(vm, player->desc.diags, vm->fault.span, ""));
         return;
@@ -211,7 +226,8 @@ void player_update(Player *player, double elapsed_ms) {
     if (is_skipping(player) && player->performance.now >= SKIP_MS)
         move_on(player, (NarrativeRequest){.kind = REQUEST_ADVANCE});
     soundtrack_report_damage(&player->soundtrack);
-    settle(player);
+    check_assets_loaded(player);
+    if (player->view.ui.now >= player->picture_due || player->view.ui.has_changed) settle(player);
 }
 
 double player_sound_idle_ms(const Player *player) {

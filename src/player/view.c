@@ -214,6 +214,7 @@ void view_show_step(View *view) {
 void view_show_ending(View *view) {
     view_show_step(view);
     view->has_window = false;
+    view->hud_shows_window = true; /* As the next playthrough will begin. */
     view->ending = card_add_ending(view->cards, view->is_japanese);
     view->ended_at = view->ui.now;
     ui_lay_out(&view->ui);
