@@ -3,6 +3,17 @@
 
 #include <stdlib.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
+
+/* Mesa keeps a few blocks in its globals, which look leaked once it is unloaded. Leaving it loaded
+ * needs no suppression, so real leaks of GPU objects are still reported. */
+int dlclose(void *handle) {
+    (void)handle;
+    return 0;
+}
+#endif
+
 typedef struct {
     const char *option, *name;
     WGPUInstanceBackend flag;
