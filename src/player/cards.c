@@ -5,7 +5,7 @@
 /* A line that fades away at both ends. */
 static void add_rule(Element *parent) {
     Element *rule = element_add(parent, &(Element){.kind = ELEMENT_ROW});
-    Element half = {.width = 210, .height = 1};
+    Element half = {.width = 210, .height = 2};
     half.background = (Paint){GOLD(0), BLEND_RIGHT, .end_color = GOLD(220)};
     element_add(rule, &half);
     half.background = (Paint){GOLD(220), BLEND_RIGHT, .end_color = GOLD(0)};

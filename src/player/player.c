@@ -110,17 +110,24 @@ static bool menu_is_within_limits(const Story *story) {
     Vm *vm = story->runtime->vm;
     vm_fail(vm, E4014, "a menu can show %d rows and %d KiB of text", MENU_ROW_LIMIT,
             TEXT_SIZE_LIMIT >> 10);
-    vm->fault.span = story->site->span;
+    vm->fault.span = vm->fault.origin = story->site->span;
     return false;
+}
+
+static Diagnostic *report_fault(Vm *vm, Diagnostics *diags) {
+    Fault *fault = &vm->fault;
+    if (!fault->code) fault->code = E4014;
+    Diagnostic *diag = vm_report_fault(vm, diags, fault->span, "");
+    if (fault->origin.start && fault->origin.start != fault->span.start)
+        diag_note(diag, fault->origin, "reached from here");
+    return diag;
 }
 
 /* Presents wherever the story has just got to. */
 static void arrive(Player *player) {
     const Story *story = player->story;
-    Vm *vm = story->runtime->vm;
     if (story->status == STORY_FAILED || !menu_is_within_limits(story)) {
-        if (!vm->fault.code) vm->fault.code = E4014;
-        crash(player, vm_report_fault(vm, player->desc.diags, vm->fault.span, ""));
+        crash(player, report_fault(story->runtime->vm, player->desc.diags));
         return;
     }
     runtime_commit_writes(story->runtime);

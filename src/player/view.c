@@ -13,6 +13,8 @@ enum {
     PANEL_MOST_HEIGHT = 540,
     PANEL_MOST_HEIGHT_WITH_MENU = 268,
     TEXT_INSET = 56,
+    RUBY_ROOM = 9,  /* Above a first line. */
+    SIGN_ROOM = 36, /* For the waiting sign, after a full line. */
     PLATE_HEIGHT = 42,
     PLATE_INSET = 26,
     SIDE_IMAGE_WIDTH = 200,
@@ -38,7 +40,7 @@ static const ButtonStyle ARM_STYLE = {
               [LOOK_HOVER] = ARM_LOOK(SKY(244), SEA(246), 1, GOLD(255)),
               [LOOK_FOCUS] = ARM_LOOK(SKY(244), SEA(246), 2.5f, GOLD(255)),
               [LOOK_PRESSED] = ARM_LOOK(DUSK(250), SEA(250), 1, GOLD(255)),
-              [LOOK_DISABLED] = ARM_LOOK(NIGHT(170), NIGHT(170), 1, PAPER(36))},
+              [LOOK_DISABLED] = ARM_LOOK(NIGHT(200), NIGHT(200), 1, PAPER(36))},
     .change_ms = 110,
 };
 
@@ -56,13 +58,14 @@ static void add_window(View *view) {
         below_plate,
         &(Element){.width = WINDOW_WIDTH,
                    .least_height = PANEL_HEIGHT,
-                   .padding = {29, TEXT_INSET - 36, 14, TEXT_INSET},
+                   .padding = {29 - RUBY_ROOM, TEXT_INSET - SIGN_ROOM, 14, TEXT_INSET},
                    .cross = ALIGN_STRETCH,
                    .background = {DUSK(208), BLEND_DOWN, NIGHT(232), 14, 1, GOLD(120)}});
-    Element *scroll =
-        element_add(view->panel, &(Element){.kind = ELEMENT_SCROLL, .cross = ALIGN_STRETCH});
-    /* The padding leaves room for the waiting sign after a full line. */
-    Element *page = element_add(scroll, &(Element){.kind = ELEMENT_LAYER, .padding.right = 36});
+    view->page_scroll = element_add(
+        view->panel,
+        &(Element){.kind = ELEMENT_SCROLL, .padding.top = RUBY_ROOM, .cross = ALIGN_STRETCH});
+    Element *page = element_add(view->page_scroll,
+                                &(Element){.kind = ELEMENT_LAYER, .padding.right = SIGN_ROOM});
     view->message =
         element_add(page, &(Element){.kind = ELEMENT_MESSAGE, .placement.covers = true});
     TextStyle sign = theme_text(15, (RunColor)GOLD(255));
@@ -72,9 +75,8 @@ static void add_window(View *view) {
     view->plate =
         element_add(view->window,
                     &(Element){.kind = ELEMENT_ROW,
-                               .least_height = PLATE_HEIGHT,
-                               .most_height = PLATE_HEIGHT,
-                               .padding = {0, PLATE_INSET, 0, PLATE_INSET},
+                               .placement = {.y = PLATE_HEIGHT, .anchor_y = 1},
+                               .padding = {.right = PLATE_INSET, .left = PLATE_INSET},
                                .cross = ALIGN_CENTER,
                                .background = {DUSK(255), BLEND_DOWN, NIGHT(255), 8, 1, GOLD(200)}});
     view->name = element_add(view->plate, &(Element){.kind = ELEMENT_LABEL});
@@ -121,6 +123,13 @@ static bool has_kana(const RichText *text) {
     return false;
 }
 
+static bool has_ruby(const RichText *text) {
+    LIST_EACH (run, text->runs) {
+        if (run->reading.size) return true;
+    }
+    return false;
+}
+
 /* `text` is an Option. False if it comes to no words. */
 static bool set_text(View *view, Element *label, Value text, const TextStyle *style) {
     if (value_is_some(text))
@@ -138,10 +147,10 @@ static void show_words(View *view, NarrativeLine line) {
     name.run.bold = true;
     name.run.letter_spacing = 1.5f;
     bool has_text = set_text(view, view->message, line.text, &body);
-    view->has_name = set_text(view, view->name, line.who, &name);
+    view->plate->is_absent = !set_text(view, view->name, line.who, &name);
     view->is_japanese |= has_kana(&view->message->text);
     view->message->revealed = 0;
-    view->message->parent->parent->scroll.offset = 0;
+    view->page_scroll->scroll.offset = 0;
 
     /* An empty window is only in the way, unless this very step fades it in or out. */
     HudState hud = narrative_hud(view->narrative);
@@ -153,7 +162,8 @@ static void show_words(View *view, NarrativeLine line) {
     view->hud_shows_window = hud.shows_text_window;
     view->panel->padding.left = has_side_image ? SIDE_IMAGE_WIDTH + 52 : TEXT_INSET;
     view->plate->placement.x = view->panel->padding.left - PLATE_INSET;
-    view->plate->is_absent = !view->has_name;
+    view->plate->padding.top = has_ruby(&view->name->text) ? RUBY_ROOM : 0;
+    view->plate->height = PLATE_HEIGHT + view->plate->padding.top;
 }
 
 static void select_arm(void *narrative, uint64_t arm) {
@@ -180,7 +190,7 @@ static void add_arm(View *view, MenuArm arm, uint32_t number) {
     style = theme_text(25, (RunColor)PAPER(255));
     style.align = TEXT_ALIGN_CENTER;
     Element *label = element_add(
-        button, &(Element){.kind = ELEMENT_LABEL, .grow = 1, .transparency = arm.arm ? 0 : 0.55f});
+        button, &(Element){.kind = ELEMENT_LABEL, .grow = 1, .transparency = arm.arm ? 0 : 0.5f});
     rich_text_set(&label->text, view->ui.host, arm.text, &style);
 }
 

@@ -11,10 +11,11 @@ typedef struct {
     Narrative *narrative;
     bool is_hidden; /* By the player, to look at the picture. */
 
-    Element *hud, *window, *panel, *message, *waiting_sign, *plate, *name, *side_image;
+    Element *hud, *window, *panel, *page_scroll, *message, *waiting_sign, *plate, *name,
+        *side_image;
     Element *menu_area, *menu, *cards, *ending;
     bool has_window, had_window; /* In this step and in the one before. */
-    bool has_name, has_menu;
+    bool has_menu;
     bool hud_shows_window, hud_is_changing;
     bool is_japanese; /* A line has been. */
     double ended_at;
