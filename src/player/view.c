@@ -148,7 +148,7 @@ static void show_words(View *view, NarrativeLine line) {
     name.run.letter_spacing = 1.5f;
     bool has_text = set_text(view, view->message, line.text, &body);
     view->plate->is_absent = !set_text(view, view->name, line.who, &name);
-    view->is_japanese |= has_kana(&view->message->text);
+    if (has_text) view->japanese_lead += has_kana(&view->message->text) ? 1 : -1;
     view->message->revealed = 0;
     view->page_scroll->scroll.offset = 0;
 
@@ -225,7 +225,7 @@ void view_show_ending(View *view) {
     view_show_step(view);
     view->has_window = false;
     view->hud_shows_window = true; /* As the next playthrough will begin. */
-    view->ending = card_add_ending(view->cards, view->is_japanese);
+    view->ending = card_add_ending(view->cards, view->japanese_lead > 0);
     view->ended_at = view->ui.now;
     ui_lay_out(&view->ui);
 }

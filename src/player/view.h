@@ -17,7 +17,7 @@ typedef struct {
     bool has_window, had_window; /* In this step and in the one before. */
     bool has_menu;
     bool hud_shows_window, hud_is_changing;
-    bool is_japanese; /* A line has been. */
+    int64_t japanese_lead; /* Lines shown that had kana, less those that had none. */
     double ended_at;
 } View;
 
