@@ -1,12 +1,20 @@
 /* Turns SDL's events into InputEvents. */
 #include "platform/events.h"
 
+#include <SDL.h>
+
 enum {
     /* Of 32767. The gap keeps a stick that rests near the threshold from chattering. */
     AXIS_PRESS = 18000,
     AXIS_RELEASE = 12000,
     NOTCH_LIMIT = 16, /* For one event of a free-spinning wheel. */
 };
+
+typedef struct Gamepad {
+    SDL_GameController *controller;
+    SDL_JoystickID id;
+    uint32_t buttons, axes; /* What each holds down: a bit a button, from PAD_SOUTH. */
+} Gamepad;
 
 static void add_plain(Events *events, InputKind kind) {
     LIST_PUSH(events->queue, (InputEvent){.kind = kind, .x = events->mouse_x, .y = events->mouse_y});

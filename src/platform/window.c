@@ -4,6 +4,19 @@
 #include "platform/events.h"
 #include "platform/native.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* SDL drops D-Bus's error message when there is no desktop session to connect to. */
+const char *__lsan_default_suppressions(void) {
+    return "leak:libdbus-1.so\n";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+#endif
+
 enum {
     SUBSYSTEMS = SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER,
     SMALLEST_SIDE = 64,
