@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svg import brush, gradient, group, inked, line, mirrored, oval, path, placed, soft, within
+from svg import brush, gradient, group, line, mirrored, oval, path, placed, soft, within
 
 MIDDLE = 300
 LIP = "#8f4a45"
@@ -84,8 +84,8 @@ def mouth(shape: str) -> str:
 
 def features(face: Expression, iris: tuple[str, ...], lash: str) -> str:
     """The eyes, nose, cheeks and mouth of a young face."""
-    tear = inked("M366,273 C363,283 360,289 365,293 C372,293 371,284 366,273Z", "#eaf8ff",
-                 "#9cc6e6", 1)
+    tear = mirrored(MIDDLE, brush("#cfeaff", 5, "370,264 371,278 368,292 361,308"),
+                    oval(370, 265, 5, 4.5, "#f4fbff", stroke="#8fbfe6"))
     return "".join([
         gradient("iris", (0, -16), (0, 20), *iris),
         mirrored(MIDDLE, soft(8, oval(354, 287, 23, 11, "#ff7f86", opacity=face.blush)),
@@ -94,6 +94,6 @@ def features(face: Expression, iris: tuple[str, ...], lash: str) -> str:
                        opacity=face.blush)),
         eye(face, -1, lash), eye(face, 1, lash),
         brush("#c98676", 2.4, "301,283 303,287 304,290 299,293"),
-        placed(MIDDLE, 314, 1, mouth(face.mouth)),
+        placed(MIDDLE, 313, 1.15, mouth(face.mouth)),
         tear if face.tears else "",
     ])
