@@ -1,6 +1,7 @@
 """`butai init`, and the starter game that it writes."""
 
 import os
+import re
 import tomllib
 
 import pytest
@@ -77,3 +78,23 @@ def test_bad_usage(tmp_path, arguments):
     done = butai("init", *arguments, cwd=write_files(tmp_path, {"file": "mine"}))
     assert done.returncode == 2 and done.stderr
     assert contents(tmp_path) == {"file": b"mine"}
+
+
+def test_the_tutorial_can_be_followed(tmp_path):
+    tutorial = (ROOT / "docs/tutorial.md").read_text()
+    anchor, scene, call, keyframe, fixed_line = re.findall(r"```rust\n(.*?)```", tutorial, re.S)
+    played, warned, passed = re.findall(r"```console\n\$ butai (.*?)\n(.*?)```", tutorial, re.S)
+
+    def follow(arguments, shown):
+        done = butai(*arguments.split(), cwd=tmp_path)
+        assert shown in done.stdout + done.stderr
+
+    butai("init", tmp_path)
+    story, staging = tmp_path / "src/main.kix", tmp_path / "src/staging.kis"
+    anchor = f"    {anchor}"
+    story.write_text(story.read_text().replace(anchor, call + anchor) + "\n" + scene)
+    follow(*played)
+    follow(*warned)
+    staging.write_text(staging.read_text() + keyframe)
+    story.write_text(story.read_text().replace(scene.splitlines(True)[-2], fixed_line))
+    follow(*passed)
