@@ -22,9 +22,9 @@ static AtlasPage *find_page(Atlas *atlas, uint32_t width, uint32_t height) {
     if (atlas->page_count && make_room(next - 1, width, height)) return next - 1;
     if (atlas->page_count == ATLAS_PAGE_LIMIT) return NULL;
     atlas->page_count++;
-    *next = (AtlasPage){
-        .texture = {.width = PAGE_SIDE, .height = PAGE_SIDE, .kind = TEXTURE_COVERAGE},
-        .pixels = memory_alloc((size_t)PAGE_SIDE * PAGE_SIDE)};
+    *next =
+        (AtlasPage){.texture = {.width = PAGE_SIDE, .height = PAGE_SIDE, .kind = TEXTURE_COVERAGE},
+                    .pixels = memory_alloc((size_t)PAGE_SIDE * PAGE_SIDE)};
     return next;
 }
 

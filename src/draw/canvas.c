@@ -4,6 +4,9 @@
 /* As sharpness, this makes an edge all or nothing. */
 #define HARD_EDGE 1e9f
 
+/* A screen full of small outlined text has a tenth of this. */
+enum { QUAD_LIMIT = 1 << 17 };
+
 void canvas_reset(Canvas *canvas, uint32_t width, uint32_t height, PixelRect screen) {
     for (Texture *target = canvas->targets; target < canvas->targets + TARGET_COUNT; target++) {
         if (target->width != width || target->height != height) texture_release(target);
@@ -27,6 +30,11 @@ void canvas_add(Canvas *canvas, const Quad *quad) {
     if (rect_is_empty(rect)) return;
     bool hides_all = quad->replaces && rect_contains(rect, canvas->screen);
     if (hides_all && !canvas->depth && !canvas->fading) canvas->quads.count = 0;
+    if (canvas->quads.count >= QUAD_LIMIT) {
+        gpu_fail(canvas->images->painter->gpu,
+                 "a frame shows more than %d glyphs, images and boxes", QUAD_LIMIT);
+        return;
+    }
     LIST_PUSH(canvas->quads, *quad);
     LIST_LAST(canvas->quads).rect = rect;
     LIST_LAST(canvas->quads).target = &canvas->targets[canvas->depth];
@@ -130,14 +138,15 @@ Picture canvas_picture(Canvas *canvas, CachedImage *image, Affine place) {
 
 void canvas_draw_picture(Canvas *canvas, const Picture *picture, float opacity) {
     bool solid = rect_contains(picture->solid, picture->visible);
-    canvas_add(canvas, &(Quad){
-                           .rect = picture->visible,
-                           .shader = solid ? SHADER_IMAGE : SHADER_EDGED_IMAGE,
-                           .replaces = solid && picture->opaque && opacity >= 1,
-                           .inputs = {picture->input},
-                           .arguments = {.sharpness = {{picture->sharpness[0], picture->sharpness[1]}},
-                                         .opacity = opacity},
-                       });
+    canvas_add(canvas,
+               &(Quad){
+                   .rect = picture->visible,
+                   .shader = solid ? SHADER_IMAGE : SHADER_EDGED_IMAGE,
+                   .replaces = solid && picture->opaque && opacity >= 1,
+                   .inputs = {picture->input},
+                   .arguments = {.sharpness = {{picture->sharpness[0], picture->sharpness[1]}},
+                                 .opacity = opacity},
+               });
 }
 
 void canvas_image(Canvas *canvas, Str path, CanvasRect rect) {

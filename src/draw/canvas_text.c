@@ -5,7 +5,8 @@ enum {
     SHIFTS = 4, /* Places across a pixel at which a glyph is rasterised. */
     /* Between one size and its double, so that a growing label does not rasterise every frame. */
     SCALE_STEPS = 4,
-    EXTENT_LIMIT = 640, /* Pixels. Larger glyphs are magnified, which keeps them on an atlas page. */
+    EXTENT_LIMIT =
+        640, /* Pixels. Larger glyphs are magnified, which keeps them on an atlas page. */
 };
 
 /* In drawing order. Each is finished for the whole text, so no outline cuts into a neighbour. */
@@ -22,7 +23,8 @@ static bool is_near(double a, double b) {
     return fabs(a - b) <= b / 100;
 }
 
-static void draw_glyph(const Pen *pen, GlyphDesc desc, Vector at, CanvasColor color, float opacity) {
+static void draw_glyph(const Pen *pen, GlyphDesc desc, Vector at, CanvasColor color,
+                       float opacity) {
     double extent = desc.glyph.size + 2 * desc.outline + 3 * desc.blur;
     Vector origin = affine_apply(pen->place, at);
     double reach = 2 * extent * pen->scale;
@@ -49,18 +51,18 @@ static void draw_glyph(const Pen *pen, GlyphDesc desc, Vector at, CanvasColor co
         place, affine_rect(glyph.left, glyph.top, rect.right - rect.left, rect.bottom - rect.top));
     float texel = 1.0f / (float)glyph.texture->width;
     Affine in_atlas = affine_compose(affine_rect(0, 0, texel, texel), affine_from_pixels(rect));
-    canvas_add(pen->canvas,
-               &(Quad){
-                   .rect = affine_cover(place),
-                   .shader = SHADER_GLYPH,
-                   .inputs = {{glyph.texture, exact, affine_compose(in_atlas, affine_invert(place))}},
-                   .arguments = {.color = quad_color_from_bytes(color),
-                                 .numbers = {((float)rect.left + 0.5f) * texel,
-                                             ((float)rect.top + 0.5f) * texel,
-                                             ((float)rect.right - 0.5f) * texel,
-                                             ((float)rect.bottom - 0.5f) * texel},
-                                 .opacity = opacity},
-               });
+    canvas_add(pen->canvas, &(Quad){
+                                .rect = affine_cover(place),
+                                .shader = SHADER_GLYPH,
+                                .inputs = {{glyph.texture, exact,
+                                            affine_compose(in_atlas, affine_invert(place))}},
+                                .arguments = {.color = quad_color_from_bytes(color),
+                                              .numbers = {((float)rect.left + 0.5f) * texel,
+                                                          ((float)rect.top + 0.5f) * texel,
+                                                          ((float)rect.right - 0.5f) * texel,
+                                                          ((float)rect.bottom - 0.5f) * texel},
+                                              .opacity = opacity},
+                            });
 }
 
 static void draw_coat(const Pen *pen, const PlacedGlyph *glyph, const RunStyle *style, Coat coat,
@@ -85,7 +87,7 @@ void canvas_placed_text(Canvas *canvas, CanvasText text, Affine place, float rev
     double steps = ceil(log2(pen.scale / density) * SCALE_STEPS - 0.01);
     pen.step_scale = density * exp2(steps / SCALE_STEPS);
     for (Coat coat = 0; coat < COAT_COUNT; coat++) {
-        LIST_EACH(glyph, text.layout->glyphs) {
+        LIST_EACH (glyph, text.layout->glyphs) {
             float opacity = MIN(1, revealed - (float)glyph->grapheme);
             if (opacity > 0) draw_coat(&pen, glyph, &text.runs[glyph->run].style, coat, opacity);
         }

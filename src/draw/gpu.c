@@ -113,7 +113,8 @@ static bool find_adapter(Gpu *gpu, const Backend *backend) {
                                    .userdata1 = gpu,
                                });
     WGPUAdapterInfo info = {0};
-    if (!gpu->adapter || wgpuAdapterGetInfo(gpu->adapter, &info) != WGPUStatus_Success) return false;
+    if (!gpu->adapter || wgpuAdapterGetInfo(gpu->adapter, &info) != WGPUStatus_Success)
+        return false;
     buffer_format(&gpu->name, "%.*s on %s", STR_ARG(from_view(info.device)), backend->name);
     wgpuAdapterInfoFreeMembers(info);
     return true;
@@ -132,7 +133,7 @@ static void choose_format(Gpu *gpu) {
     if (at < offer.formatCount)
         gpu->format = offer.formats[at];
     else
-        gpu_fail(gpu, "%s cannot show 8-bit colour in this window", gpu->name.data);
+        gpu_fail(gpu, "the window is gone, or %s cannot show 8-bit colour in it", gpu->name.data);
     wgpuSurfaceCapabilitiesFreeMembers(offer);
 }
 
@@ -192,6 +193,9 @@ void gpu_submit(Gpu *gpu, WGPUCommandEncoder encoder) {
 
 static void configure_surface(Gpu *gpu, uint32_t width, uint32_t height) {
     if (width == gpu->surface_width && height == gpu->surface_height) return;
+    /* Configuring aborts if the window is gone, and then the surface offers no format. */
+    choose_format(gpu);
+    if (gpu_failed(gpu)) return;
     gpu->surface_width = width;
     gpu->surface_height = height;
     wgpuSurfaceConfigure(gpu->surface, &(WGPUSurfaceConfiguration){

@@ -4,6 +4,9 @@
 /* Bilinear filtering begins to skip pixels at 2, and shimmers a little before that. */
 #define SHRINK_LIMIT 1.7
 
+/* One frame may exceed the budget, but not so far as to exhaust the machine. */
+enum { BUDGET_OVERRUN_LIMIT = 8 };
+
 /* Premultiplied pixels can be filtered without the colour of transparent ones bleeding in. The
  * same sweep finds what lets drawing skip work. */
 static void premultiply(Image *image, CachedImage *entry) {
@@ -46,6 +49,9 @@ static void upload(Images *images, Str path, CachedImage *entry) {
     if (MAX(image.width, image.height) > gpu->side_limit) {
         gpu_fail(gpu, "%.*s is %u by %u pixels, and %s takes at most %u a side", STR_ARG(path),
                  image.width, image.height, gpu->name.data, gpu->side_limit);
+    } else if (images->bytes / BUDGET_OVERRUN_LIMIT >= images->budget) {
+        gpu_fail(gpu, "the images of one frame take more than %zu MiB, before %.*s",
+                 images->budget * BUDGET_OVERRUN_LIMIT >> 20, STR_ARG(path));
     } else {
         entry->broken = false;
         premultiply(&image, entry);
@@ -96,7 +102,7 @@ Texture *images_level(Images *images, CachedImage *image, double shrink) {
 void images_end_frame(Images *images) {
     while (images->bytes > images->budget) {
         CachedImage *oldest = NULL;
-        LIST_EACH(entry, images->entries)
+        LIST_EACH (entry, images->entries)
             if ((*entry)->bytes && (!oldest || (*entry)->last_frame < oldest->last_frame))
                 oldest = *entry;
         if (!oldest || oldest->last_frame == images->frame) break;
@@ -106,7 +112,7 @@ void images_end_frame(Images *images) {
 }
 
 void images_free(Images *images) {
-    LIST_EACH(entry, images->entries) {
+    LIST_EACH (entry, images->entries) {
         evict(images, *entry);
         memory_free(*entry);
     }

@@ -73,9 +73,9 @@ static WGPURenderPipeline create_pipeline(const Painter *painter, Shader shader,
     WGPUBindGroupLayout groups[QUAD_INPUTS];
     for (size_t i = 0; i < QUAD_INPUTS; i++) groups[i] = painter->input_layout;
     WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(
-        device, &(WGPUPipelineLayoutDescriptor){
-                    .bindGroupLayoutCount = SHADER_TABLE[shader].textures,
-                    .bindGroupLayouts = groups});
+        device,
+        &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = SHADER_TABLE[shader].textures,
+                                        .bindGroupLayouts = groups});
 
     WGPUBlendComponent over = {WGPUBlendOperation_Add, WGPUBlendFactor_One,
                                WGPUBlendFactor_OneMinusSrcAlpha};
@@ -93,10 +93,11 @@ static WGPURenderPipeline create_pipeline(const Painter *painter, Shader shader,
                       .frontFace = WGPUFrontFace_CCW,
                       .cullMode = WGPUCullMode_None},
         .multisample = {.count = 1, .mask = UINT32_MAX},
-        .fragment = &(WGPUFragmentState){.module = painter->module,
-                                         .entryPoint = gpu_string(str_from(SHADER_TABLE[shader].entry)),
-                                         .targetCount = 1,
-                                         .targets = &target},
+        .fragment =
+            &(WGPUFragmentState){.module = painter->module,
+                                 .entryPoint = gpu_string(str_from(SHADER_TABLE[shader].entry)),
+                                 .targetCount = 1,
+                                 .targets = &target},
     };
     WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(device, &desc);
     wgpuPipelineLayoutRelease(layout);
@@ -150,9 +151,11 @@ static void upload_instances(Painter *painter, const Quad *quads, uint32_t count
 }
 
 static bool same_batch(const Quad *a, const Quad *b) {
-    if (a->target != b->target || a->shader != b->shader || a->replaces != b->replaces) return false;
+    if (a->target != b->target || a->shader != b->shader || a->replaces != b->replaces)
+        return false;
     for (uint32_t i = 0; i < SHADER_TABLE[a->shader].textures; i++)
-        if (a->inputs[i].texture != b->inputs[i].texture || a->inputs[i].exact != b->inputs[i].exact)
+        if (a->inputs[i].texture != b->inputs[i].texture ||
+            a->inputs[i].exact != b->inputs[i].exact)
             return false;
     return true;
 }
@@ -167,7 +170,8 @@ static uint32_t draw_batch(Painter *painter, WGPURenderPassEncoder pass, const Q
     if (!*pipeline) *pipeline = create_pipeline(painter, quad->shader, quad->replaces);
     wgpuRenderPassEncoderSetPipeline(pass, *pipeline);
     for (uint32_t i = 0; i < SHADER_TABLE[quad->shader].textures; i++)
-        wgpuRenderPassEncoderSetBindGroup(pass, i, input_binding(painter, &quad->inputs[i]), 0, NULL);
+        wgpuRenderPassEncoderSetBindGroup(pass, i, input_binding(painter, &quad->inputs[i]), 0,
+                                          NULL);
     wgpuRenderPassEncoderDraw(pass, 4, end - first, 0, first);
     painter->draws++;
     return end;
@@ -177,7 +181,8 @@ static WGPURenderPassEncoder begin_pass(Painter *painter, WGPUCommandEncoder enc
                                         Texture *target, bool clear) {
     WGPURenderPassColorAttachment attachment = {.view = texture_view(painter->gpu, target),
                                                 .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                                .loadOp = clear ? WGPULoadOp_Clear : WGPULoadOp_Load,
+                                                .loadOp =
+                                                    clear ? WGPULoadOp_Clear : WGPULoadOp_Load,
                                                 .storeOp = WGPUStoreOp_Store,
                                                 .clearValue.a = 1};
     painter->passes++;
@@ -198,7 +203,8 @@ void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t
         WGPURenderPassEncoder pass =
             begin_pass(painter, encoder, target, target == result && !cleared);
         cleared |= target == result;
-        if (count) wgpuRenderPassEncoderSetVertexBuffer(pass, 0, painter->buffer, 0, WGPU_WHOLE_SIZE);
+        if (count)
+            wgpuRenderPassEncoderSetVertexBuffer(pass, 0, painter->buffer, 0, WGPU_WHOLE_SIZE);
         while (at < count && quads[at].target == target)
             at = draw_batch(painter, pass, quads, at, count);
         wgpuRenderPassEncoderEnd(pass);

@@ -19,10 +19,10 @@ struct Quad {
 
 struct Pixel {
     @builtin(position) position: vec4f,
-    @location(0) @interpolate(linear) a: vec2f,
-    @location(1) @interpolate(linear) b: vec2f,
-    @location(2) @interpolate(linear) c: vec2f,
-    @location(3) @interpolate(linear) gradient: vec4f,
+    @location(0) a: vec2f,
+    @location(1) b: vec2f,
+    @location(2) c: vec2f,
+    @location(3) gradient: vec4f,
     @location(4) @interpolate(flat) color: vec4f,
     @location(5) @interpolate(flat) border_color: vec4f,
     @location(6) @interpolate(flat) numbers: vec4f,

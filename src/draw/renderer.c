@@ -29,7 +29,8 @@ Renderer *renderer_create(const RendererDesc *desc, Buffer *error) {
     };
     renderer->canvas.images = &renderer->images;
     renderer->canvas.atlas = &renderer->atlas;
-    renderer->canvas.design_size = (Vector){MAX(1, desc->design_width), MAX(1, desc->design_height)};
+    renderer->canvas.design_size =
+        (Vector){MAX(1, desc->design_width), MAX(1, desc->design_height)};
     if (gpu_open(&renderer->gpu, desc->window)) return renderer;
     report(&renderer->gpu, error);
     renderer_destroy(renderer);

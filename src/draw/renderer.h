@@ -20,7 +20,8 @@ typedef struct {
     NativeWindow window; /* Zeroed, to draw off screen. */
     ImageLoader *load_image;
     void *context;
-    /* Bytes of cached images; 0 means 256 MiB. Those in the current frame stay regardless. */
+    /* Bytes of cached images; 0 means 256 MiB. Those in the current frame stay regardless, but a
+     * frame that needs eight times as much fails. */
     size_t image_budget;
 } RendererDesc;
 
@@ -43,7 +44,7 @@ void renderer_to_design(const Renderer *renderer, uint32_t width, uint32_t heigh
                         float *y);
 
 typedef struct {
-    const char *adapter; /* Such as "llvmpipe on Vulkan". */
+    const char *adapter;           /* Such as "llvmpipe on Vulkan". */
     uint32_t passes, draws, quads; /* Of the last frame. */
     size_t image_bytes;
 } RendererStats;

@@ -69,7 +69,8 @@ static Affine layer_box(const Painting *painting, const Sides *sides) {
         Affine other = affine_compose(affine_invert(box), unit_place(&sides->from));
         Vector far = affine_apply(other, (Vector){1, 1});
         double left = fmin(0, other.origin.x), top = fmin(0, other.origin.y);
-        box = affine_compose(box, affine_rect(left, top, fmax(1, far.x) - left, fmax(1, far.y) - top));
+        box = affine_compose(box,
+                             affine_rect(left, top, fmax(1, far.x) - left, fmax(1, far.y) - top));
     }
     const FrameEntity *entity = painting->entity;
     if (entity && entity->flip_x) box = affine_compose(box, affine_rect(1, 0, -1, 1));
@@ -112,9 +113,9 @@ static Affine box_place(const Painting *painting, Vector size) {
     /* Centring an odd size would leave it between pixels, and blurred. So near its natural scale it
      * is nudged onto them, by an amount that changes smoothly as it grows. */
     double nudge = fmax(0, 1 - 2 * fabs((double)pose.scale - 1));
-    Affine place = affine_pose(pose.x + nudge * (anchor.x - round(anchor.x)),
-                               pose.y + nudge * (anchor.y - round(anchor.y)), pose.scale,
-                               pose.rotation);
+    Affine place =
+        affine_pose(pose.x + nudge * (anchor.x - round(anchor.x)),
+                    pose.y + nudge * (anchor.y - round(anchor.y)), pose.scale, pose.rotation);
     Affine corner = affine_rect((entity->flip_x ? size.x : 0) - anchor.x,
                                 (entity->flip_y ? size.y : 0) - anchor.y, entity->flip_x ? -1 : 1,
                                 entity->flip_y ? -1 : 1);
@@ -170,9 +171,11 @@ static void draw_entity(const Painting *painting) {
 }
 
 static void draw_planes(Canvas *canvas, const Scene *scene, Affine camera, bool over_window) {
-    LIST_EACH(entity, scene->frame->entities)
+    LIST_EACH (entity, scene->frame->entities) {
+        if (gpu_failed(canvas->images->painter->gpu)) return;
         if (entity->opacity > 0 && (entity->plane == PLANE_OVER_WINDOW) == over_window)
             draw_entity(&(Painting){canvas, scene, entity, camera});
+    }
 }
 
 void scene_draw_under_window(Canvas *canvas, const Scene *scene) {

@@ -83,7 +83,8 @@ void texture_read(Gpu *gpu, Texture *texture, Image *image) {
 
     const uint8_t *rows = map_buffer(gpu, buffer, size);
     if (rows) {
-        *image = (Image){texture->width, texture->height, memory_alloc(row_bytes * texture->height)};
+        *image =
+            (Image){texture->width, texture->height, memory_alloc(row_bytes * texture->height)};
         for (size_t y = 0; y < texture->height; y++)
             memcpy(image->pixels + y * row_bytes, rows + y * stride, row_bytes);
         if (gpu->format == WGPUTextureFormat_BGRA8Unorm) swap_red_and_blue(image);

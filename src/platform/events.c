@@ -17,7 +17,8 @@ typedef struct Gamepad {
 } Gamepad;
 
 static void add_plain(Events *events, InputKind kind) {
-    LIST_PUSH(events->queue, (InputEvent){.kind = kind, .x = events->mouse_x, .y = events->mouse_y});
+    LIST_PUSH(events->queue,
+              (InputEvent){.kind = kind, .x = events->mouse_x, .y = events->mouse_y});
 }
 
 static void add_button(Events *events, Button button, bool down, bool repeat) {
@@ -32,17 +33,13 @@ static Button key_button(SDL_Keysym key) {
         SDL_Keycode code;
         Button button;
     } NAMED[] = {
-        {SDLK_RETURN, KEY_ENTER},   {SDLK_KP_ENTER, KEY_ENTER},
-        {SDLK_ESCAPE, KEY_ESCAPE},  {SDLK_SPACE, KEY_SPACE},
-        {SDLK_TAB, KEY_TAB},        {SDLK_BACKSPACE, KEY_BACKSPACE},
-        {SDLK_UP, KEY_UP},          {SDLK_DOWN, KEY_DOWN},
-        {SDLK_LEFT, KEY_LEFT},      {SDLK_RIGHT, KEY_RIGHT},
-        {SDLK_PAGEUP, KEY_PAGE_UP}, {SDLK_PAGEDOWN, KEY_PAGE_DOWN},
-        {SDLK_HOME, KEY_HOME},      {SDLK_END, KEY_END},
-        {SDLK_LSHIFT, KEY_SHIFT},   {SDLK_RSHIFT, KEY_SHIFT},
-        {SDLK_LCTRL, KEY_CONTROL},  {SDLK_RCTRL, KEY_CONTROL},
-        {SDLK_LALT, KEY_ALT},       {SDLK_RALT, KEY_ALT},
-        {SDLK_KP_0, KEY_0},
+        {SDLK_RETURN, KEY_ENTER}, {SDLK_KP_ENTER, KEY_ENTER}, {SDLK_ESCAPE, KEY_ESCAPE},
+        {SDLK_SPACE, KEY_SPACE},  {SDLK_TAB, KEY_TAB},        {SDLK_BACKSPACE, KEY_BACKSPACE},
+        {SDLK_UP, KEY_UP},        {SDLK_DOWN, KEY_DOWN},      {SDLK_LEFT, KEY_LEFT},
+        {SDLK_RIGHT, KEY_RIGHT},  {SDLK_PAGEUP, KEY_PAGE_UP}, {SDLK_PAGEDOWN, KEY_PAGE_DOWN},
+        {SDLK_HOME, KEY_HOME},    {SDLK_END, KEY_END},        {SDLK_LSHIFT, KEY_SHIFT},
+        {SDLK_RSHIFT, KEY_SHIFT}, {SDLK_LCTRL, KEY_CONTROL},  {SDLK_RCTRL, KEY_CONTROL},
+        {SDLK_LALT, KEY_ALT},     {SDLK_RALT, KEY_ALT},       {SDLK_KP_0, KEY_0},
     };
     for (size_t i = 0; i < COUNT_OF(NAMED); i++)
         if (NAMED[i].code == key.sym) return NAMED[i].button;
@@ -85,7 +82,7 @@ static uint32_t pad_bit(Button button) {
 }
 
 static Gamepad *find_pad(Events *events, SDL_JoystickID id) {
-    LIST_EACH(pad, events->pads)
+    LIST_EACH (pad, events->pads)
         if (pad->id == id) return pad;
     return NULL;
 }
@@ -212,7 +209,7 @@ bool events_take(Events *events, InputEvent *event) {
 }
 
 void events_free(Events *events) {
-    LIST_EACH(pad, events->pads) SDL_GameControllerClose(pad->controller);
+    LIST_EACH (pad, events->pads) SDL_GameControllerClose(pad->controller);
     LIST_FREE(events->pads);
     LIST_FREE(events->queue);
 }

@@ -52,11 +52,11 @@ Window *window_create(const WindowDesc *desc, Buffer *error) {
     }
     double scale = desktop_scale(desc);
     Window *window = NEW(Window);
-    window->sdl = SDL_CreateWindow(desc->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                   (int)(desc->width * scale + 0.5),
-                                   (int)(desc->height * scale + 0.5),
-                                   SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
-                                       (desc->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
+    window->sdl =
+        SDL_CreateWindow(desc->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                         (int)(desc->width * scale + 0.5), (int)(desc->height * scale + 0.5),
+                         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
+                             (desc->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
     if (!window->sdl || window_native(window).system == NATIVE_NONE) {
         buffer_format(error, "cannot open an X11 or Wayland window (%s)", SDL_GetError());
         window_destroy(window);

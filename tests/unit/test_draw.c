@@ -100,7 +100,8 @@ TEST(shrinking_averages_every_pixel) {
 
 TEST(what_is_drawn_at_a_point_is_what_the_mouse_finds_there) {
     for (uint64_t seed = 0; seed < 20; seed++) {
-        uint32_t width = 20 + (uint32_t)hash_mix(seed, 1) % 300, height = 20 + (uint32_t)hash_mix(seed, 2) % 300;
+        uint32_t width = 20 + (uint32_t)hash_mix(seed, 1) % 300,
+                 height = 20 + (uint32_t)hash_mix(seed, 2) % 300;
         Canvas *canvas = renderer_begin(renderer, width, height);
         fill(canvas, (CanvasRect){-50, -50, 500, 500}, BLUE);
         fill(canvas, (CanvasRect){10.3f, 20.3f, 30, 30}, RED);
@@ -227,7 +228,8 @@ TEST(a_missing_image_is_asked_for_once) {
 /* The sum of one channel over the shot. */
 static double ink(int channel) {
     double sum = 0;
-    for (size_t i = 0; i < (size_t)shot.width * shot.height; i++) sum += shot.pixels[4 * i + channel];
+    for (size_t i = 0; i < (size_t)shot.width * shot.height; i++)
+        sum += shot.pixels[4 * i + channel];
     return sum / 255;
 }
 
@@ -290,7 +292,8 @@ TEST(absurd_poses_are_harmless) {
                                                 .layers = &layer,
                                                 .layer_count = 1});
     }
-    layer.transition = (FrameTransition){.kind = FRAME_BLINDS, .progress = 0.5f, .count = UINT32_MAX};
+    layer.transition =
+        (FrameTransition){.kind = FRAME_BLINDS, .progress = 0.5f, .count = UINT32_MAX};
     Canvas *canvas = begin(1);
     scene_draw_under_window(canvas, &(Scene){.frame = &frame});
     fill(canvas, (CanvasRect){0, 0, 4, 4}, GREEN);
@@ -305,12 +308,27 @@ TEST(an_empty_target_drops_the_frame) {
     assert_null(shot.pixels);
 }
 
-TEST(a_target_too_large_is_a_failure_with_a_reason) {
+/* A failure is final, so this replaces the renderer. */
+static void expect_failure(const char *reason) {
     Buffer error = {0};
-    fill(renderer_begin(renderer, 1 << 20, 8), SCREEN, RED);
     assert_false(renderer_end(renderer, NULL, &error));
-    assert_non_null(strstr(error.data, "1048576 by 8 pixels"));
+    assert_non_null(strstr(error.data, reason));
+    renderer_destroy(renderer);
+    renderer = create(&error);
     buffer_free(&error);
+}
+
+TEST(a_frame_past_a_limit_fails_with_a_reason) {
+    fill(renderer_begin(renderer, 1 << 20, 8), SCREEN, RED);
+    expect_failure("1048576 by 8 pixels");
+
+    assert_int_equal(loads_for("abcdefghijklmnopqrstuvwx"), 24);
+    canvas_image(begin(1), str_from("y"), SCREEN);
+    expect_failure("the images of one frame");
+
+    Canvas *canvas = begin(1);
+    for (int i = 0; i <= 131072; i++) fill(canvas, (CanvasRect){0, 0, 1, 1}, RED);
+    expect_failure("more than 131072");
 }
 
 static int set_up(void **state) {
@@ -346,8 +364,7 @@ int main(void) {
         cmocka_unit_test(text_is_revealed_coated_and_sharp),
         cmocka_unit_test(absurd_poses_are_harmless),
         cmocka_unit_test(an_empty_target_drops_the_frame),
-        /* Last, since a failure is final. */
-        cmocka_unit_test(a_target_too_large_is_a_failure_with_a_reason),
+        cmocka_unit_test(a_frame_past_a_limit_fails_with_a_reason),
     };
     int failures = 0;
     static const char *const BACKENDS[] = {"vulkan", "gl"};

@@ -30,8 +30,8 @@ TEST(names_belong_to_their_device) {
 
 TEST(keys_follow_the_layout_where_it_has_latin_letters) {
     static const SDL_Keysym KEYS[] = {
-        {.scancode = SDL_SCANCODE_Q, .sym = 'a'},   {.scancode = SDL_SCANCODE_S, .sym = 0x44B},
-        {.scancode = SDL_SCANCODE_1, .sym = '&'},   {.scancode = SDL_SCANCODE_M, .sym = ','},
+        {.scancode = SDL_SCANCODE_Q, .sym = 'a'},        {.scancode = SDL_SCANCODE_S, .sym = 0x44B},
+        {.scancode = SDL_SCANCODE_1, .sym = '&'},        {.scancode = SDL_SCANCODE_M, .sym = ','},
         {.scancode = SDL_SCANCODE_F12, .sym = SDLK_F12}, {.sym = SDLK_KP_ENTER},
     };
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
