@@ -36,7 +36,7 @@ FILES = {
     "card": waves(3, 120, 80),
     "tall": waves(4, 60, 160),
     "ghost": waves(5, 100, 100, lambda x, y: np.clip(500 * np.minimum(x, y) - 100, 0, 255)),
-    "noise": np.random.default_rng(6).integers(0, 256, (51, 33, 4), np.uint8) | np.uint8([0, 0, 0, 255]),
+    "noise": np.random.default_rng(6).integers([0, 0, 0, 255], 256, (51, 33, 4), np.uint8),
     "mask": waves(7, WIDTH, HEIGHT)[..., [0, 0, 0, 3]],
 }
 
