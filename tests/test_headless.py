@@ -1,9 +1,11 @@
 """`butai run --headless`: scripts, exit statuses, and what the standard game view shows."""
 
+import random
+
 import numpy as np
 import pytest
 
-from harness import butai
+from harness import ROOT, butai
 from playing import ARMS, COLORS, SHOW_ANSWER, Run, game, menu_game, png, render, write_game
 
 
@@ -206,7 +208,7 @@ def test_skipping_passes_waits_and_stops_at_a_choice(tmp_path):
 def test_the_ending_card_and_starting_again(tmp_path):
     run = Run(game(tmp_path, "s!(render = red); s!(render = green);"),
               "key Enter; key Enter; key Enter; wait 900; capture end; key Enter; capture again")
-    assert 0 < run["end"][8, 8, 1] < 100 and (run["end"].min(axis=2) > 200).sum() > 500
+    assert run["end"][8, 8].max() < 100 and (run["end"].min(axis=2) > 200).sum() > 500
     assert backdrop(run["again"]) == "red"
 
 
@@ -216,6 +218,20 @@ def test_runs_repeat_exactly_and_the_seed_matters(tmp_path):
     first, second, other = (Run(path, script, *options)["a"].tobytes()
                             for options in [[], ["--seed", 1], ["--seed", 2]])
     assert first == second != other
+
+
+def test_any_input_plays_the_example_the_same_way_twice(tmp_path):
+    chance = random.Random(1)
+    commands = ["key Enter", "key Space", "key Down", "key Tab", "key Digit1", "key Digit2",
+                "down Control", "up Control", "wheel -1", "click 640 650", "move 640 580",
+                "wait 7", "wait 120"]
+    (tmp_path / "script").write_text("\n".join(
+        chance.choices(commands, k=150) + ["assert-no-crash", "capture last"]))
+    for out in "ab":
+        assert butai("run", ROOT / "examples/lighthouse", "--headless", "--audio", "--script",
+                     tmp_path / "script", "--out", tmp_path / out).returncode == 0
+    for name in ["last.png", "audio.wav"]:
+        assert (tmp_path / "a" / name).read_bytes() == (tmp_path / "b" / name).read_bytes()
 
 
 @pytest.mark.parametrize("script, status", [

@@ -12,13 +12,14 @@ static void add_rule(Element *parent) {
     element_add(rule, &half);
 }
 
+/* It is opaque, since the last picture may have lettering of its own. */
 Element *card_add_ending(Element *layer, bool in_japanese) {
     Element *card =
         element_add(layer, &(Element){.placement.covers = true,
                                       .main = ALIGN_CENTER,
                                       .cross = ALIGN_CENTER,
                                       .gap = 22,
-                                      .background = {NIGHT(170), BLEND_DOWN, NIGHT(230)}});
+                                      .background = {DUSK(255), BLEND_DOWN, NIGHT(255)}});
     TextStyle title = theme_text(54, (RunColor)PAPER(255));
     TextStyle hint = theme_text(19, (RunColor)GOLD(230));
     title.run.letter_spacing = in_japanese ? 14 : 6;

@@ -113,8 +113,12 @@ TEST(it_rests_when_nothing_changes) {
     assert_int_equal(run_until_idle(), 1);
 }
 
-TEST(an_arm_of_an_earlier_menu_selects_nothing) {
+TEST(the_narrative_follows_the_story_and_refuses_a_stale_arm) {
+    NarrativeLine line;
+    assert_true(narrative_line(&player->narrative, &line));
+    assert_true(str_is(value_str(value_field(line.text, 0)), "Three doors."));
     tap(PAD_SOUTH, 4);
+    assert_false(narrative_line(&player->narrative, &line));
     Arm arm = narrative_menu_arm(&player->narrative, 0).arm;
     narrative_select(&player->narrative, arm);
     assert_int_equal(narrative_take_request(&player->narrative).kind, REQUEST_SELECT);
@@ -131,7 +135,7 @@ int main(void) {
         cmocka_unit_test_setup(a_held_key_does_not_read_on, restart),
         cmocka_unit_test_setup(alt_and_enter_only_switch_the_screen, restart),
         cmocka_unit_test_setup(it_rests_when_nothing_changes, restart),
-        cmocka_unit_test_setup(an_arm_of_an_earlier_menu_selects_nothing, restart),
+        cmocka_unit_test_setup(the_narrative_follows_the_story_and_refuses_a_stale_arm, restart),
     };
     return cmocka_run_group_tests(tests, start, stop);
 }
