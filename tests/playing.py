@@ -62,7 +62,8 @@ def game(folder, steps, items="", assets=None):
 
 def menu_game(folder, menu=""):
     """Asks for a colour and shows it, for ever. A gray screen comes with the menu."""
-    return game(folder, f'loop {{ match choice!{{ id = "c", render = ask, {ARMS} }} {SHOW_ANSWER} }}',
+    return game(folder,
+                f'loop {{ match choice!{{ id = "c", render = ask, {ARMS} }} {SHOW_ANSWER} }}',
                 render("ask", menu, "gray(s)"))
 
 

@@ -101,7 +101,8 @@ def test_styles_reach_the_text_and_labels(tmp_path):
 def test_a_click_finishes_the_timeline_before_it_advances(tmp_path):
     slow = render("slow", 's.background().change(asset("red.png")).apply_animation(fade(secs(9)));')
     run = Run(game(tmp_path, "s!(render = slow); s!(render = green);", slow),
-              b"\xef\xbb\xbfwait 100\r\ncapture a\r\nkey Enter\r\ncapture b\r\nkey Enter\r\ncapture c")
+              b"\xef\xbb\xbfwait 100\r\ncapture a\r\nkey Enter\r\ncapture b\r\n"
+              b"key Enter\r\ncapture c")
     assert [backdrop(run[name]) for name in "abc"] == [None, "red", "green"]
 
 
@@ -139,11 +140,11 @@ def test_hover_focus_and_disabled_rows(tmp_path):
 def test_where_a_menu_stands(tmp_path):
     items = "".join(render(side.lower(), f"s.choice_menu().set_align(VAlign::{side});", "gray(s)")
                     for side in ["Top", "Bottom"])
-    run = Run(game(tmp_path, f"""
+    path = game(tmp_path, f"""
         choice!{{ id = "a", render = top, {ARMS} }};
         choice!{{ id = "b", render = bottom, {ARMS} }};
-        choice!{{ id = "c", render = bottom, who = "Sora", text = t!["■■■"], {ARMS} }};""", items),
-        "wait 200; capture a; key Digit1; wait 200; capture b; key Digit1; wait 200; capture c")
+        choice!{{ id = "c", render = bottom, who = "Sora", text = t!["■■■"], {ARMS} }};""", items)
+    run = Run(path, "".join(f"wait 200; capture {name}; key Digit1; " for name in "abc"))
     assert (rows(run["a"])[0][0], rows(run["b"])[-1][1]) == (36, 720 - 36)
     assert not has_window(run["a"]) and squares(run["c"]) == 3
     assert len(rows(run["c"])) == 4 and 450 < rows(run["c"])[2][1] < rows(run["c"])[3][0]
@@ -172,7 +173,8 @@ def test_a_text_too_long_for_the_window_scrolls_to_its_end(tmp_path):
 
 
 def test_the_hud(tmp_path):
-    items = render("face", 'std::stage::side_face(&mut s, Some(asset("face.png")), cut());') + "".join(
+    items = render("face", 'std::stage::side_face(&mut s, Some(asset("face.png")), cut());')
+    items += "".join(
         render(state.lower(), f"s.hud().text_window().change(Visibility::{state})"
                ".apply_animation(tween(secs(1)));") for state in ["Hidden", "Shown"])
     run = Run(game(tmp_path, 's!(render = gray, t!["a"]); s!(render = hidden); '
@@ -242,7 +244,8 @@ def test_any_input_plays_the_example_the_same_way_twice(tmp_path):
 ])
 def test_a_fault_is_a_crash(tmp_path, script, status):
     spoil = render("spoil", "let p = s.camera().offset().get(); s.wait(ms((9 / p.dx).saturate()));")
-    run = Run(game(tmp_path, "s!(render = red);\ns!(render = spoil);", spoil), script, status=status)
+    run = Run(game(tmp_path, "s!(render = red);\ns!(render = spoil);", spoil),
+              script, status=status)
     assert ("main.kix:5:" in run.stderr and "E4002" in run.stderr) == (status != 5)
     if status == 0:
         assert (run["a"] == run["b"]).all() and (run["a"].min(axis=2) > 200).sum() > 2000

@@ -120,6 +120,7 @@ def test_a_sound_at_a_mark_follows_the_reveal(tmp_path):
 def test_skipping_keeps_the_music_and_drops_the_rest(tmp_path):
     sound = record(tmp_path, 's!(t!["a"]); s!(render = busy, voice = asset("high.wav"), t!["b"]);'
                    'choice!{ id = "c", t!["c"] => Go::On };',
-                   "enum Go { On }" + render("busy", play("high") + "s.wait(secs(9));" + music("low")),
+                   "enum Go { On }"
+                   + render("busy", play("high") + "s.wait(secs(9));" + music("low")),
                    "down Control; wait 200")
     assert sound.max() == approx(0.1, abs=0.002) and sound[-1] == approx(0.1, abs=0.002)

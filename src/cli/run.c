@@ -8,20 +8,19 @@ typedef struct {
     ProjectDesc project;
     StartDesc start;
     uint64_t seed;
-    bool has_seed, is_headless, skips_title;
-    const char *script, *data_folder;
-    HeadlessDesc headless;
+    bool has_seed, is_headless, skips_title, writes_audio;
+    const char *script, *out_folder, *data_folder;
 } RunOptions;
 
 static int check_options(const RunOptions *options) {
     if (options->is_headless) {
-        bool is_complete = options->script && options->headless.folder;
+        bool is_complete = options->script && options->out_folder;
         return is_complete ? EXIT_OK : usage_error("`--headless` needs `--script` and `--out`");
     }
-    const char *stray = options->script                  ? "--script"
-                        : options->headless.folder       ? "--out"
-                        : options->headless.writes_audio ? "--audio"
-                                                         : NULL;
+    const char *stray = options->script         ? "--script"
+                        : options->out_folder   ? "--out"
+                        : options->writes_audio ? "--audio"
+                                                : NULL;
     return stray ? usage_error("`%s` needs `--headless`", stray) : EXIT_OK;
 }
 
@@ -34,7 +33,7 @@ static bool read_script(const char *path, Script *script, Buffer *error) {
     return parsed;
 }
 
-static int run_game(Game *game, const RunOptions *options, Buffer *error) {
+static int run_game(Game *game, const RunOptions *options, const Script *script, Buffer *error) {
     bool varies_seed = !options->is_headless && !options->has_seed;
     PlayerDesc desc = {.diags = &game->diags,
                        .story.seed = varies_seed ? (uint64_t)time(NULL) : options->seed,
@@ -43,21 +42,21 @@ static int run_game(Game *game, const RunOptions *options, Buffer *error) {
     if (status == EXIT_OK) status = game_choose_start(game, &options->start, &desc.story);
     if (status != EXIT_OK) return options->is_headless ? RUN_CANNOT_START : status;
     desc.runtime = game->runtime;
-    status = options->is_headless ? headless_run(&desc, &options->headless, error)
+    HeadlessDesc headless = {script, options->out_folder, options->writes_audio};
+    status = options->is_headless ? headless_run(&desc, &headless, error)
                                   : window_run(&desc, game->project.name, error);
     fflush(stdout);
     game_print_diagnostics(game, false, false);
     return status == RUN_CRASHED && !options->is_headless ? EXIT_GAME_ERRORS : status;
 }
 
-static int run(RunOptions *options) {
+static int run(const RunOptions *options) {
     Script script = {0};
     Buffer error = {0};
     int status = RUN_BAD_SCRIPT;
-    options->headless.script = &script;
     if (!options->is_headless || read_script(options->script, &script, &error)) {
         Game game;
-        status = run_game(&game, options, &error);
+        status = run_game(&game, options, &script, &error);
         game_close(&game);
     }
     /* What is wrong with a line of the script says where it is, in place of the program's name. */
@@ -81,9 +80,9 @@ int command_run(int argc, char **argv) {
         {"--headless", NULL, "Run a script of inputs, without a window",
          .flag = &chosen.is_headless},
         {"--script", "FILE", "That script", .text = &chosen.script},
-        {"--out", "DIR", "Where its captures go", .text = &chosen.headless.folder},
+        {"--out", "DIR", "Where its captures go", .text = &chosen.out_folder},
         {"--audio", NULL, "Also write the mixed sound to DIR/audio.wav",
-         .flag = &chosen.headless.writes_audio},
+         .flag = &chosen.writes_audio},
         {"--data-dir", "DIR", "For saves and settings; nothing is stored yet",
          .text = &chosen.data_folder},
         PROJECT_OPTIONS(chosen.project),

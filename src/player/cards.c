@@ -14,12 +14,12 @@ static void add_rule(Element *parent) {
 
 /* It is opaque, since the last picture may have lettering of its own. */
 Element *card_add_ending(Element *layer, bool in_japanese) {
-    Element *card =
-        element_add(layer, &(Element){.placement.covers = true,
-                                      .main = ALIGN_CENTER,
-                                      .cross = ALIGN_CENTER,
-                                      .gap = 22,
-                                      .background = {DUSK(255), BLEND_DOWN, NIGHT(255)}});
+    Element *card = element_add(
+        layer, &(Element){.placement.covers = true,
+                          .main = ALIGN_CENTER,
+                          .cross = ALIGN_CENTER,
+                          .gap = 22,
+                          .background = {DUSK(255), BLEND_DOWN, .end_color = NIGHT(255)}});
     TextStyle title = theme_text(54, (RunColor)PAPER(255));
     TextStyle hint = theme_text(19, (RunColor)GOLD(230));
     title.run.letter_spacing = in_japanese ? 14 : 6;
@@ -65,7 +65,7 @@ Element *card_add_error(Element *layer, const Diagnostic *failure) {
                                                   .padding = {72, 110, 48, 110},
                                                   .gap = 24,
                                                   .cross = ALIGN_STRETCH,
-                                                  .background = {NIGHT(255)}});
+                                                  .background = {.color = NIGHT(255)}});
     add_words(card, str_from("The game has stopped"), 38, (RunColor){255, 138, 128, 255});
     Element *details = element_add(
         card, &(Element){.kind = ELEMENT_SCROLL, .grow = 1, .gap = 18, .cross = ALIGN_STRETCH});

@@ -25,7 +25,7 @@ static void play_sounds(Performance *performance, bool with_one_shots) {
     for (SoundEvent event; timeline_take_sound_event(performance->timeline, now, &event);) {
         if (with_one_shots || event.kind != SOUND_EVENT_PLAY) soundtrack_apply(soundtrack, &event);
     }
-    for (uint8_t i = 0; i < CHANNEL_COUNT; i++)
+    for (uint8_t i = 0; i < (uint8_t)CHANNEL_COUNT; i++)
         soundtrack_set_volume(soundtrack, i, (float)timeline_volume(performance->timeline, i, now));
     if (performance->voice.size && now >= performance->text_start) {
         soundtrack_set_voice(soundtrack, performance->voice);

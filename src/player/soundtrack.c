@@ -116,8 +116,9 @@ void soundtrack_set_voice(Soundtrack *soundtrack, Str path) {
 }
 
 void soundtrack_stop_all(Soundtrack *soundtrack, double fade_ms) {
-    for (uint8_t i = 0; i < CHANNEL_COUNT; i++)
-        change_track(soundtrack, &(SoundEvent){.channel = i, .path = {""}, .fade_out_ms = fade_ms});
+    for (uint8_t i = 0; i < (uint8_t)CHANNEL_COUNT; i++)
+        change_track(soundtrack,
+                     &(SoundEvent){.channel = i, .path = {"", 0}, .fade_out_ms = fade_ms});
     stop_one_shots(soundtrack, fade_ms);
     stop(soundtrack, soundtrack->voice, 0);
 }
