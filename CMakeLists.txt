@@ -30,9 +30,7 @@ include(cmake/Layers.cmake)
 
 # Lowest first; docs/architecture.md says what each owns.
 foreach(layer base formats text vm stage story ui draw audio platform player lang check cli)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
 
 if(BUTAI_TESTS)

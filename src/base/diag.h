@@ -23,6 +23,7 @@ typedef struct Diagnostic {
     const char *message;
     const char *label; /* Printed beside the underline; may be NULL. */
     LIST(Note) notes;
+    LIST(const char *) routes; /* Of a fault in the story: how to replay it. */
 } Diagnostic;
 
 /* Zero it, then set `sources`. */

@@ -113,4 +113,11 @@ void diag_render(const Diagnostic *diag, bool color, Buffer *out) {
     print_excerpt(&printer,
                   (Excerpt){.span = diag->span, .style = style, .label = diag->label, .mark = '^'});
     LIST_EACH (note, diag->notes) print_note(&printer, note);
+    LIST_EACH (route, diag->routes) {
+        paint(&printer, BLUE, "  replay: ");
+        if (strlen(*route) <= CONTEXT)
+            buffer_format(out, "butai play --route %s\n", *route);
+        else
+            buffer_add(out, str_from("the route is long; `--json` prints it\n"));
+    }
 }

@@ -7,13 +7,20 @@
  * program that had errors. */
 void check_termination(const Program *program, Diagnostics *diags);
 
+typedef enum {
+    CHECKER_AUTOMATIC, /* Whichever can decide. */
+    CHECKER_ENUMERATING,
+    CHECKER_SYMBOLIC,
+} CheckerKind;
+
 typedef struct {
     Runtime *runtime;
     Diagnostics *diags;
     uint32_t state_cap, screen_cap;
     bool wants_keyframes;
+    CheckerKind checker;
 } CheckDesc;
 
-/* Visits every state of a program that has no errors, one by one: E5003 to W5009, W5011, and any
- * fault that the story or a render can meet. */
-void check_by_enumeration(const CheckDesc *desc);
+/* Proves a program that has no errors: E5003 to W5009, W5011, and any fault that the story or a
+ * render can meet. */
+void check_story(const CheckDesc *desc);

@@ -11,8 +11,8 @@ enum {
 /* One screen that a state shows, and the first way that it got there. */
 typedef struct {
     uint32_t state, screen;
-    uint32_t from;    /* The arrival before it. */
-    uint32_t sibling; /* The state's previous arrival. */
+    uint32_t from, edge; /* The arrival before it, and the way from there. */
+    uint32_t sibling;    /* The state's previous arrival. */
 } Arrival;
 
 typedef struct {
@@ -32,24 +32,6 @@ typedef struct {
     uint64_t work;
 } Spreader;
 
-const char *render_name(const Program *program, uint32_t render, Buffer *space) {
-    const Function *function = program->functions.items[render];
-    buffer_truncate(space, 0);
-    buffer_format(space, function->is_closure ? "the inline render" : "the render `%s`",
-                  function->name);
-    return space->data;
-}
-
-Diagnostic *report_render_fault(const CheckDesc *desc, const Site *site, uint32_t render) {
-    Vm *vm = desc->runtime->vm;
-    Buffer context = {0};
-    render_name(&vm->program, render, &context);
-    buffer_add(&context, str_from(" fails: "));
-    Diagnostic *diag = vm_report_fault(vm, desc->diags, site->span, context.data);
-    buffer_free(&context);
-    return diag;
-}
-
 static uint32_t intern_screen(Spreader *s, Value screen) {
     uint64_t key = value_hash(screen);
     for (uint64_t found; (found = map_get(&s->by_hash, key)) != 0; key++) {
@@ -62,8 +44,26 @@ static uint32_t intern_screen(Spreader *s, Value screen) {
     return s->screens.count - 1;
 }
 
-/* What the state shows when it is entered with `screen`. A render that fails changes nothing. */
-static uint32_t show(Spreader *s, uint32_t state, uint32_t screen) {
+/* Adds the route that leads to the arrival `from` and then along `edge`. */
+static void tell_way(Spreader *s, Diagnostic *diag, const char *lead, uint32_t from,
+                     uint32_t edge) {
+    if (!diag) return;
+    IndexList edges = {0};
+    LIST_PUSH(edges, edge);
+    for (Arrival at = s->arrivals.items[from]; at.from != NO_ARRIVAL;
+         at = s->arrivals.items[at.from])
+        LIST_PUSH(edges, at.edge);
+    Route route = route_along(s->graph, &edges);
+    tell_route(s->desc, diag, lead, &route);
+    route_free(&route);
+    LIST_FREE(edges);
+}
+
+/* What is shown at the end of `edge` after the arrival `from`. A render that fails changes nothing.
+ */
+static uint32_t show(Spreader *s, uint32_t from, uint32_t edge) {
+    uint32_t state = s->graph->edges.items[edge].to;
+    uint32_t screen = s->arrivals.items[from].screen;
     uint32_t render = s->graph->states.items[state].render;
     if (!render || map_get(&s->ignored, render)) return screen;
     uint64_t known = map_get(&s->rendered, map_pair(render, screen));
@@ -76,8 +76,8 @@ static uint32_t show(Spreader *s, uint32_t state, uint32_t screen) {
                            heap_some(&vm->heap, value_from_int(render - 1)), &after)) {
         /* Once for each step that uses it: a render that never ends is slow to try again. */
         map_put(&s->ignored, failure, 1);
-        state_note_route(
-            s->graph, report_render_fault(s->desc, state_site(s->graph, state), render - 1), state);
+        tell_way(s, report_render_fault(s->desc, state_site(s->graph, state), render - 1),
+                 "the player gets there", from, edge);
         return screen;
     }
     uint32_t result = intern_screen(s, after);
@@ -92,9 +92,11 @@ static uint32_t find_arrival(const Spreader *s, uint32_t state, uint32_t screen)
     return at;
 }
 
-static void add_arrival(Spreader *s, uint32_t state, uint32_t screen, uint32_t from) {
+static void add_arrival(Spreader *s, uint32_t state, uint32_t screen, uint32_t from,
+                        uint32_t edge) {
     Shown *shown = &s->shown[state];
-    LIST_PUSH(s->arrivals, (Arrival){state, screen, from, shown->count ? shown->last : NO_ARRIVAL});
+    LIST_PUSH(s->arrivals,
+              (Arrival){state, screen, from, edge, shown->count ? shown->last : NO_ARRIVAL});
     shown->last = s->arrivals.count - 1;
     if (!shown->count++) shown->first = shown->last;
 }
@@ -103,10 +105,9 @@ static void add_arrival(Spreader *s, uint32_t state, uint32_t screen, uint32_t f
  * change its own result again or, failing that, the latest that changed anything. */
 static uint32_t find_culprit(Spreader *s, uint32_t arrival) {
     uint32_t latest = NO_STATE;
-    for (Arrival at = s->arrivals.items[arrival]; at.from != NO_ARRIVAL;
-         at = s->arrivals.items[at.from]) {
+    for (Arrival at; (at = s->arrivals.items[arrival]).from != NO_ARRIVAL; arrival = at.from) {
         if (at.screen == s->arrivals.items[at.from].screen) continue;
-        if (show(s, at.state, at.screen) != at.screen) return at.state;
+        if (show(s, arrival, at.edge) != at.screen) return at.state;
         if (latest == NO_STATE) latest = at.state;
     }
     return latest;
@@ -127,6 +128,8 @@ static void report_overflow(Spreader *s, uint32_t crowded, uint32_t culprit) {
     diag_help(diag, "set values outright (`change(point(640, 80))`) rather than from the old ones, "
                     "or put a keyframe on the way");
     buffer_free(&name);
+    tell_way(s, diag, "the player gets there", LIST_LAST(s->arrivals).from,
+             LIST_LAST(s->arrivals).edge);
     map_put(&s->ignored, render, 1);
 }
 
@@ -138,16 +141,16 @@ static SpreadResult spread(Spreader *s) {
     memset(s->shown, 0, graph->states.count * sizeof *s->shown);
     for (uint32_t state = 0; state < graph->states.count; state++) {
         if (graph->states.items[state].site == NO_SITE)
-            add_arrival(s, state, intern_screen(s, s->stage->empty), NO_ARRIVAL);
+            add_arrival(s, state, intern_screen(s, s->stage->empty), NO_ARRIVAL, NO_EDGE);
     }
     for (uint32_t next = 0; next < s->arrivals.count; next++) {
-        Arrival from = s->arrivals.items[next];
-        State source = graph->states.items[from.state];
-        for (uint32_t edge = 0; edge < source.edge_count; edge++) {
-            uint32_t state = graph->edges.items[source.first_edge + edge];
-            uint32_t screen = show(s, state, from.screen);
+        State source = graph->states.items[s->arrivals.items[next].state];
+        for (uint32_t edge = source.first_edge; edge < source.first_edge + source.edge_count;
+             edge++) {
+            uint32_t state = graph->edges.items[edge].to;
+            uint32_t screen = show(s, next, edge);
             if (find_arrival(s, state, screen) != NO_ARRIVAL) continue;
-            add_arrival(s, state, screen, next);
+            add_arrival(s, state, screen, next, edge);
             if (++s->work > ARRIVAL_LIMIT || s->screens.count > SCREEN_LIMIT)
                 return SPREAD_TOO_LARGE;
             if (s->shown[state].count <= s->desc->screen_cap) continue;
@@ -185,12 +188,14 @@ static void note_responsible(Spreader *s, Diagnostic *diag, const char *route, u
     buffer_free(&name);
 }
 
-static void report_merge(Spreader *s, uint32_t state, uint32_t first, uint32_t second) {
+static void report_merge(Spreader *s, Arrival established, uint32_t second, uint32_t edge) {
+    uint32_t state = established.state;
+    uint32_t first = established.from;
     Diagnostic *diag = diag_report(s->desc->diags, W5004, state_site(s->graph, state)->span,
                                    "what this step shows depends on the way that led here");
     if (!diag) return;
     uint32_t before[] = {s->arrivals.items[first].screen, s->arrivals.items[second].screen};
-    uint32_t after[] = {show(s, state, before[0]), show(s, state, before[1])};
+    uint32_t after[] = {established.screen, show(s, second, edge)};
     const Value *screens = s->screens.items;
     ScreenPart part = screen_find_difference(s->stage, screens[after[0]], screens[after[1]]);
     Buffer difference = {0};
@@ -205,20 +210,24 @@ static void report_merge(Spreader *s, uint32_t state, uint32_t first, uint32_t s
     if (screens_agree_on(s->stage, screens[before[0]], screens[before[1]], part))
         part = screen_find_difference(s->stage, screens[before[0]], screens[before[1]]);
     note_responsible(s, diag, "one way", first, part);
+
     note_responsible(s, diag, "another way", second, part);
+    tell_way(s, diag, "the player goes the first way", first, established.edge);
+    tell_way(s, diag, "the player goes the second way", second, edge);
     diag_help(diag, "if that is a leftover, set it in this step's render, or make the render a "
                     "keyframe that starts from `Screen::empty()`");
     diag_help(diag,
               "if it is meant, record the way in a story variable, and choose the render by that");
 }
 
-/* Whether everything that the state shows after `a`, it can also show after `b`. */
-static bool leads_to_subset(Spreader *s, uint32_t state, uint32_t a, uint32_t b) {
-    for (uint32_t x = s->shown[a].last; x != NO_ARRIVAL; x = s->arrivals.items[x].sibling) {
-        uint32_t wanted = show(s, state, s->arrivals.items[x].screen);
-        uint32_t y = s->shown[b].last;
-        while (y != NO_ARRIVAL && show(s, state, s->arrivals.items[y].screen) != wanted)
-            y = s->arrivals.items[y].sibling;
+/* Whether all that is shown at the end of edge `a` can also be shown at the end of edge `b`. */
+static bool leads_to_subset(Spreader *s, uint32_t a, uint32_t b) {
+    const Edge *edges = s->graph->edges.items;
+    for (uint32_t x = s->shown[edges[a].from].last; x != NO_ARRIVAL;
+         x = s->arrivals.items[x].sibling) {
+        uint32_t wanted = show(s, x, a);
+        uint32_t y = s->shown[edges[b].from].last;
+        while (y != NO_ARRIVAL && show(s, y, b) != wanted) y = s->arrivals.items[y].sibling;
         if (y == NO_ARRIVAL) return false;
     }
     return true;
@@ -232,23 +241,19 @@ static bool report_merges(Spreader *s, bool strict) {
     const StateGraph *graph = s->graph;
     bool found = false;
     Map reported = {0};
-    for (uint32_t source = 0; source < graph->states.count; source++) {
-        State from = graph->states.items[source];
-        for (uint32_t edge = 0; edge < from.edge_count && s->shown[source].count; edge++) {
-            uint32_t state = graph->edges.items[from.first_edge + edge];
-            if (s->shown[state].count < 2 || map_get(&reported, graph->states.items[state].site))
-                continue;
-            Arrival first = s->arrivals.items[s->shown[state].first];
-            uint32_t other = s->arrivals.items[first.from].state;
-            if (show(s, state, s->arrivals.items[s->shown[source].first].screen) == first.screen)
-                continue;
-            if (strict && leads_to_subset(s, state, source, other) &&
-                leads_to_subset(s, state, other, source))
-                continue;
-            map_put(&reported, graph->states.items[state].site, 1);
-            report_merge(s, state, first.from, s->shown[source].first);
-            found = true;
-        }
+    for (uint32_t edge = 0; edge < graph->edges.count; edge++) {
+        Shown source = s->shown[graph->edges.items[edge].from];
+        uint32_t state = graph->edges.items[edge].to;
+        if (!source.count || s->shown[state].count < 2 ||
+            map_get(&reported, graph->states.items[state].site))
+            continue;
+        Arrival first = s->arrivals.items[s->shown[state].first];
+        if (show(s, source.first, edge) == first.screen) continue;
+        if (strict && leads_to_subset(s, edge, first.edge) && leads_to_subset(s, first.edge, edge))
+            continue;
+        map_put(&reported, graph->states.items[state].site, 1);
+        report_merge(s, first, source.first, edge);
+        found = true;
     }
     map_free(&reported);
     return found;
@@ -256,17 +261,16 @@ static bool report_merges(Spreader *s, bool strict) {
 
 void check_screens(StateGraph *graph) {
     Spreader s = {.graph = graph,
-                  .desc = graph->desc,
-                  .stage = &graph->desc->runtime->stage,
+                  .desc = graph->findings->desc,
+                  .stage = &graph->findings->desc->runtime->stage,
                   .shown = NEW_ARRAY(Shown, graph->states.count)};
     vm_add_root(graph->vm, (Root){.owner = &s, .list = &s.screens});
     SpreadResult result = spread(&s);
     while (result == SPREAD_AGAIN) result = spread(&s);
     if (result == SPREAD_TOO_LARGE) {
-        bool was_complete = graph->is_complete;
-        states_give_up(graph, state_site(graph, LIST_LAST(s.arrivals).state)->span,
-                       "which screens the steps from here on can show, because there are too many");
-        graph->is_complete = was_complete;
+        leave_undecided(
+            graph->findings, state_site(graph, LIST_LAST(s.arrivals).state)->span,
+            "which screens the steps from here on can show, because there are too many");
     }
     /* Loops within loops can feed every way into a merge with all of its screens. */
     if (!report_merges(&s, true)) report_merges(&s, false);

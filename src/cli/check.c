@@ -3,6 +3,8 @@
 #include "check/assets.h"
 #include "cli/game.h"
 
+static const char *const CHECKER_NAMES[] = {"automatic", "enumerating", "symbolic"};
+
 static void print_summary(const Diagnostics *diags) {
     uint32_t errors = 0;
     LIST_EACH (diag, diags->list) errors += diag_is_error((*diag)->code);
@@ -18,11 +20,14 @@ static void print_summary(const Diagnostics *diags) {
 
 int command_check(int argc, char **argv) {
     ProjectDesc desc = {0};
+    const char *checker_name = CHECKER_NAMES[CHECKER_AUTOMATIC];
     bool as_json = false;
     bool denies_warnings = false;
     const Option options[] = {
         {"--json", NULL, "Print one JSON object for each diagnostic", .flag = &as_json},
         {"--deny-warnings", NULL, "Fail on warnings too", .flag = &denies_warnings},
+        {"--checker", "NAME", "Use only the `enumerating` or the `symbolic` checker",
+         .text = &checker_name},
         PROJECT_OPTIONS(desc),
     };
     Syntax syntax = {"check [PATH] [OPTIONS]",
@@ -34,13 +39,18 @@ int command_check(int argc, char **argv) {
                      1};
     int status;
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
+    CheckerKind checker = 0;
+    while (checker < COUNT_OF(CHECKER_NAMES) && strcmp(CHECKER_NAMES[checker], checker_name) != 0)
+        checker++;
+    if (checker == COUNT_OF(CHECKER_NAMES))
+        return usage_error("`--checker` takes `automatic`, `enumerating` or `symbolic`");
     Game game;
     status = game_open(&game, &desc);
     if (game.runtime) check_assets(&game.runtime->vm->program, &game.diags);
     if (status == EXIT_OK) {
         const Project *project = &game.project;
-        check_by_enumeration(&(CheckDesc){game.runtime, &game.diags, project->state_cap,
-                                          project->screen_cap, project->keyframe_check});
+        check_story(&(CheckDesc){game.runtime, &game.diags, project->state_cap, project->screen_cap,
+                                 project->keyframe_check, checker});
         if (game.diags.error_count || (denies_warnings && game.diags.list.count))
             status = EXIT_GAME_ERRORS;
     }

@@ -34,9 +34,9 @@ bool parse_arguments(const Syntax *syntax, int argc, char **argv, int *status);
 int usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Each returns the exit status. */
-int command_init(int argc, char **argv) __attribute__((weak));
-int command_run(int argc, char **argv) __attribute__((weak));
-int command_explain(int argc, char **argv) __attribute__((weak));
+int command_init(int argc, char **argv);
+int command_run(int argc, char **argv);
+int command_explain(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_play(int argc, char **argv);
 int command_call(int argc, char **argv);

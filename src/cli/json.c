@@ -53,6 +53,9 @@ json_t *json_of_diagnostic(const Diagnostic *diag) {
         json_array_append_new(notes, entry);
     }
     json_object_set_new(object, "notes", notes);
+    if (diag->routes.count) json_object_set_new(object, "routes", json_array());
+    LIST_EACH (route, diag->routes)
+        json_array_append_new(json_object_get(object, "routes"), json_of_words(*route));
     return object;
 }
 
@@ -73,7 +76,7 @@ json_t *json_of_step(const Story *story, Sources *sources) {
     add_place(object, sources_locate(sources, story->site->span), false);
     json_object_set_new(object, "who", json_of_optional_text(story->step.who));
     json_object_set_new(object, "text", json_of_optional_text(story->step.text));
-    if (story->status == STORY_AT_CHOICE) {
+    if (story->site->kind == SITE_CHOICE) {
         json_t *arms = json_array();
         LIST_EACH (row, story->menu) {
             if (row->is_enabled) json_array_append_new(arms, json_of_text(row->label));

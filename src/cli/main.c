@@ -31,8 +31,7 @@ static int dispatch(int argc, char **argv) {
         return EXIT_OK;
     }
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (COMMANDS[i].run && str_is(search.word, COMMANDS[i].name))
-            return COMMANDS[i].run(argc - 2, argv + 2);
+        if (str_is(search.word, COMMANDS[i].name)) return COMMANDS[i].run(argc - 2, argv + 2);
         near_miss_offer(&search, str_from(COMMANDS[i].name));
     }
     if (search.best.data)

@@ -9,6 +9,7 @@
 typedef struct {
     Game *game;
     Story *story;
+    const char *route;
     const char *choices; /* What is left of `--choose`. */
     Random chooser;
     uint64_t step_limit;
@@ -151,6 +152,11 @@ static void print_ending(const Session *session, Step last_line) {
     }
 }
 
+static int report_lost_route(void) {
+    fflush(stdout);
+    return usage_error("the route does not fit: it was made for another version of the game");
+}
+
 /* `last_line` holds the speaker and the words most recently shown. */
 static int play_steps(Session *session, Value last_line[2]) {
     Story *story = session->story;
@@ -162,7 +168,13 @@ static int play_steps(Session *session, Value last_line[2]) {
             last_line[1] = story->step.text;
         }
         bool is_last = session->has_step_limit && story->steps_shown >= session->step_limit;
-        uint64_t position = is_last                            ? 0
+        if (!is_last && story->guide && !story_has_arrived(story)) {
+            if (story_follow(story) == GUIDE_LOST) return report_lost_route();
+            continue;
+        }
+        if (story->guide && !is_last && story_follow(story) == GUIDE_LOST)
+            return report_lost_route();
+        uint64_t position = is_last || story->guide            ? 0
                             : story->status == STORY_AT_CHOICE ? decide(session)
                                                                : reader_continues(session);
         if (!position) {
@@ -174,7 +186,12 @@ static int play_steps(Session *session, Value last_line[2]) {
         else if (choose(session, position) != EXIT_OK)
             return EXIT_USAGE;
     }
-    if (story->status == STORY_FAILED) return game_print_fault(session->game);
+    if (story->status == STORY_FAILED) {
+        /* A step that cannot be shown or answered is still where its route ends. */
+        if (story->guide && story->fiber->status == FIBER_STEP) print_step(session);
+        return game_print_fault(session->game);
+    }
+    if (story->guide && story_follow(story) == GUIDE_LOST) return report_lost_route();
     runtime_commit_writes(story->runtime);
     print_ending(session, (Step){.who = last_line[0], .text = last_line[1]});
     return EXIT_OK;
@@ -186,24 +203,37 @@ static double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static int play_game(Session *session, const StartDesc *start, uint64_t seed) {
-    StoryDesc desc = {.seed = seed};
-    int status = game_choose_start(session->game, start, &desc);
-    if (status != EXIT_OK) return status;
+static int play_from(Session *session, const StoryDesc *desc) {
     Runtime *runtime = session->game->runtime;
     Value last_line[2] = {0};
     vm_add_root(runtime->vm, (Root){.owner = session, .values = last_line, .count = 2});
     /* A stream of its own, so that choosing at random does not disturb the story's draws. */
-    session->chooser = random_seeded(~seed);
+    session->chooser = random_seeded(~desc->seed);
     if (session->pauses) fputs("(Enter goes on; q and Enter stops.)\n", stderr);
     double began = seconds_now();
-    session->story = story_create(runtime, &desc);
-    status = play_steps(session, last_line);
+    session->story = story_create(runtime, desc);
+    int status = play_steps(session, last_line);
     if (session->prints_timings)
         fprintf(stderr, "%llu steps in %.6f s\n", (unsigned long long)session->story->steps_shown,
                 seconds_now() - began);
     story_destroy(session->story);
     vm_remove_roots(runtime->vm, session);
+    return status;
+}
+
+static int play_game(Session *session, const StartDesc *start, uint64_t seed) {
+    StoryDesc desc = {.seed = seed};
+    if (!session->route) {
+        int status = game_choose_start(session->game, start, &desc);
+        return status == EXIT_OK ? play_from(session, &desc) : status;
+    }
+    Route route;
+    const char *problem =
+        route_parse(&session->game->runtime->vm->program, str_from(session->route), &route);
+    desc.guide = &route;
+    int status =
+        problem ? usage_error("cannot follow the route: %s", problem) : play_from(session, &desc);
+    route_free(&route);
     return status;
 }
 
@@ -216,8 +246,11 @@ static int check_options(Session *session) {
     }
     if (session->has_step_limit && !session->step_limit)
         return usage_error("`--steps` counts from 1");
-    session->pauses = file_is_terminal(stdin) && file_is_terminal(stdout) && !*session->choices &&
-                      !session->as_json && !session->prints_only_last && !session->has_step_limit;
+    if (session->route && *session->choices)
+        return usage_error("`--route` makes the choices, so `--choose` cannot");
+    session->pauses = !session->route && file_is_terminal(stdin) && file_is_terminal(stdout) &&
+                      !*session->choices && !session->as_json && !session->prints_only_last &&
+                      !session->has_step_limit;
     return EXIT_OK;
 }
 
@@ -231,6 +264,7 @@ int command_play(int argc, char **argv) {
     const Option options[] = {
         {"--choose", "LIST", "Positions among the shown arms, such as 2,1,1; or random",
          .text = &session.choices},
+        {"--route", "ROUTE", "Follow a route and stop on its last step", .text = &session.route},
         {"--steps", "N", "Stop on the Nth step", .number = &session.step_limit,
          .given = &session.has_step_limit},
         {"--last", NULL, "Print only the last line", .flag = &session.prints_only_last},

@@ -72,3 +72,26 @@ bool render_is_keyframe(Stage *stage, Value render) {
     return vm_call(stage->vm, render, &stage->poisoned, 1, &result) &&
            !value_is(screen_owners(result), OBJECT_POISON);
 }
+
+Value screen_part_value(const Stage *stage, Value screen, ScreenPart part) {
+    Value owner = owners_find(screen_owners(screen), part.owner);
+    return part.key == PRESENCE ? value_from_int(value_is_some(owner))
+                                : owner_get(stage, owner, part.key);
+}
+
+Value screen_watched(Stage *stage, Value screen) {
+    Object *watched = value_object(screen_with_owners(stage, screen_owners(screen)));
+    watched->tag = TAG_UNCOMPARABLE;
+    watched->items[SCREEN_TOUCHED] = stage->nothing;
+    return value_from_object(watched);
+}
+
+bool screen_has_touched(Value screen, ScreenPart part) {
+    Value touched = value_field(screen, SCREEN_TOUCHED);
+    for (uint32_t i = 0; i < value_count(touched); i += 2) {
+        if (value_int(value_field(touched, i)) == part.owner &&
+            value_int(value_field(touched, i + 1)) == part.key)
+            return true;
+    }
+    return false;
+}

@@ -76,13 +76,25 @@ static inline uint8_t key_index(PropertyKey key) {
     return (uint8_t)key;
 }
 
+/* One property of one owner or, with the key PRESENCE, whether the owner is there at all. */
+typedef struct {
+    OwnerId owner;
+    PropertyKey key;
+} ScreenPart;
+
+#define PRESENCE UINT32_MAX
+/* As the key of a read: the presence and the plane of every entity. */
+#define EVERY_ENTITY (UINT32_MAX - 1)
+
 /* What all screens of one Vm share. */
 typedef struct {
     Vm *vm;
     Value defaults[PROPERTY_COUNT];
     Value empty;
-    Value poisoned; /* Fails whoever reads it. */
-    Value nothing;  /* An empty list. */
+    Value poisoned;                                                /* Fails whoever reads it. */
+    Value nothing;                                                 /* An empty list. */
+    void (*on_read)(void *watcher, Value screen, ScreenPart part); /* See screen_watched. */
+    void *watcher;
 } Stage;
 
 /* Registers the builtins of std::screen. The Stage must stay where it is. */
@@ -95,6 +107,7 @@ typedef enum {
     SCREEN_CURSOR,
     SCREEN_HORIZON,
     SCREEN_ON_MARK,
+    SCREEN_TOUCHED,
     SCREEN_FIELD_COUNT
 } ScreenField;
 
@@ -141,13 +154,14 @@ Value owner_get(const Stage *stage, Value owner, PropertyKey key);
 bool screen_enter_step(Stage *stage, Value before, Value render, Value *after);
 /* Whether a render, a function pointer, neither reads its input nor returns any of it. */
 bool render_is_keyframe(Stage *stage, Value render);
-/* One property of one owner or, with the key PRESENCE, whether the owner is there at all. */
-typedef struct {
-    OwnerId owner;
-    PropertyKey key;
-} ScreenPart;
-
-#define PRESENCE UINT32_MAX
+/* A bool for PRESENCE. With VALUE_NONE for the screen, what the part is while its owner is absent.
+ */
+Value screen_part_value(const Stage *stage, Value screen, ScreenPart part);
+Value screen_with_part(Stage *stage, Value screen, ScreenPart part, Value value);
+/* A copy whose reads go to `on_read`, and which lists the parts that are written, as owners and
+ * keys in turn, in SCREEN_TOUCHED. Comparing it is a fault. */
+Value screen_watched(Stage *stage, Value screen);
+bool screen_has_touched(Value screen, ScreenPart part);
 
 /* A part in which two unequal screens differ. */
 ScreenPart screen_find_difference(const Stage *stage, Value a, Value b);

@@ -13,8 +13,11 @@ static bool is_screen(Value value) {
 }
 
 /* The table of the screen that the first argument refers to. False after failing the call. */
-static bool read_owners(NativeCall *call, Value *owners) {
+static bool read_owners(NativeCall *call, ScreenPart part, Value *owners) {
+    const Stage *stage = call->context;
     const Value *screen = reference_target(call->args[0]);
+    if (screen && stage->on_read && value_is_some(value_field(*screen, SCREEN_TOUCHED)))
+        stage->on_read(stage->watcher, *screen, part);
     *owners = screen ? screen_owners(*screen) : VALUE_NONE;
     return value_is(*owners, OBJECT_RECORD) ||
            vm_fail(call->vm, E4014, "the screen cannot be read");
@@ -26,6 +29,13 @@ static Value *own_screen(NativeCall *call) {
     if (slot && is_screen(*slot)) return heap_own(&call->vm->heap, slot)->items;
     vm_fail(call->vm, E4014, "the screen cannot be changed");
     return NULL;
+}
+
+static void touch(NativeCall *call, Value *screen, ScreenPart part) {
+    Value *touched = &screen[SCREEN_TOUCHED];
+    if (!value_is(*touched, OBJECT_RECORD)) return;
+    heap_splice(&call->vm->heap, touched, value_count(*touched), 0,
+                (Value[]){value_from_int(part.owner), value_from_int(part.key)}, 2);
 }
 
 static void move_owner(Heap *heap, Value *from, Value *to, Value owner) {
@@ -64,26 +74,29 @@ static bool empty(NativeCall *call) {
 static bool spawn(NativeCall *call) {
     const Value *current = reference_target(call->args[0]);
     OwnerId id = value_int(call->args[1]);
-    if (current && value_is_some(owners_find(screen_owners(*current), id))) return true;
+    bool is_present = current && value_is_some(owners_find(screen_owners(*current), id));
+    if (is_present && !value_is_some(value_field(*current, SCREEN_TOUCHED))) return true;
     Value *screen = own_screen(call);
-    return screen && (is_poisoned(screen) || ensure_owner(call, screen, id));
+    if (screen) touch(call, screen, (ScreenPart){id, PRESENCE});
+    return screen && (is_present || is_poisoned(screen) || ensure_owner(call, screen, id));
 }
 
 static bool despawn(NativeCall *call) {
     Value *screen = own_screen(call);
-    Value owner = screen ? owners_find(screen[SCREEN_OWNERS],
-                                       MAX(value_int(value_field(call->args[1], 0)), 0))
-                         : VALUE_NONE;
+    if (!screen) return false;
+    OwnerId id = MAX(value_int(value_field(call->args[1], 0)), 0);
+    Value owner = owners_find(screen[SCREEN_OWNERS], id);
+    touch(call, screen, (ScreenPart){id, PRESENCE});
     if (value_is_some(owner))
         move_owner(&call->vm->heap, &screen[SCREEN_OWNERS], &screen[SCREEN_DESPAWNED], owner);
-    return screen != NULL;
+    return true;
 }
 
 static bool contains(NativeCall *call) {
     Value owners;
-    if (!read_owners(call, &owners)) return false;
-    call->result = value_from_int(
-        value_is_some(owners_find(owners, value_int(value_field(call->args[1], 0)))));
+    ScreenPart part = {value_int(value_field(call->args[1], 0)), PRESENCE};
+    if (!read_owners(call, part, &owners)) return false;
+    call->result = value_from_int(value_is_some(owners_find(owners, part.owner)));
     return true;
 }
 
@@ -91,7 +104,7 @@ static bool entities(NativeCall *call) {
     const Stage *stage = call->context;
     Heap *heap = &call->vm->heap;
     Value owners;
-    if (!read_owners(call, &owners)) return false;
+    if (!read_owners(call, (ScreenPart){WHOLE_SCREEN, EVERY_ENTITY}, &owners)) return false;
     call->result = stage->nothing;
     call->vm->fuel -= value_count(owners) / 64;
     for (uint32_t i = 0; i < value_count(owners); i++) {
@@ -107,8 +120,8 @@ static bool entities(NativeCall *call) {
 
 static bool read_property(NativeCall *call) {
     Value owners;
-    if (!read_owners(call, &owners)) return false;
     ScreenPart part = part_of(call->args[1]);
+    if (!read_owners(call, part, &owners)) return false;
     Value owner = owners_find(owners, part.owner);
     if (!value_is_some(owner))
         owner = owners_find(screen_despawned(*reference_target(call->args[0])), part.owner);
@@ -137,6 +150,7 @@ static bool store(NativeCall *call, Value *screen, ScreenPart part, Value value)
                        number_to_double(value));
     }
     if (is_poisoned(screen)) return true;
+    touch(call, screen, part);
     /* A handle taken before a despawn still changes the entity, without bringing it back. */
     Value *list =
         &screen[value_is_some(owners_find(screen[SCREEN_DESPAWNED], part.owner)) ? SCREEN_DESPAWNED
@@ -148,6 +162,17 @@ static bool store(NativeCall *call, Value *screen, ScreenPart part, Value value)
         return vm_fail(call->vm, E4014, "the screen cannot be changed");
     set_property(stage, &heap_own(&call->vm->heap, list)->items[at], part.key, value);
     return true;
+}
+
+Value screen_with_part(Stage *stage, Value screen, ScreenPart part, Value value) {
+    NativeCall call = {.vm = stage->vm, .context = stage};
+    value_share(screen);
+    Value *fields = heap_own(&stage->vm->heap, &screen)->items;
+    if (part.key != PRESENCE)
+        store(&call, fields, part, value);
+    else if (value && !value_is_some(owners_find(fields[SCREEN_OWNERS], part.owner)))
+        ensure_owner(&call, fields, part.owner);
+    return screen;
 }
 
 static bool write_property(NativeCall *call) {

@@ -3,6 +3,10 @@
 
 #include "vm/program.h"
 
+enum { SAY_RENDER = 2 };
+enum { CHOICE_RENDER_FIELD = 1, CHOICE_ARMS_FIELD };
+enum { ARM_LABEL, ARM_SHOWN, ARM_ANSWER };
+
 /* Each of the first five is an Option. */
 typedef struct {
     Value who, voice, render, text, history;
@@ -11,25 +15,28 @@ typedef struct {
 
 static inline Step step_unpack(const Site *site, Value step) {
     if (site->kind == SITE_SAY) {
-        return (Step){value_field(step, 0), value_field(step, 1), value_field(step, 2),
+        return (Step){value_field(step, 0), value_field(step, 1), value_field(step, SAY_RENDER),
                       value_field(step, 3), value_field(step, 4), VALUE_NONE};
     }
     /* `choice!` puts its line, if it has one, after the three fields that Kagari declares. */
-    return (Step){value_field(step, 3), value_field(step, 4), value_field(step, 1),
-                  value_field(step, 5), VALUE_NONE,           value_field(step, 2)};
+    return (Step){
+        value_field(step, 3), value_field(step, 4), value_field(step, CHOICE_RENDER_FIELD),
+        value_field(step, 5), VALUE_NONE,           value_field(step, CHOICE_ARMS_FIELD)};
 }
 
 static inline Value arm_label(Value arm) {
-    return value_field(arm, 0);
+    return value_field(arm, ARM_LABEL);
 }
 
 static inline bool arm_is_shown(Value arm) {
-    return value_field(arm, 1) != 0;
+    return value_field(arm, ARM_SHOWN) != 0;
 }
 
 static inline Value arm_answer(Value arm) {
-    return value_field(arm, 2);
+    return value_field(arm, ARM_ANSWER);
 }
 
 /* Calls and laps allowed between one step and the next. Only a huge `for` comes near it. */
 enum { STORY_BUDGET = 100000000 };
+/* The longest `for` that is checked, and the most visits to one step that a route can count. */
+enum { LAP_LIMIT = 1 << 20 };

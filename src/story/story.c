@@ -22,18 +22,26 @@ const Entry *story_find_entry(const Program *program, const char *name) {
     return matches == 1 ? found : NULL;
 }
 
-static void answer(Story *story, Value value) {
-    LIST_PUSH(story->route.decisions, (Decision){story->fiber->operand, value});
-    if (!value_is_int(value)) LIST_PUSH(story->kept, value);
+static void answer(Story *story, uint64_t decided, Value value) {
+    LIST_PUSH(story->route.decisions, (Decision){story->fiber->operand, decided});
     fiber_answer(story->fiber, value);
 }
 
-static Value draw(Story *story, const Shape *shape) {
-    Heap *heap = &story->runtime->vm->heap;
+static const Decision *next_guided(const Story *story) {
+    uint32_t made = story->route.decisions.count;
+    return story->guide && made < story->guide->decisions.count
+               ? &story->guide->decisions.items[made]
+               : NULL;
+}
+
+static void draw(Story *story, const Shape *shape) {
     /* The widest `Int` has one value more than a shape's size can say. */
     uint64_t last =
         shape->kind == SHAPE_INT ? (uint64_t)(shape->high - shape->low) : shape->size - 1;
-    return shape_value(heap, shape, random_up_to(&story->random, last));
+    const Decision *guided = next_guided(story);
+    story->has_strayed |= guided && guided->answer > last;
+    uint64_t outcome = guided ? MIN(guided->answer, last) : random_up_to(&story->random, last);
+    answer(story, outcome, shape_value(&story->runtime->vm->heap, shape, outcome));
 }
 
 static void insert_row(Story *story, uint32_t at, MenuRow row) {
@@ -83,7 +91,8 @@ static bool enter_step(Story *story) {
     count_visit(story);
     Value screen;
     bool entered =
-        screen_enter_step(&story->runtime->stage, story->screen, story->step.render, &screen);
+        screen_enter_step(&story->runtime->stage, story->screen,
+                          story->skips_renders ? VALUE_NONE : story->step.render, &screen);
     if (entered) story->screen = screen;
     if (entered && (story->site->kind == SITE_SAY || build_menu(story))) return true;
     vm->fault.origin = story->site->span;
@@ -96,7 +105,7 @@ static void run_to_step(Story *story) {
     story->menu.count = 0;
     FiberStatus status = fiber_run(vm, story->fiber, STORY_BUDGET);
     while (status == FIBER_DRAW) {
-        answer(story, draw(story, vm->program.sites.items[story->fiber->operand].answer));
+        draw(story, vm->program.sites.items[story->fiber->operand].answer);
         status = fiber_run(vm, story->fiber, vm->fuel);
     }
     /* A stretch of steps without renders runs no instruction that would collect. */
@@ -107,26 +116,29 @@ static void run_to_step(Story *story) {
     }
     story->status = status == FIBER_DONE ? STORY_ENDED : STORY_FAILED;
     story->result = status == FIBER_DONE ? story->fiber->value : VALUE_UNIT;
-    story->step = (Step){0};
+    if (status != FIBER_STEP) story->step = (Step){0};
 }
 
 Story *story_create(Runtime *runtime, const StoryDesc *desc) {
     Vm *vm = runtime->vm;
+    const Entry *entry = desc->guide ? desc->guide->entry : desc->entry;
+    Value arguments = desc->guide ? shape_value(&vm->heap, entry->arguments, desc->guide->arguments)
+                                  : desc->arguments;
     Story *story = NEW(Story);
-    *story = (Story){.runtime = runtime,
-                     .route = {.entry = desc->entry, .arguments = desc->arguments},
-                     .screen = runtime->stage.empty,
-                     .previous_screen = runtime->stage.empty,
-                     .fiber = fiber_create(vm),
-                     .random = random_seeded(desc->seed),
-                     .visits = NEW_ARRAY(SiteVisits, vm->program.sites.count)};
-    LIST_PUSH(story->kept, desc->arguments);
-    vm_add_root(vm,
-                (Root){.owner = story, .values = &story->screen, .count = 3, .list = &story->kept});
-    vm_reset_globals(vm);
-    uint32_t count = value_count(desc->arguments);
-    fiber_start(vm, story->fiber, value_from_int(desc->entry->function),
-                count ? value_object(desc->arguments)->items : NULL, count);
+    *story =
+        (Story){.runtime = runtime,
+                .route = {.entry = entry, .arguments = shape_index(entry->arguments, arguments)},
+                .guide = desc->guide,
+                .skips_renders = desc->skips_renders,
+                .screen = runtime->stage.empty,
+                .previous_screen = runtime->stage.empty,
+                .fiber = fiber_create(vm),
+                .random = random_seeded(desc->seed),
+                .visits = NEW_ARRAY(SiteVisits, vm->program.sites.count)};
+
+    vm_add_root(vm, (Root){.owner = story, .values = &story->screen, .count = 3});
+
+    fiber_start_entry(vm, story->fiber, entry, arguments);
     run_to_step(story);
     return story;
 }
@@ -136,8 +148,7 @@ void story_destroy(Story *story) {
     vm_remove_roots(story->runtime->vm, story);
     fiber_destroy(story->runtime->vm, story->fiber);
     LIST_FREE(story->menu);
-    LIST_FREE(story->route.decisions);
-    LIST_FREE(story->kept);
+    route_free(&story->route);
     memory_free(story->visits);
     memory_free(story);
 }
@@ -151,6 +162,41 @@ void story_advance(Story *story) {
 void story_choose(Story *story, uint32_t row) {
     assert(story->status == STORY_AT_CHOICE && row < story->menu.count &&
            story->menu.items[row].is_enabled);
-    answer(story, story->menu.items[row].answer);
+    Value chosen = story->menu.items[row].answer;
+    answer(story, value_tag(chosen), chosen);
     run_to_step(story);
+}
+
+bool story_has_arrived(const Story *story) {
+    const Route *guide = story->guide;
+    if (next_guided(story)) return false;
+    if (guide->site == ROUTE_OPEN) return story->status != STORY_AT_LINE;
+    return story->route.site == guide->site && story->route.visits == guide->visits &&
+           story->status != STORY_ENDED;
+}
+
+GuideStatus story_follow(Story *story) {
+    const Route *guide = story->guide;
+    if (story->has_strayed || story->route.decisions.count > guide->decisions.count)
+        return GUIDE_LOST;
+    if (story_has_arrived(story)) {
+        return route_digest(&story->route) ==
+                       (guide->expected_digest ? guide->expected_digest : route_digest(guide))
+                   ? GUIDE_ARRIVED
+                   : GUIDE_LOST;
+    }
+    /* Lines with no decision among them can go on for ever, and then so would this. */
+    if (story->status == STORY_AT_LINE && story->route.visits <= LAP_LIMIT) {
+        story_advance(story);
+        return GUIDE_ONWARD;
+    }
+    const Decision *decision = next_guided(story);
+    for (uint32_t row = 0; decision && row < story->menu.count; row++) {
+        if (!story->menu.items[row].is_enabled ||
+            value_tag(story->menu.items[row].answer) != decision->answer)
+            continue;
+        story_choose(story, row);
+        return GUIDE_ONWARD;
+    }
+    return GUIDE_LOST;
 }

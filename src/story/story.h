@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "story/route.h"
 #include "story/runtime.h"
 #include "story/step.h"
 
@@ -12,20 +13,6 @@ typedef enum {
     STORY_ENDED,  /* `result` is what the entry returned. */
     STORY_FAILED, /* The Vm's fault says why. */
 } StoryStatus;
-
-/* One thing that the player or chance decided. */
-typedef struct {
-    uint32_t site;
-    Value answer;
-} Decision;
-
-/* Enough to reach the current step again: nothing else that happened is free to differ. */
-typedef struct {
-    const Entry *entry;
-    Value arguments; /* A tuple. */
-    LIST(Decision) decisions;
-    uint32_t site, visits; /* The step, and how often it has been shown since the last decision. */
-} Route;
 
 typedef struct {
     Value label;
@@ -50,7 +37,8 @@ typedef struct {
 
     Fiber *fiber;
     Random random;
-    ValueList kept; /* Whatever in the route is an object. */
+    const Route *guide;
+    bool has_strayed, skips_renders;
     struct SiteVisits *visits;
 } Story;
 
@@ -58,6 +46,10 @@ typedef struct {
     const Entry *entry;
     Value arguments; /* A tuple of the entry's shape. */
     uint64_t seed;
+    /* A route to follow, instead of the first two. Its draws are used until they run out. It must
+     * outlive the story. */
+    const Route *guide;
+    bool skips_renders; /* For whoever needs the story alone: the screen then stays empty. */
 } StoryDesc;
 
 /* The entry of that name. Without one: the entry named `Main`, or the only one. NULL if none. */
@@ -72,3 +64,13 @@ void story_destroy(Story *story);
 void story_advance(Story *story);
 /* Picks an enabled row of the menu. */
 void story_choose(Story *story, uint32_t row);
+
+typedef enum {
+    GUIDE_ONWARD,  /* It moved to the next step. */
+    GUIDE_ARRIVED, /* It did not move: this is where the route ends, be it in a fault. */
+    GUIDE_LOST,    /* The route does not fit this game. */
+} GuideStatus;
+
+bool story_has_arrived(const Story *story);
+/* Takes one step along the guide. */
+GuideStatus story_follow(Story *story);

@@ -491,7 +491,7 @@ op_RETURN:
     NEXT();
 
 op_ENTER:
-    if (vm->entered) vm->entered[frame->function->index] = true;
+    if (vm->entered) vm->entered[frame->function->index] = 1;
     NEXT();
 op_STEP:
     fiber->value = B;

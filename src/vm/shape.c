@@ -65,3 +65,21 @@ Value shape_value(Heap *heap, const Shape *shape, uint64_t index) {
     }
     return value_from_object(record);
 }
+
+uint64_t shape_index(const Shape *shape, Value value) {
+    if (shape->kind == SHAPE_BOOL || shape->kind == SHAPE_INT) {
+        Integer number = value_integer(value);
+        return (uint64_t)((number.negative ? -number.magnitude : number.magnitude) -
+                          (Uint128)shape->low);
+    }
+    bool is_array = shape->kind == SHAPE_ARRAY;
+    uint64_t index = 0;
+    for (uint32_t i = 0; i < value_count(value); i++) {
+        const Shape *part =
+            is_array ? shape->element : shape->variants[value_tag(value)].fields[i].shape;
+        index = index * part->size + shape_index(part, value_field(value, i));
+    }
+    for (uint32_t tag = 0; !is_array && tag < value_tag(value); tag++)
+        index += variant_size(&shape->variants[tag]);
+    return index;
+}

@@ -49,3 +49,5 @@ struct Shape {
 void shape_measure(Shape *shape);
 /* The values in a fixed order; `index` is below the size. */
 Value shape_value(Heap *heap, const Shape *shape, uint64_t index);
+/* The reverse. */
+uint64_t shape_index(const Shape *shape, Value value);

@@ -35,6 +35,8 @@ static Equality compare_surface(Value a, Value b, Comparison *inner) {
     if (value_is_int(a) || value_is_int(b)) return VALUES_DIFFER;
     const Object *x = value_object(a);
     const Object *y = value_object(b);
+    if (x->kind == OBJECT_ANNOTATED && (x->tag | y->tag) == TAG_UNCOMPARABLE)
+        return VALUES_POISONED;
     if (x->kind >= OBJECT_CELL) {
         const Value *targets[] = {reference_target(a), reference_target(b)};
         if (!targets[0] || !targets[1]) return VALUES_DIFFER;

@@ -45,6 +45,8 @@ typedef struct {
 #define VALUE_INT_MAX (INT64_MAX >> 1)
 #define VALUE_INT_MIN (INT64_MIN >> 1)
 enum { TAG_SOME = 1 };
+/* On an annotated object: comparing it is a fault, as with poison. */
+enum { TAG_UNCOMPARABLE = 1 };
 
 /* One list may take 128 MiB. */
 enum { LIST_LENGTH_LIMIT = 1 << 24 };

@@ -170,6 +170,13 @@ void fiber_start(Vm *vm, Fiber *fiber, Value callee, const Value *args, uint32_t
     fiber->status = fiber_enter(vm, fiber, callee, 0, count) ? FIBER_READY : FIBER_FAILED;
 }
 
+void fiber_start_entry(Vm *vm, Fiber *fiber, const Entry *entry, Value arguments) {
+    uint32_t count = value_count(arguments);
+    vm_reset_globals(vm);
+    fiber_start(vm, fiber, value_from_int(entry->function),
+                count ? value_object(arguments)->items : NULL, count);
+}
+
 void fiber_answer(Fiber *fiber, Value answer) {
     assert(fiber->status == FIBER_STEP || fiber->status == FIBER_DRAW);
     Frame *frame = &LIST_LAST(fiber->frames);

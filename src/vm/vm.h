@@ -78,8 +78,8 @@ struct Vm {
     LIST(Native) natives;
     LIST(Fiber *) fibers;
     LIST(Root) roots;
-    bool *entered; /* If given, records by function which scenes have run. */
-    Fiber *caller; /* Runs vm_call. */
+    uint8_t *entered; /* If given, gets a 1 for each scene that runs, by function. */
+    Fiber *caller;    /* Runs vm_call. */
 };
 
 enum {
@@ -119,6 +119,8 @@ Fiber *fiber_create(Vm *vm);
 void fiber_destroy(Vm *vm, Fiber *fiber);
 /* Abandons what the fiber was doing. `callee` is a function pointer or a closure. */
 void fiber_start(Vm *vm, Fiber *fiber, Value callee, const Value *args, uint32_t count);
+/* Gives the story variables their initial values too. `arguments` is the entry's tuple. */
+void fiber_start_entry(Vm *vm, Fiber *fiber, const Entry *entry, Value arguments);
 /* Runs until the fiber ends, waits, or has used `budget` steps, which is a fault. */
 FiberStatus fiber_run(Vm *vm, Fiber *fiber, int64_t budget);
 /* Answers the step or draw that the fiber waits at. */

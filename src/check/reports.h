@@ -1,0 +1,36 @@
+/* What the checkers find, and the words for it. Both report a fault only on meeting it in the real
+ * VM, so they share every message. */
+#pragma once
+
+#include "check/check.h"
+#include "story/route.h"
+
+typedef enum { REACH_UNKNOWN, REACH_SOMETIMES, REACH_NEVER } Reach;
+
+typedef struct {
+    Span span;
+    const char *words;
+} Question;
+
+/* Faults go straight to the diagnostics. This holds what can be judged only at the end. */
+typedef struct {
+    const CheckDesc *desc;
+    uint8_t *steps, *scenes; /* A Reach for each site, and for each function. */
+    bool story_can_fail;     /* Then a step may be dead only because of the fault. */
+    LIST(Question) undecided;
+    Map keyframes; /* For each render plus one: 1 if it is a keyframe, 2 if not. */
+    Arena arena;
+} Findings;
+
+void leave_undecided(Findings *findings, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Attaches a route, and a note of its last choices that begins with `lead`. It replays the route,
+ * so the Vm's story variables change. */
+void tell_route(const CheckDesc *desc, Diagnostic *diag, const char *lead, const Route *route);
+
+/* These describe the state that the Vm is in, or the fault that it has just met. */
+Diagnostic *report_stuck_choice(const CheckDesc *desc, const Site *site);
+Diagnostic *report_story_fault(Findings *findings);
+Diagnostic *report_render_fault(const CheckDesc *desc, const Site *site, uint32_t render);
+
+const char *render_name(const Program *program, uint32_t render, Buffer *space);

@@ -1,0 +1,130 @@
+#include "check/symbolic/bdd.h"
+
+#include "base/map.h"
+
+enum { FIRST_SIZE = 256, NODE_LIMIT = 6000000, MEMO_MASK_LIMIT = (1 << 20) - 1 };
+
+/* For a replacement, `c` is BDD_KEEP and `b` tells one from another. */
+typedef struct BddMemo {
+    Bdd a, b, c, result;
+} BddMemo;
+
+static uint32_t hash_three(uint32_t a, uint32_t b, uint32_t c) {
+    return (uint32_t)(hash_mix(map_pair(a, b) * 0x9E3779B97F4A7C15u, c) >> 20);
+}
+
+static Bdd *find_node(const Bdds *bdds, BddNode node) {
+    for (uint32_t at = hash_three(node.level, node.low, node.high);; at++) {
+        Bdd *slot = &bdds->unique[at & bdds->mask];
+        const BddNode *known = &bdds->nodes.items[*slot];
+        if (!*slot ||
+            (known->level == node.level && known->low == node.low && known->high == node.high))
+            return slot;
+    }
+}
+
+static void resize(Bdds *bdds, uint32_t size) {
+    memory_free(bdds->unique);
+    memory_free(bdds->memos);
+    bdds->mask = size - 1;
+    bdds->unique = NEW_ARRAY(Bdd, size);
+    bdds->memos = NEW_ARRAY(BddMemo, (bdds->mask & MEMO_MASK_LIMIT) + 1);
+    for (Bdd bdd = BDD_TRUE + 1; bdd < bdds->nodes.count; bdd++)
+        *find_node(bdds, bdds->nodes.items[bdd]) = bdd;
+}
+
+void bdds_init(Bdds *bdds, int64_t work) {
+    *bdds = (Bdds){.work = work};
+    for (int leaf = 0; leaf < 2; leaf++) LIST_PUSH(bdds->nodes, (BddNode){.level = BDD_LEAF});
+    resize(bdds, FIRST_SIZE);
+}
+
+void bdds_destroy(Bdds *bdds) {
+    LIST_FREE(bdds->nodes);
+    memory_free(bdds->unique);
+    memory_free(bdds->memos);
+    *bdds = (Bdds){0};
+}
+
+Bdd bdd_node(Bdds *bdds, uint32_t level, Bdd low, Bdd high) {
+    if (low == high) return low;
+    BddNode node = {level, low, high};
+    Bdd *slot = find_node(bdds, node);
+    if (*slot) return *slot;
+    if (bdds->nodes.count >= NODE_LIMIT) {
+        bdds->work = -1;
+        return BDD_FALSE;
+    }
+    Bdd added = *slot = bdds->nodes.count;
+    LIST_PUSH(bdds->nodes, node);
+    if (bdds->nodes.count > bdds->mask / 4 * 3) resize(bdds, (bdds->mask + 1) * 2);
+    return added;
+}
+
+static BddMemo *memo_for(const Bdds *bdds, Bdd a, Bdd b, Bdd c) {
+    return &bdds->memos[hash_three(a, b, c) & bdds->mask & MEMO_MASK_LIMIT];
+}
+
+static BddNode split(const Bdds *bdds, Bdd bdd, uint32_t level) {
+    return bdds->nodes.items[bdd].level == level ? bdds->nodes.items[bdd]
+                                                 : (BddNode){level, bdd, bdd};
+}
+
+Bdd bdd_if(Bdds *bdds, Bdd condition, Bdd then, Bdd otherwise) {
+    if (then == condition) then = BDD_TRUE;
+    if (otherwise == condition) otherwise = BDD_FALSE;
+    if (condition == BDD_TRUE || then == otherwise) return then;
+    if (condition == BDD_FALSE) return otherwise;
+    if (then == BDD_TRUE && otherwise == BDD_FALSE) return condition;
+    const BddMemo *memo = memo_for(bdds, condition, then, otherwise);
+    if (memo->a == condition && memo->b == then && memo->c == otherwise) return memo->result;
+    if (--bdds->work < 0) return BDD_FALSE;
+    const BddNode *nodes = bdds->nodes.items;
+    uint32_t level = MIN(nodes[condition].level, MIN(nodes[then].level, nodes[otherwise].level));
+    BddNode c = split(bdds, condition, level);
+    BddNode t = split(bdds, then, level);
+    BddNode o = split(bdds, otherwise, level);
+    Bdd low = bdd_if(bdds, c.low, t.low, o.low);
+    Bdd result = bdd_node(bdds, level, low, bdd_if(bdds, c.high, t.high, o.high));
+    *memo_for(bdds, condition, then, otherwise) = (BddMemo){condition, then, otherwise, result};
+    return result;
+}
+
+static Bdd replace(Bdds *bdds, Bdd bdd, const Bdd *by_level, uint32_t count) {
+    BddNode node = bdds->nodes.items[bdd];
+    if (node.level >= count) return bdd;
+    const BddMemo *memo = memo_for(bdds, bdd, bdds->pass, BDD_KEEP);
+    if (memo->a == bdd && memo->b == bdds->pass && memo->c == BDD_KEEP) return memo->result;
+    if (--bdds->work < 0) return BDD_FALSE;
+    Bdd by = by_level[node.level];
+    Bdd low = by == BDD_TRUE ? BDD_FALSE : replace(bdds, node.low, by_level, count);
+    Bdd high = by == BDD_FALSE ? BDD_FALSE : replace(bdds, node.high, by_level, count);
+    Bdd result =
+        by == BDD_EITHER
+            ? bdd_or(bdds, low, high)
+            : bdd_if(bdds, by == BDD_KEEP ? bdd_node(bdds, node.level, BDD_FALSE, BDD_TRUE) : by,
+                     high, low);
+    *memo_for(bdds, bdd, bdds->pass, BDD_KEEP) = (BddMemo){bdd, bdds->pass, BDD_KEEP, result};
+    return result;
+}
+
+Bdd bdd_replace(Bdds *bdds, Bdd bdd, const Bdd *by_level, uint32_t count) {
+    bdds->pass++;
+    return replace(bdds, bdd, by_level, count);
+}
+
+bool bdd_holds(const Bdds *bdds, Bdd bdd, const bool *by_level) {
+    while (bdd > BDD_TRUE) {
+        BddNode node = bdds->nodes.items[bdd];
+        bdd = by_level[node.level] ? node.high : node.low;
+    }
+    return bdd == BDD_TRUE;
+}
+
+void bdd_pick(const Bdds *bdds, Bdd bdd, bool *by_level) {
+    while (bdd > BDD_TRUE) {
+        BddNode node = bdds->nodes.items[bdd];
+        by_level[node.level] = node.low == BDD_FALSE;
+        bdd = by_level[node.level] ? node.high : node.low;
+    }
+}

@@ -1,0 +1,70 @@
+/* The state of turning bytecode into a Model. Registers hold terms, so a computation makes no node
+ * until its result is tested or stored. */
+#pragma once
+
+#include "check/symbolic/model.h"
+
+typedef struct {
+    Model *model;
+    Terms *terms;
+    const Program *program;
+    const Wanted *wanted;
+    const Term **globals; /* Each a tree of variables. */
+    uint32_t recursion_limit;
+    uint64_t work;
+    Arena scratch;
+} Builder;
+
+/* One way through a function, so far. */
+typedef struct {
+    uint32_t node; /* NO_NODE once it has ended. */
+    const Term **registers;
+} Flow;
+
+typedef LIST(Flow) FlowList;
+
+/* One inlined call. */
+typedef struct Activation {
+    const struct Activation *caller;
+    const Function *function;
+    uint32_t depth;
+    IndexList held_locals; /* The variables that the callers hold. */
+    Map waiting;           /* By instruction, a FlowList. */
+    FlowList returns;      /* With the result in register 0. */
+    uint32_t pc;
+    Flow flow;
+} Activation;
+
+/* build_flow.c */
+uint32_t node_add(Builder *b, NodeKind kind, uint32_t previous);
+uint32_t assume(Builder *b, uint32_t branch, const Term *condition, bool truth);
+void end_flow(Builder *b, Activation *a, NodeKind kind);
+void refuse(Builder *b, const Activation *a, const char *obstacle);
+bool is_live(const Builder *b, const Activation *a, uint32_t pc, uint32_t reg);
+Flow flow_copy(Builder *b, const Activation *a, uint32_t node);
+/* Leaves a flow to wait at `pc`, or as far beyond it as its constants take it. */
+void send(Builder *b, Activation *a, Flow flow, uint32_t pc);
+/* One flow for several. Registers that are not live at `pc` are dropped; with NO_NODE, all but 0.
+ */
+Flow merge(Builder *b, Activation *a, FlowList flows, uint32_t pc);
+/* Runs the function from `flow`, and gives its result. */
+const Term *inline_call(Builder *b, Activation *callee, uint32_t *node);
+
+/* build_values.c */
+void assign(Builder *b, uint32_t *node, uint32_t *open, const Term *variable, const Term *term);
+/* Copies into new variables whatever in `term` has one of these Mentions. */
+const Term *detach(Builder *b, uint32_t *node, uint32_t *open, const Term *term, uint32_t mentions);
+/* Makes the live registers say exactly what is in the state, and lists the locals among that. */
+void pin_registers(Builder *b, Activation *a, uint32_t pc, uint32_t limit, uint32_t mentions,
+                   IndexList *locals);
+void check_for_fault(Builder *b, Activation *a, const Term *term);
+const Term *load(Builder *b, Activation *a, const Term *address);
+void store(Builder *b, Activation *a, const Term *address, const Term *value);
+/* Any instruction that neither jumps, calls nor waits. */
+void translate_operation(Builder *b, Activation *a, Instruction in);
+/* The condition under which a conditional jump is taken. */
+const Term *jump_condition(Builder *b, const Flow *flow, Instruction in);
+
+/* build_calls.c */
+void translate_call(Builder *b, Activation *a, Instruction in);
+void translate_wait(Builder *b, Activation *a, Instruction in);

@@ -1,0 +1,127 @@
+/* The story as one graph over variables with finitely many values. Calls are inlined, so a node
+ * stands for a place and its whole call stack.
+ *
+ * Nodes are in program order: every edge leads forward except the one that closes a loop, and a
+ * loop is a run of consecutive nodes. */
+#pragma once
+
+#include "check/symbolic/term.h"
+#include "story/route.h"
+
+#define NO_NODE UINT32_MAX
+
+typedef enum {
+    NODE_FORK,   /* The player or chance picks one of the successors that holds. */
+    NODE_BRANCH, /* Exactly one of the successors holds. */
+    NODE_ASSUME, /* Follows those two: passed only where `term` is `truth`. */
+    NODE_JOIN,
+    NODE_ASSIGN, /* All at once. */
+    NODE_STEP,
+    NODE_ENTER, /* A scene begins. */
+    NODE_GOAL,  /* A wanted step, with the wanted condition true. */
+    /* These have no successors. */
+    NODE_END,
+    NODE_FAULT,
+    NODE_CUT, /* A recursion goes deeper than was inlined. */
+} NodeKind;
+
+/* As the `site` of a fork. */
+enum { FORK_ENTRY = UINT32_MAX - 2, FORK_ARGUMENT };
+
+typedef struct {
+    uint32_t variable;
+    const Term *term;
+} Assignment;
+
+typedef struct {
+    NodeKind kind;
+    bool truth;
+    uint32_t previous; /* Of a join, its immediate dominator. */
+    uint32_t site;     /* Or the function, of NODE_ENTER. */
+    Span span;         /* Of a sink. */
+    const Term *term;  /* Of a step, its Option<Render>. */
+    union {
+        uint64_t answer;   /* Of an assumption after a fork. */
+        IndexList sources; /* Of a join. */
+        LIST(Assignment) assignments;
+        IndexList locals; /* Of a step: the local variables that are part of its state. */
+    };
+} Node;
+
+typedef struct {
+    const Term *term;
+    Value initial;      /* Of a story variable. Others are set before they are read. */
+    const Shape *shape; /* If it is known. */
+    IndexList writers;  /* Nodes, in order. */
+    /* See domains.c. */
+    ValueList domain;
+    Map positions; /* In the domain, plus one. */
+    bool has_domain, is_too_wide;
+} Variable;
+
+/* Steps to mark with a NODE_GOAL. */
+typedef struct {
+    const bool *sites;
+    int64_t condition; /* An instant procedure that gives a bool; negative for none. */
+} Wanted;
+
+/* Where a node stands in the graph; see graph.c. */
+typedef struct {
+    uint32_t first_successor, successor_count;
+    uint32_t order, order_end;     /* Its subtree of the dominator tree, in preorder. */
+    uint32_t frontier;             /* The first link of its dominance frontier, plus one. */
+    uint32_t loop;                 /* The head of the innermost loop that it is in, or NO_NODE. */
+    uint32_t loop_end, outer_loop; /* Of a head. */
+    /* The nearest dominator that bears on whether it is reached: counting only branches that can
+     * pass it by, or also the tests of loops and of faults. */
+    uint32_t guard, weak_guard;
+    uint32_t distance; /* To an ending. */
+} Placement;
+
+typedef struct {
+    uint32_t join, next;
+} FrontierLink;
+
+typedef struct {
+    Terms terms;
+    LIST(Node) nodes;
+    LIST(Variable) variables;
+    Placement *places;
+    IndexList successors;
+    uint32_t *by_order;
+    LIST(FrontierLink) frontiers;
+    Map term_values;
+    /* Why the story could not be modelled, if it could not. */
+    const char *obstacle;
+    Span obstacle_span;
+    Arena arena;
+} Model;
+
+/* `wanted` may be NULL. False if there is an obstacle. Destroy it either way. */
+bool model_build(Model *model, Vm *vm, const Wanted *wanted);
+void model_destroy(Model *model);
+const Term *model_add_variable(Model *model, uint32_t mentions, Value initial);
+
+/* graph.c */
+void model_place_nodes(Model *model);
+
+static inline bool dominates(const Model *model, uint32_t a, uint32_t b) {
+    return model->places[a].order <= model->places[b].order &&
+           model->places[b].order < model->places[a].order_end;
+}
+
+static inline const uint32_t *successors_of(const Model *model, uint32_t node) {
+    return model->successors.items + model->places[node].first_successor;
+}
+
+/* The last node that a way from `from` to `to`, which it dominates, can pass. */
+uint32_t window_end(const Model *model, uint32_t from, uint32_t to);
+/* Where the first item greater than `after` is in a sorted list. */
+uint32_t first_after(const IndexList *sorted, uint32_t after);
+
+/* domains.c: the values that can occur if every assignment can run in any order. */
+void variable_admit(Variable *variable, Value value);
+/* False if there are too many to list. */
+bool variable_find_domain(Model *model, uint32_t variable);
+/* NULL if there are too many to list. */
+const ValueList *term_values(Model *model, const Term *term);

@@ -1,0 +1,63 @@
+/* Questions about the model, and what answering them shares.
+ *
+ * A question is put to a slice: the few nodes that write the variables it tracks, and the branches
+ * around them. Everything else is taken to allow anything, so "impossible" is always true of the
+ * story. "Possible" may not be, so it counts only once a route has been played on the real VM; if
+ * none can be, the slice is widened and the question is put again. */
+#pragma once
+
+#include "check/reports.h"
+#include "check/symbolic/model.h"
+
+/* An assignment that happens at a node although the model does not have it. */
+typedef struct {
+    uint32_t node;
+    Assignment assignment;
+} ExtraWrite;
+
+typedef struct {
+    uint32_t goal;
+    const Term *condition; /* Must hold on arriving there. */
+    /* If given, the question is whether two arrivals in one state can differ in this. */
+    const Term *varying;
+    IndexList tracked;
+    LIST(ExtraWrite) writes;
+    IndexList forced; /* Assumptions that a failed run has shown to matter. */
+    /* A dominator of the goal at which to start with nothing known, or 0 for the real start. */
+    uint32_t floor;
+    bool takes_weak_guards;
+    IndexList compared; /* Set by answering it: the variables that the last slice tracked. */
+} Query;
+
+void query_free(Query *query);
+void query_track(Query *query, const Term *term);
+
+typedef struct {
+    Model model;
+    Findings *findings;
+    int64_t work; /* Left for all questions. */
+    /* Scratch space for slices, valid where it carries the current stamp. */
+    struct NodeMark *marks;
+    LIST(struct VariableMark) variable_marks;
+    uint32_t stamp;
+    ValueList run_values[2]; /* Where the latest steered runs ended. */
+} Prover;
+
+/* False if the story cannot be modelled. Destroy it either way. */
+bool prover_init(Prover *prover, Findings *findings, const Wanted *wanted);
+void prover_destroy(Prover *prover);
+
+typedef enum { VERDICT_IMPOSSIBLE, VERDICT_POSSIBLE, VERDICT_UNDECIDED } Verdict;
+
+/* With VERDICT_POSSIBLE, fills one route, or two if the query has `varying`. Free them. */
+Verdict query_answer(Prover *prover, Query *query, Route routes[2]);
+/* The same, and plays the routes, which reports whatever is wrong on them. */
+Verdict query_confirm(Prover *prover, Query *query);
+/* Whether the query as it stands, without widening, is shown impossible. */
+bool query_is_refuted(Prover *prover, Query *query);
+
+/* Whether a variable's value is part of the story's state at a step. */
+static inline bool is_in_state(const Model *model, uint32_t step, uint32_t variable) {
+    return !(model->variables.items[variable].term->mentions & MENTIONS_LOCAL) ||
+           list_holds(&model->nodes.items[step].locals, variable);
+}

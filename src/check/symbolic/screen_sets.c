@@ -1,0 +1,235 @@
+#include "check/symbolic/screen_sets.h"
+
+enum { SET_LIMIT = 256, LEAF_LIMIT = 4096, WORK_LIMIT = 400000000 };
+
+static ValueList set_values(const ScreenSets *s, uint32_t set, uint32_t part) {
+    Str bytes = s->sets.strings.items[set];
+    if (!set) return (ValueList){&s->renders.parts.items[part].initial, 1, 0};
+    return (ValueList){(Value *)bytes.data, (uint32_t)(bytes.size / sizeof(Value)), 0};
+}
+
+static IndexList screen_view(const ScreenSets *s, uint32_t screen) {
+    Str bytes = s->screens.strings.items[screen];
+    return (IndexList){(uint32_t *)bytes.data, (uint32_t)(bytes.size / sizeof(uint32_t)), 0};
+}
+
+static uint32_t set_of_part(IndexList screen, uint32_t part) {
+    return part < screen.count ? screen.items[part] : 0;
+}
+
+ValueList screen_sets_values(const ScreenSets *sets, uint32_t node, uint32_t part) {
+    return set_values(sets, set_of_part(screen_view(sets, sets->after[node] - 1), part), part);
+}
+
+static uint32_t intern_set(ScreenSets *s, const Value *values, uint32_t count, uint32_t part) {
+    if (count == 1 && values[0] == s->renders.parts.items[part].initial) return 0;
+    return interner_add(&s->sets, (Str){(const char *)values, count * sizeof(Value)});
+}
+
+static uint32_t intern_screen(ScreenSets *s, IndexList *screen) {
+    s->work -= screen->count;
+    while (screen->count && !LIST_LAST(*screen)) screen->count--;
+    uint32_t id = interner_add(
+        &s->screens, (Str){(const char *)screen->items, screen->count * sizeof(uint32_t)});
+    LIST_FREE(*screen);
+    return id;
+}
+
+static void fail(ScreenSets *s, uint32_t node, const char *reason) {
+    const Model *model = s->renders.model;
+    while (node && model->nodes.items[node].kind != NODE_STEP)
+        node = model->nodes.items[node].previous;
+    const Program *program = &model->terms.vm->program;
+    Span span = node ? program->sites.items[model->nodes.items[node].site].span
+                     : program->functions.items[program->entries.items->function]->span;
+    if (!s->has_failed)
+        leave_undecided(s->findings, span,
+                        "whether every route shows the right screens, because %s", reason);
+    s->has_failed = true;
+}
+
+static uint32_t unite(ScreenSets *s, uint32_t a, uint32_t b, uint32_t part, uint32_t node) {
+    if (a == b) return a;
+    ValueList first = set_values(s, a, part);
+    ValueList second = set_values(s, b, part);
+    Value values[2 * SET_LIMIT];
+    uint32_t count = 0;
+    for (uint32_t i = 0, j = 0; i < first.count || j < second.count; count++) {
+        values[count] = j == second.count || (i < first.count && first.items[i] < second.items[j])
+                            ? first.items[i]
+                            : second.items[j];
+        i += i < first.count && first.items[i] == values[count];
+        j += j < second.count && second.items[j] == values[count];
+    }
+    if (count <= SET_LIMIT) return intern_set(s, values, count, part);
+    Buffer reason = {0};
+    screen_describe_part(s->renders.parts.items[part].address, &reason);
+    buffer_format(&reason, " may take over %d values here", SET_LIMIT);
+    fail(s, node, reason.data);
+    buffer_free(&reason);
+    return a;
+}
+
+/* These two take and give a screen plus one, or 0 for none. */
+static uint32_t join(ScreenSets *s, uint32_t a, uint32_t b, uint32_t node) {
+    if (!a || !b || a == b) return a ? a : b;
+    uint64_t key = map_pair(MIN(a, b), MAX(a, b));
+    if (map_get(&s->joined, key)) return (uint32_t)map_get(&s->joined, key);
+    IndexList first = screen_view(s, a - 1);
+    IndexList second = screen_view(s, b - 1);
+    IndexList both = {0};
+    for (uint32_t part = 0; part < MAX(first.count, second.count); part++)
+        LIST_PUSH(both, unite(s, set_of_part(first, part), set_of_part(second, part), part, node));
+    uint32_t result = intern_screen(s, &both) + 1;
+    map_put(&s->joined, key, result);
+    return result;
+}
+
+typedef struct {
+    uint32_t node, render, before;
+    PartValues known;
+    uint32_t leaves;
+} Application;
+
+static uint32_t apply_leaf(ScreenSets *s, const Application *a, const Effect *leaf) {
+    Renders *renders = &s->renders;
+    IndexList before = screen_view(s, a->before - 1);
+    IndexList after = {0};
+    for (uint32_t part = 0; part < renders->parts.count; part++) {
+        Value value;
+        bool is_set = effect_writes(renders, leaf, part, &value);
+        for (uint32_t i = 0; i < a->known.count && !is_set; i++) {
+            value = a->known.items[i].value;
+            is_set = a->known.items[i].part == part;
+        }
+        if (is_set)
+            variable_admit(
+                &renders->model->variables.items[renders->parts.items[part].variable->number],
+                value);
+        LIST_PUSH(after, is_set ? intern_set(s, &value, 1, part) : set_of_part(before, part));
+    }
+    s->work -= (int64_t)renders->parts.count * leaf->writes.count / 16;
+    return intern_screen(s, &after) + 1;
+}
+
+static uint32_t apply_effect(ScreenSets *s, Application *a, Effect *effect) {
+    if (effect->kind == EFFECT_OPAQUE)
+        fail(s, a->node, "this render compares whole screens, or removes the background");
+    if (a->leaves > LEAF_LIMIT || a->known.count > SET_LIMIT)
+        fail(s, a->node, "this render reads too many parts of the screen");
+    if (s->has_failed || effect->kind == EFFECT_IMPOSSIBLE) return 0;
+    if (effect->kind != EFFECT_READS) {
+        a->leaves++;
+        return apply_leaf(s, a, effect);
+    }
+    uint32_t result = 0;
+    uint32_t set = set_of_part(screen_view(s, a->before - 1), effect->part);
+    for (uint32_t i = 0; i < set_values(s, set, effect->part).count; i++) {
+        LIST_PUSH(a->known, (PartValue){effect->part, set_values(s, set, effect->part).items[i]});
+        result = join(s, result,
+                      apply_effect(s, a, effect_case(&s->renders, a->render, effect, &a->known)),
+                      a->node);
+        a->known.count--;
+    }
+    return result;
+}
+
+static uint32_t apply_step(ScreenSets *s, uint32_t node, uint32_t before) {
+    Model *model = s->renders.model;
+    const Term *render = model->nodes.items[node].term;
+    if (!before || render == model->terms.falsehood) return before;
+    uint64_t key = map_pair(render->id, before);
+    if (map_get(&s->rendered, key)) return (uint32_t)map_get(&s->rendered, key);
+    const ValueList *options = term_values(model, render);
+    if (!options) fail(s, node, "this step has too many renders to choose from");
+    uint32_t after = 0;
+    for (uint32_t i = 0; options && i < options->count; i++) {
+        Value option = options->items[i];
+        Application a = {
+            .node = node, .render = (uint32_t)value_int(value_field(option, 0)), .before = before};
+        after = join(s, after,
+                     value_count(option) ? apply_effect(s, &a, render_effect(&s->renders, a.render))
+                                         : before,
+                     node);
+        LIST_FREE(a.known);
+    }
+    if (after) map_put(&s->rendered, key, after);
+    return after;
+}
+
+/* Goes round each loop until its head is settled before going on. */
+static void spread(ScreenSets *s) {
+    const Model *model = s->renders.model;
+    s->after[0] = 1;
+    for (uint32_t at = 1; at < model->nodes.count && !s->has_failed;) {
+        const Node *node = &model->nodes.items[at];
+        uint32_t screen = node->kind == NODE_JOIN ? s->after[at] : s->after[node->previous];
+        for (uint32_t i = 0; node->kind == NODE_JOIN && i < node->sources.count; i++)
+            screen = join(s, screen, s->after[node->sources.items[i]], at);
+        s->after[at] = node->kind == NODE_STEP ? apply_step(s, at, screen) : screen;
+        if (--s->work < 0) fail(s, at, "that takes too long");
+        uint32_t head = model->places[at].successor_count ? successors_of(model, at)[0] : NO_NODE;
+        at = head <= at && join(s, s->after[head], s->after[at], at) != s->after[head] ? head
+                                                                                       : at + 1;
+    }
+}
+
+/* A part that is first met late was not kept by the keyframes before, which is right only where
+ * blank and initial agree: everywhere but on the background. */
+static void meet_the_background(ScreenSets *s) {
+    static const PropertyKey keys[] = {PRESENCE, PROPERTY_PLANE << 8, PROPERTY_OPACITY << 8};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        renders_find_part(&s->renders, (ScreenPart){BACKGROUND_ID, keys[i]});
+    renders_find_part(&s->renders, (ScreenPart){WHOLE_SCREEN, PRESENCE});
+}
+
+static void list_writers(ScreenSets *s) {
+    Renders *renders = &s->renders;
+    const Model *model = renders->model;
+    Map written = {0};
+    for (uint32_t at = 0; at < model->nodes.count; at++) {
+        const Node *node = &model->nodes.items[at];
+        if (node->kind != NODE_STEP || node->term == model->terms.falsehood || !s->after[at])
+            continue;
+        IndexList *parts = map_get_pointer(&written, node->term->id);
+        for (uint32_t part = parts ? renders->parts.count : 0; part < renders->parts.count;
+             part++) {
+            if (!parts) parts = ARENA_NEW(&renders->arena, IndexList);
+            if (render_term(renders, node->term, part) != renders->parts.items[part].variable)
+                LIST_ADD(&renders->arena, *parts, part);
+        }
+        if (!parts) continue;
+        map_put_pointer(&written, node->term->id, parts);
+        LIST_EACH (part, *parts) LIST_ADD(&renders->arena, renders->parts.items[*part].writers, at);
+    }
+    map_free(&written);
+}
+
+bool screen_sets_find(ScreenSets *sets, Model *model, Findings *findings) {
+    *sets = (ScreenSets){.renders = {.model = model, .stage = &findings->desc->runtime->stage},
+                         .findings = findings,
+                         .after = NEW_ARRAY(uint32_t, model->nodes.count),
+                         .work = WORK_LIMIT};
+    interner_add(&sets->sets, str_from(""));
+    interner_add(&sets->screens, str_from(""));
+    meet_the_background(sets);
+    for (uint32_t known = 0; known != sets->renders.parts.count && !sets->has_failed &&
+                             (!known || sets->renders.lists_entities);) {
+        known = sets->renders.parts.count;
+        map_free(&sets->renders.effects);
+        map_free(&sets->rendered);
+        memset(sets->after, 0, model->nodes.count * sizeof *sets->after);
+        spread(sets);
+    }
+    if (!sets->has_failed) list_writers(sets);
+    return !sets->has_failed;
+}
+
+void screen_sets_destroy(ScreenSets *sets) {
+    renders_destroy(&sets->renders);
+    interner_free(&sets->sets);
+    interner_free(&sets->screens);
+    map_free(&sets->rendered);
+    map_free(&sets->joined);
+    memory_free(sets->after);
+}

@@ -1,0 +1,198 @@
+/* Builds a sparse graph, as Choi, Cytron and Ferrante do: the nodes that matter, the joins where
+ * their effects meet, and an edge wherever the model has a path that passes none of them. */
+#include "check/symbolic/slice.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Slice *slice;
+    Prover *prover;
+    Model *model;
+    uint32_t floor, end;
+    IndexList marked;
+    IndexList anchors; /* Nodes whose guards are still to be marked. */
+    LIST(ExtraWrite) writes;
+} Cutter;
+
+static bool in_window(const Cutter *c, uint32_t node) {
+    return node > c->floor && node <= c->end && dominates(c->model, c->floor, node);
+}
+
+static void mark(Cutter *c, uint32_t node) {
+    NodeMark *mark = &c->prover->marks[node];
+    if (mark->stamp == c->prover->stamp) return;
+    mark->stamp = c->prover->stamp;
+    LIST_PUSH(c->marked, node);
+}
+
+static void track_variable(Cutter *c, uint32_t variable) {
+    VariableMark *mark = &c->prover->variable_marks.items[variable];
+    if (mark->stamp == c->prover->stamp) return;
+    *mark = (VariableMark){c->prover->stamp, 0};
+    if (!variable_find_domain(c->model, variable)) return;
+    LIST_ADD(&c->slice->arena, c->slice->fields, (Field){.variable = variable});
+    mark->field = c->slice->fields.count;
+}
+
+static void track_term(Cutter *c, const Term *term) {
+    if (term->kind == TERM_VARIABLE) track_variable(c, term->number);
+    for (uint32_t i = 0; i < term->count; i++) track_term(c, term->parts[i]);
+}
+
+static void add_write(Cutter *c, ExtraWrite write) {
+    mark(c, write.node);
+    LIST_PUSH(c->anchors, write.node);
+    LIST_PUSH(c->writes, write);
+    track_term(c, write.assignment.term);
+}
+
+static void mark_writes(Cutter *c) {
+    const Query *query = c->slice->query;
+    LIST_EACH (variable, query->tracked) track_variable(c, *variable);
+    track_term(c, query->condition);
+    if (query->varying) track_term(c, query->varying);
+    LIST_EACH (write, query->writes) {
+        if (write->node != c->floor && !in_window(c, write->node)) continue;
+        track_variable(c, write->assignment.variable);
+        add_write(c, *write);
+    }
+    for (uint32_t field = 0; field < c->slice->fields.count; field++) {
+        uint32_t variable = c->slice->fields.items[field].variable;
+        const IndexList *writers = &c->model->variables.items[variable].writers;
+        for (uint32_t i = first_after(writers, c->floor);
+             i < writers->count && writers->items[i] <= c->end; i++) {
+            LIST_EACH (assignment, c->model->nodes.items[writers->items[i]].assignments) {
+                if (assignment->variable == variable && in_window(c, writers->items[i]))
+                    add_write(c, (ExtraWrite){writers->items[i], *assignment});
+            }
+        }
+    }
+}
+
+static uint32_t guard_of(const Cutter *c, uint32_t node) {
+    return c->slice->query->takes_weak_guards ? c->model->places[node].weak_guard
+                                              : c->model->places[node].guard;
+}
+
+/* An assumption comes with its alternatives, so that a run can be steered between them. */
+static void mark_assumption(Cutter *c, uint32_t assumption) {
+    uint32_t branch = c->model->nodes.items[assumption].previous;
+    LIST_ADD(&c->slice->arena, c->slice->guards, assumption);
+    if (c->prover->marks[assumption].stamp == c->prover->stamp) return;
+    for (uint32_t i = 0; i < c->model->places[branch].successor_count; i++)
+        mark(c, successors_of(c->model, branch)[i]);
+}
+
+static void mark_guards(Cutter *c) {
+    LIST_EACH (assumption, c->slice->query->forced) {
+        if (!in_window(c, *assumption)) continue;
+        mark_assumption(c, *assumption);
+        LIST_PUSH(c->anchors, *assumption);
+    }
+    while (c->anchors.count) {
+        uint32_t guard = guard_of(c, LIST_POP(c->anchors));
+        if (guard == NO_NODE || !in_window(c, guard) ||
+            c->prover->marks[guard].chain_stamp == c->prover->stamp)
+            continue;
+        c->prover->marks[guard].chain_stamp = c->prover->stamp;
+        const Node *node = &c->model->nodes.items[guard];
+        LIST_PUSH(c->anchors, node->previous);
+        if (node->kind == NODE_ASSUME) {
+            mark_assumption(c, guard);
+            continue;
+        }
+        LIST_EACH (source, node->sources) LIST_PUSH(c->anchors, *source);
+    }
+}
+
+static void mark_frontiers(Cutter *c) {
+    const Model *model = c->model;
+    for (uint32_t next = 0; next < c->marked.count; next++) {
+        for (uint32_t link = model->places[c->marked.items[next]].frontier; link;
+             link = model->frontiers.items[link - 1].next) {
+            if (in_window(c, model->frontiers.items[link - 1].join))
+                mark(c, model->frontiers.items[link - 1].join);
+        }
+    }
+}
+
+/* A place in the dominator tree: a marked node, or one from which `into` is entered. */
+typedef struct {
+    uint32_t order, into;
+} Stop;
+
+static int compare_stops(const void *left, const void *right) {
+    const Stop *a = left;
+    const Stop *b = right;
+    if (a->order != b->order) return a->order < b->order ? -1 : 1;
+    return (a->into < b->into) - (a->into > b->into);
+}
+
+static int compare_nodes(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* What reaches a node is whatever left the nearest marked dominator of its predecessor. */
+static void link_nodes(Cutter *c) {
+    Slice *slice = c->slice;
+    const Placement *places = c->model->places;
+    LIST(Stop) stops = {0};
+    for (uint32_t i = 0; i < slice->nodes.count; i++) {
+        Node *node = &c->model->nodes.items[slice->nodes.items[i].node];
+        LIST_PUSH(stops, (Stop){places[slice->nodes.items[i].node].order, NO_NODE});
+        IndexList sources =
+            node->kind == NODE_JOIN ? node->sources : (IndexList){&node->previous, 1, 0};
+        for (uint32_t k = 0; i > 0 && k < sources.count; k++)
+            LIST_PUSH(stops, (Stop){places[sources.items[k]].order, i});
+    }
+    if (stops.count) qsort(stops.items, stops.count, sizeof(Stop), compare_stops);
+    IndexList above = {0};
+    LIST_EACH (stop, stops) {
+        while (above.count && places[LIST_LAST(above)].order_end <= stop->order) above.count--;
+        if (stop->into == NO_NODE) {
+            LIST_PUSH(above, c->model->by_order[stop->order]);
+        } else if (above.count) {
+            uint32_t from = c->prover->marks[LIST_LAST(above)].index;
+            LIST_ADD(&slice->arena, slice->nodes.items[from].successors, stop->into);
+            LIST_ADD(&slice->arena, slice->nodes.items[stop->into].predecessors, from);
+        }
+    }
+    LIST_FREE(above);
+    LIST_FREE(stops);
+}
+
+void slice_build(Slice *slice, Prover *prover, const Query *query) {
+    Model *model = &prover->model;
+    *slice = (Slice){.prover = prover, .query = query};
+    prover->stamp++;
+    while (prover->variable_marks.count < model->variables.count)
+        LIST_PUSH(prover->variable_marks, (VariableMark){0});
+    Cutter c = {slice, prover, model, query->floor, window_end(model, query->floor, query->goal),
+                {0},   {0},    {0}};
+    mark(&c, query->floor);
+    mark(&c, query->goal);
+    LIST_PUSH(c.anchors, query->goal);
+    mark_writes(&c);
+    mark_guards(&c);
+    mark_frontiers(&c);
+    if (c.marked.count) qsort(c.marked.items, c.marked.count, sizeof(uint32_t), compare_nodes);
+    LIST_RESERVE_IN(&slice->arena, slice->nodes, c.marked.count);
+    LIST_EACH (node, c.marked) {
+        prover->marks[*node].index = slice->nodes.count;
+        LIST_ADD(&slice->arena, slice->nodes, (SliceNode){.node = *node});
+    }
+    LIST_EACH (write, c.writes)
+        LIST_ADD(&slice->arena, slice_find(slice, write->node)->assignments, write->assignment);
+    link_nodes(&c);
+    prover->work -= 4 * (int64_t)slice->nodes.count;
+    LIST_FREE(c.marked);
+    LIST_FREE(c.anchors);
+    LIST_FREE(c.writes);
+}
+
+void slice_destroy(Slice *slice) {
+    bdds_destroy(&slice->bdds);
+    map_free(&slice->outcomes);
+    arena_destroy(&slice->arena);
+}

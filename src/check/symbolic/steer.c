@@ -1,0 +1,132 @@
+/* Turns "the slice allows it" into a route, by running the whole model with real values. */
+#include "check/symbolic/slice.h"
+
+enum { BLAMED_LIMIT = 16, NODES_PER_NODE = 40, SPARE_NODES = 200000 };
+
+typedef struct {
+    const Slice *slice;
+    Model *model;
+    bool *levels;
+    Value *values;
+    Route *route;
+    Map visits; /* To each fork, and to the goal's step since the last decision. */
+    uint32_t recent[BLAMED_LIMIT];
+    uint32_t recent_count;
+} Run;
+
+static bool holds(const Run *run, uint32_t assumption) {
+    const Node *node = &run->model->nodes.items[assumption];
+    return term_evaluate(&run->model->terms, node->term, run->values) ==
+           value_from_int(node->truth);
+}
+
+/* How soon the current state joined the node's set; UINT32_MAX if it never did. */
+static uint32_t rank(const Run *run, const SliceNode *node) {
+    LIST_EACH (growth, node->history) {
+        if (bdd_holds(&run->slice->bdds, growth->states, run->levels)) return growth->time;
+    }
+    return UINT32_MAX;
+}
+
+/* Where the slice has no view, heads for an ending, and wanders if that has led back here. Both
+ * runs of a comparison choose alike, so that they differ in no more than they must. */
+static uint32_t pick_option(Run *run, uint32_t fork) {
+    const Model *model = run->model;
+    const uint32_t *options = successors_of(model, fork);
+    bool is_steered = slice_find(run->slice, options[0]) != NULL;
+    if (is_steered) slice_encode(run->slice, run->values, run->levels);
+    uint64_t visits = map_get(&run->visits, fork);
+    map_put(&run->visits, fork, visits + 1);
+    uint32_t best = NO_NODE;
+    uint64_t best_cost = UINT64_MAX;
+    for (uint32_t i = 0; i < model->places[fork].successor_count; i++) {
+        const SliceNode *option = slice_find(run->slice, options[i]);
+        uint64_t cost = option   ? rank(run, option)
+                        : visits ? hash_mix(visits, options[i]) % UINT32_MAX
+                                 : MIN(model->places[options[i]].distance, UINT32_MAX - 1);
+        if (cost >= best_cost || cost == UINT32_MAX || !holds(run, options[i])) continue;
+        best = options[i];
+        best_cost = cost;
+    }
+    return best;
+}
+
+static void record(Run *run, const Node *fork, uint64_t answer) {
+    Route *route = run->route;
+    if (fork->site == FORK_ENTRY)
+        route->entry = &run->model->terms.vm->program.entries.items[answer];
+    else if (fork->site == FORK_ARGUMENT)
+        route->arguments += answer;
+    else
+        LIST_PUSH(route->decisions, (Decision){fork->site, answer});
+    route->visits = 0;
+}
+
+static uint32_t next_node(Run *run, uint32_t at) {
+    const Model *model = run->model;
+    const Node *node = &model->nodes.items[at];
+    const uint32_t *successors = successors_of(model, at);
+    uint32_t count = model->places[at].successor_count;
+    if (!count || node->kind > NODE_BRANCH) return count ? successors[0] : NO_NODE;
+    uint32_t next = node->kind == NODE_FORK ? pick_option(run, at) : NO_NODE;
+    for (uint32_t i = 0; node->kind == NODE_BRANCH && i < count && next == NO_NODE; i++) {
+        if (holds(run, successors[i])) next = successors[i];
+    }
+    if (next == NO_NODE) return next;
+    /* The way out of a choice with no arms is no decision. */
+    if (node->kind == NODE_FORK && model->nodes.items[next].truth)
+        record(run, node, model->nodes.items[next].answer);
+    if (!slice_find(run->slice, next)) run->recent[run->recent_count++ % BLAMED_LIMIT] = next;
+    return next;
+}
+
+static void assign_all(Run *run, const Assignment *assignments, uint32_t count) {
+    Value few[8];
+    Value *results = count <= COUNT_OF(few) ? few : NEW_ARRAY(Value, count);
+    for (uint32_t i = 0; i < count; i++)
+        results[i] = term_evaluate(&run->model->terms, assignments[i].term, run->values);
+    for (uint32_t i = 0; i < count; i++) run->values[assignments[i].variable] = results[i];
+    if (results != few) memory_free(results);
+}
+
+static bool has_arrived(const Run *run) {
+    const Slice *slice = run->slice;
+    slice_encode(slice, run->values, run->levels);
+    return bdd_holds(&slice->bdds, slice->goal, run->levels) &&
+           term_evaluate(&run->model->terms, slice->query->condition, run->values) ==
+               value_from_int(true);
+}
+
+/* The site of the step that the goal is, or belongs to. */
+static uint32_t final_site(const Model *model, uint32_t goal) {
+    const Node *node = &model->nodes.items[goal];
+    return node->kind == NODE_STEP || node->kind == NODE_GOAL ? node->site : ROUTE_OPEN;
+}
+
+bool steer(const Slice *slice, bool *target, Route *route, Value *values, IndexList *blamed) {
+    Model *model = &slice->prover->model;
+    Run run = {.slice = slice, .model = model, .levels = target, .values = values, .route = route};
+    *route = (Route){.site = final_site(model, slice->query->goal)};
+    for (uint32_t i = 0; i < model->variables.count; i++)
+        values[i] = model->variables.items[i].initial;
+    int64_t allowed = (int64_t)model->nodes.count * NODES_PER_NODE + SPARE_NODES;
+    int64_t left = allowed;
+    uint32_t at = 0;
+    for (; at != NO_NODE && left > 0; at = next_node(&run, at), left--) {
+        const Node *node = &model->nodes.items[at];
+        const SliceNode *sliced = slice_find(slice, at);
+        route->visits += node->kind == NODE_STEP && node->site == route->site;
+        if (at == slice->query->goal && has_arrived(&run)) break;
+        if (node->kind == NODE_ASSIGN)
+            assign_all(&run, node->assignments.items, node->assignments.count);
+        /* What the query adds is never at the same node as the model's own assignments. */
+        else if (sliced)
+            assign_all(&run, sliced->assignments.items, sliced->assignments.count);
+    }
+    slice->prover->work -= (allowed - left) / 2;
+    map_free(&run.visits);
+    if (at != NO_NODE && left > 0) return true;
+    for (uint32_t i = 0; i < MIN(run.recent_count, BLAMED_LIMIT); i++)
+        LIST_PUSH(*blamed, run.recent[i]);
+    return false;
+}
