@@ -1,7 +1,6 @@
 #include "check/assets.h"
 
 #include "base/file.h"
-#include "formats/bytes.h"
 #include "formats/image.h"
 #include "formats/sound.h"
 #include "text/font.h"
@@ -13,23 +12,11 @@ typedef struct {
     const char *help;
 } Rule;
 
-/* A font loads without the tables that a cut has taken, and then lacks glyphs. */
-static bool has_every_table(Str font) {
-    size_t start = bytes_match(font, 0, "ttcf") ? bytes_big_endian(font, 12, 4) : 0;
-    for (size_t i = 0, count = bytes_big_endian(font, start + 4, 2); i < count; i++) {
-        Str entry = bytes_from(font, start + 12 + i * 16);
-        uint64_t offset = bytes_big_endian(entry, 8, 4);
-        if (offset + bytes_big_endian(entry, 12, 4) > font.size) return false;
-    }
-    return true;
-}
-
 static bool verify_font(Str bytes, Problem *problem) {
     Font *font = NULL;
     const char *failure = font_load(bytes, &font);
     font_destroy(font);
-    if (failure) return problem_set(problem, "%s", failure);
-    return has_every_table(bytes) || problem_set(problem, "the font is cut short");
+    return !failure || problem_set(problem, "%s", failure);
 }
 
 static const char SOUND_HELP[] = "export it again as Ogg Vorbis, Ogg Opus, FLAC, MP3 or PCM WAV";

@@ -1,4 +1,4 @@
-butai_layer(text USES base PACKAGES freetype2 harfbuzz icu-uc LIBRARIES m)
+butai_layer(text USES base formats PACKAGES freetype2 harfbuzz icu-uc LIBRARIES m)
 
 find_path(BUTAI_FONT_DIRECTORY BIZUDPGothic-Regular.ttf REQUIRED
           PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES truetype/bizud-gothic

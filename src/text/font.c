@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/file.h"
+#include "formats/bytes.h"
 
 static const char *check_signature(Str bytes) {
     static const char signatures[][4] = {"\0\1\0\0", "true", "OTTO", "ttcf"};
@@ -12,6 +13,17 @@ static const char *check_signature(Str bytes) {
     }
     if (str_starts_with(bytes, "wOF")) return "it is a WOFF font; convert it to TTF or OTF";
     return "it is not a TTF, OTF or TTC font";
+}
+
+/* FreeType opens a font without the tables that a cut has taken, and it then lacks glyphs. */
+static bool has_every_table(Str font) {
+    size_t start = bytes_match(font, 0, "ttcf") ? bytes_big_endian(font, 12, 4) : 0;
+    for (size_t i = 0, count = bytes_big_endian(font, start + 4, 2); i < count; i++) {
+        Str entry = bytes_from(font, start + 12 + i * 16);
+        uint64_t offset = bytes_big_endian(entry, 8, 4);
+        if (offset + bytes_big_endian(entry, 12, 4) > font.size) return false;
+    }
+    return true;
 }
 
 static void read_metrics(Font *font) {
@@ -30,6 +42,7 @@ static const char *open_faces(Font *font) {
     if (font->bytes.size > FONT_FILE_LIMIT) return "the font is over 128 MiB";
     const char *reason = check_signature(buffer_str(&font->bytes));
     if (reason) return reason;
+    if (!has_every_table(buffer_str(&font->bytes))) return damaged;
     if (FT_Init_FreeType(&font->library) ||
         FT_New_Memory_Face(font->library, (const FT_Byte *)font->bytes.data,
                            (FT_Long)font->bytes.size, 0, &font->face))

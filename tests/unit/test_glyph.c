@@ -42,6 +42,7 @@ TEST(bad_fonts_are_refused_with_a_reason) {
     assert_refused(str_from("OTTO and so on"), "damaged");
     Buffer bytes = square_font(false);
     assert_refused((Str){bytes.data, bytes.size / 2}, "cut short");
+    assert_refused((Str){bytes.data, bytes.size - 4}, "cut short");
     bytes.data[12 + 3] = 'q'; /* Renames the character map. */
     assert_refused(buffer_str(&bytes), "no Unicode character map");
     buffer_free(&bytes);
