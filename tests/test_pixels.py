@@ -110,6 +110,16 @@ def entity(number, image=None, at=(0, 0), **settings):
     return code
 
 
+def named_in(code):
+    """The files of the images that the code names."""
+    assets = {}
+    for name in (name for name in FILES if f'"{name}.png"' in code):
+        out = io.BytesIO()
+        Image.fromarray(FILES[name]).save(out, "PNG", compress_level=0)
+        assets[f"{name}.png"] = out.getvalue()
+    return assets
+
+
 def capture(folder, *steps):
     """Plays steps that each start on the sky, with no text window. A step is a render's code, or
     that and the milliseconds after which to look."""
@@ -118,13 +128,9 @@ def capture(folder, *steps):
         + change("s.hud().quick_menu()", "Visibility::Hidden")
     items = "".join(render(f"r{i}", base + code, "Screen::empty()")
                     for i, (code, _) in enumerate(steps))
-    assets = {}
-    for name in (name for name in FILES if f'"{name}.png"' in items):
-        out = io.BytesIO()
-        Image.fromarray(FILES[name]).save(out, "PNG", compress_level=0)
-        assets[f"{name}.png"] = out.getvalue()
     story = "".join(f's!(render = r{i}, t![""]);' for i in range(len(steps)))
-    run = Run(write_game(folder, story, ITEMS + items, assets), "; wait 2000; key Enter; ".join(
+    game = write_game(folder, story, ITEMS + items, named_in(items))
+    run = Run(game, "; wait 2000; key Enter; ".join(
         f"wait {wait}; capture c{i}" for i, (_, wait) in enumerate(steps)))
     return [run[f"c{i}"] for i in range(len(steps))]
 
@@ -148,9 +154,7 @@ def test_order_is_by_plane_then_z_then_id(tmp_path):
 def test_the_text_window_lies_between_front_and_over_window(tmp_path):
     items = render("r", entity(1, "card", (300, 600), plane="Plane::Front")
                    + entity(2, "card", (700, 600), plane="Plane::OverWindow"))
-    out = io.BytesIO()
-    Image.fromarray(FILES["card"]).save(out, "PNG")
-    game = write_game(tmp_path, 's!(render = r, t!["."]);', items, {"card.png": out.getvalue()})
+    game = write_game(tmp_path, 's!(render = r, t!["."]);', items, named_in(items))
     shot = Run(game, "wait 1000; capture c")["c"]
     assert (shot[600:680, 700:820] == FILES["card"][..., :3]).all()
     assert abs(shot[600:680, 300:420] - FILES["card"][..., :3]).mean() > 20
@@ -288,3 +292,41 @@ def test_labels_are_anchored_turned_and_crossfaded(tmp_path):
     assert 110 < extent(old)[0] <= 128
     assert abs(extent(doubled) - 2 * extent(old)).max() <= 2
     assert abs(extent(turned)[::-1] - extent(old)).max() <= 1
+
+
+def test_the_side_image_stands_on_the_window_and_swaps_like_any_layer(tmp_path):
+    side = "s.hud().side_image()"
+    steps = [swap("s.background()", "sky") + swap(side, "card"),
+             swap(side, "tall", f"fade({SECOND})"),
+             f"{side}.clear().apply_animation(fade({SECOND}));",
+             swap(side, "card") + change("s.hud().text_window()", "Visibility::Hidden")]
+    items = "".join(render(f"r{i}", code) for i, code in enumerate(steps))
+    story = "".join(f's!(render = r{i}, t!["."]);' for i in range(len(steps)))
+    run = Run(write_game(tmp_path, story, items, named_in(items)),
+              "wait 1000; capture card; key Enter; wait 500; capture both; wait 500; capture tall; "
+              "key Enter; wait 1000; capture none; key Enter; capture hidden")
+    left, foot = 96, 697  # Of its place, which is 200 wide.
+    assert (run["card"][foot - 80:foot, left + 40:left + 160] == FILES["card"][..., :3]).all()
+    assert (run["tall"][foot - 160:foot, left + 70:left + 130] == FILES["tall"][..., :3]).all()
+    # Where only one of the two lies, it is half-way to what is behind it.
+    for rows, columns in [(slice(foot - 60, foot - 20), slice(left + 130, left + 160)),
+                          (slice(foot - 160, foot - 80), slice(left + 70, left + 130))]:
+        card, both, tall = (run[name][rows, columns] for name in ["card", "both", "tall"])
+        assert abs(both - (card + tall) / 2).max() <= 2 and abs(card - tall).mean() > 20
+    gone = (slice(foot - 60, foot - 20), slice(left + 70, left + 130))
+    assert (run["none"][gone] < 90).all() and not (run["tall"][gone] < 90).all()
+    expect(run["hidden"], SKY)
+
+
+def test_no_glyph_is_lost_among_many_huge_ones(tmp_path):
+    def label(number, text, color):
+        this = f"s.entity(EntityId({number})).label()"
+        return entity(number) + f"{this}.set_style(text_style(600, {color}));" \
+            + change(this, f'"{text}"', "cut()")
+    # Each of these takes a page of the atlas to itself.
+    kanji = bytes(byte for cell in range(0xa1, 0xa1 + 90) for byte in (0xb4, cell)).decode("euc-jp")
+    crowd = "".join(label(n + 1, glyph, "BLACK") for n, glyph in enumerate(kanji))
+    last = label(100, "■", "hex(0xff00ff)")
+    alone, crowded = (np.all(shot == (255, 0, 255), axis=2).sum()
+                      for shot in capture(tmp_path, last, crowd + last))
+    assert alone > 100000 and 0.9 < crowded / alone < 1.05

@@ -17,7 +17,6 @@ static bool make_room(AtlasPage *page, uint32_t width, uint32_t height) {
 }
 
 static AtlasPage *find_page(Atlas *atlas, uint32_t width, uint32_t height) {
-    if (width > PAGE_SIDE || height > PAGE_SIDE) return NULL;
     AtlasPage *next = &atlas->pages[atlas->page_count];
     if (atlas->page_count && make_room(next - 1, width, height)) return next - 1;
     if (atlas->page_count == ATLAS_PAGE_LIMIT) return NULL;
@@ -30,8 +29,12 @@ static AtlasPage *find_page(Atlas *atlas, uint32_t width, uint32_t height) {
 
 static AtlasGlyph pack(Atlas *atlas, const GlyphBitmap *bitmap) {
     uint32_t width = bitmap->width + 2, height = bitmap->height + 2;
+    if (width > PAGE_SIDE || height > PAGE_SIDE) return (AtlasGlyph){.is_oversized = true};
     AtlasPage *page = find_page(atlas, width, height);
-    if (!page) return (AtlasGlyph){0};
+    if (!page) {
+        atlas->overflowed = true;
+        return (AtlasGlyph){0};
+    }
     uint32_t x = page->x, y = page->shelf_top;
     for (size_t row = 0; row < bitmap->height; row++)
         memcpy(page->pixels + (y + 1 + row) * PAGE_SIDE + x + 1,
@@ -43,7 +46,8 @@ static AtlasGlyph pack(Atlas *atlas, const GlyphBitmap *bitmap) {
     return (AtlasGlyph){&page->texture,
                         {(int32_t)x, (int32_t)y, (int32_t)(x + width), (int32_t)(y + height)},
                         bitmap->left - 1,
-                        bitmap->top - 1};
+                        bitmap->top - 1,
+                        false};
 }
 
 AtlasGlyph atlas_get(Atlas *atlas, const GlyphDesc *desc) {

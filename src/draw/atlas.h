@@ -6,12 +6,14 @@
 #include "draw/texture.h"
 #include "text/glyph.h"
 
+/* Of 1 MiB each. */
 enum { ATLAS_PAGE_LIMIT = 64 };
 
 typedef struct {
     Texture *texture;  /* NULL if there is nothing to draw. */
     PixelRect rect;    /* In the texture, with an empty pixel all round. */
     int32_t left, top; /* From the glyph's origin to the corner of that. */
+    bool is_oversized; /* For a page. At a smaller scale it would have a texture. */
 } AtlasGlyph;
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct {
     LIST(AtlasGlyph) glyphs;
     Map by_hash;
     GlyphBitmap bitmap;
+    bool overflowed; /* A glyph found no room. */
 } Atlas;
 
 /* Valid until atlas_trim. */

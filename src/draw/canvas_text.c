@@ -5,8 +5,10 @@ enum {
     SHIFTS = 4, /* Places across a pixel at which a glyph is rasterised. */
     /* Between one size and its double, so that a growing label does not rasterise every frame. */
     SCALE_STEPS = 4,
-    EXTENT_LIMIT =
-        640, /* Pixels. Larger glyphs are magnified, which keeps them on an atlas page. */
+    /* Pixels. Larger glyphs are magnified, which keeps them on an atlas page. */
+    EXTENT_LIMIT = 640,
+    /* The same once half of the atlas is used: soft glyphs are better than running out. */
+    CROWDED_EXTENT_LIMIT = 96,
 };
 
 /* In drawing order. Each is finished for the whole text, so no outline cuts into a neighbour. */
@@ -32,7 +34,10 @@ static void draw_glyph(const Pen *pen, GlyphDesc desc, Vector at, CanvasColor co
         affine_cover(affine_rect(origin.x - reach, origin.y - reach, 2 * reach, 2 * reach));
     if (rect_is_empty(rect_intersect(around, pen->canvas->clip))) return;
 
-    desc.scale = (float)fmin(pen->step_scale, EXTENT_LIMIT / extent);
+    Atlas *atlas = pen->canvas->atlas;
+    if (atlas->overflowed) return;
+    double most = atlas->page_count > ATLAS_PAGE_LIMIT / 2 ? CROWDED_EXTENT_LIMIT : EXTENT_LIMIT;
+    desc.scale = (float)fmin(pen->step_scale, most / extent);
     bool exact = affine_is_upright(pen->place) && is_near(pen->place.across.x, desc.scale) &&
                  is_near(pen->place.down.y, desc.scale);
     Affine place; /* Of the bitmap's pixels. */
@@ -43,7 +48,13 @@ static void draw_glyph(const Pen *pen, GlyphDesc desc, Vector at, CanvasColor co
     } else {
         place = affine_compose(pen->place, affine_rect(at.x, at.y, 1 / desc.scale, 1 / desc.scale));
     }
-    AtlasGlyph glyph = atlas_get(pen->canvas->atlas, &desc);
+    AtlasGlyph glyph = atlas_get(atlas, &desc);
+    if (glyph.is_oversized) {
+        Pen coarser = *pen;
+        coarser.step_scale = desc.scale / 2;
+        desc.shift_x = 0;
+        draw_glyph(&coarser, desc, at, color, opacity);
+    }
     if (!glyph.texture) return;
 
     PixelRect rect = glyph.rect;

@@ -88,6 +88,8 @@ bool renderer_end(Renderer *renderer, Image *capture, Buffer *error) {
     Gpu *gpu = &renderer->gpu;
     Texture *result = renderer->canvas.targets;
     if (capture) *capture = (Image){0};
+    if (renderer->atlas.overflowed)
+        gpu_fail(gpu, "the glyphs of one frame take more than %d MiB", ATLAS_PAGE_LIMIT);
     if (gpu_failed(gpu) || !result->width || !result->height) return report(gpu, error);
     if (capture || !gpu->surface) {
         paint(renderer);
