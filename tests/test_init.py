@@ -2,11 +2,12 @@
 
 import os
 import re
+import subprocess
 import tomllib
 
 import pytest
 
-from harness import ROOT, butai, json_lines, write_files
+from harness import BUTAI, ROOT, butai, json_lines, write_files
 
 STARTER = ROOT / "templates/starter"
 
@@ -65,6 +66,22 @@ def test_a_refusal_changes_nothing(tmp_path, obstacle):
     done = butai("init", write_files(tmp_path, {obstacle: "mine"}))
     assert done.returncode == 2 and obstacle in done.stderr
     assert contents(tmp_path) == {obstacle: b"mine"}
+
+
+def test_a_roundabout_path_replaces_nothing(tmp_path):
+    write_files(tmp_path, {"old/kagari.toml": "mine"})
+    assert butai("init", "new/../old", cwd=tmp_path).returncode == 2
+    assert contents(tmp_path) == {"old/kagari.toml": b"mine"} and os.listdir(tmp_path) == ["old"]
+
+
+@pytest.mark.parametrize("folder", ["new/harbour", "."])
+def test_a_failed_write_leaves_nothing_behind(tmp_path, folder):
+    (tmp_path / "src").mkdir()
+    # The pictures fit under this limit on a file's size, and the music does not.
+    done = subprocess.run(["bash", "-c", 'trap "" XFSZ; ulimit -f 64; exec "$@"', "-",
+                           BUTAI, "init", folder], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2 and "waltz.ogg" in done.stderr
+    assert list(tmp_path.rglob("*")) == [tmp_path / "src"]
 
 
 def test_it_does_not_write_through_a_broken_link(tmp_path):

@@ -1,4 +1,5 @@
-/* `butai init`: copies the starter game into a folder. It never replaces a file. */
+/* `butai init`: copies the starter game into a folder. It never replaces a file, and after a
+ * failure it leaves nothing behind. */
 #include "base/embedded.h"
 #include "base/unicode.h"
 #include "cli/command.h"
@@ -58,11 +59,31 @@ static int check_room(Arena *arena, const char *directory) {
     return EXIT_OK;
 }
 
-static int write_starter(Arena *arena, const char *directory) {
+/* Adds each folder that it creates to `made`, outermost first. */
+static const char *make_folder(Arena *arena, const char *path, NameList *made) {
+    for (size_t size = 1; path[size - 1]; size++) {
+        if (path[size] && path[size] != '/') continue;
+        const char *prefix = str_copy(arena, (Str){path, size});
+        if (file_kind(prefix) == FILE_DIRECTORY) continue;
+        const char *failure = file_make_directory(prefix);
+        if (failure) return failure;
+        LIST_ADD(arena, *made, prefix);
+    }
+    return NULL;
+}
+
+/* Adds all that it creates to `made`. */
+static int write_starter(Arena *arena, const char *directory, NameList *made) {
+    /* Until its folders exist, a path such as `new/../old` hides what is already there. */
+    const char *failure = make_folder(arena, directory, made);
+    if (failure) return usage_error("cannot create `%s`: %s", directory, failure);
+    int status = check_room(arena, directory);
+    if (status != EXIT_OK) return status;
     for (const EmbeddedFile *file = STARTER_FILES; file->name; file++) {
         const char *path = path_join(arena, directory, file->name);
-        const char *failure = file_make_directory(path_parent(arena, path));
+        failure = make_folder(arena, path_parent(arena, path), made);
         if (!failure) {
+            LIST_ADD(arena, *made, path);
             bool is_manifest = strcmp(file->name, MANIFEST) == 0;
             failure = file_write(path, is_manifest ? name_manifest(arena, file->contents, directory)
                                                    : file->contents);
@@ -96,9 +117,10 @@ int command_init(int argc, char **argv) {
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
     if (!*directory) return usage_error("the folder's name is empty; `.` is the current folder");
     Arena arena = {0};
-    status = check_room(&arena, directory);
-    if (status == EXIT_OK) status = write_starter(&arena, directory);
+    NameList made = {0};
+    status = write_starter(&arena, directory, &made);
     if (status == EXIT_OK) print_next_steps(directory);
+    while (status != EXIT_OK && made.count) remove(made.items[--made.count]);
     arena_destroy(&arena);
     return status;
 }
