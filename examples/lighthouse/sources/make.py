@@ -66,16 +66,11 @@ def destination(game: Path, name: str) -> Path:
     return file
 
 
-def encode(sound: Wave, file: Path, quality: int, rate: int = RATE) -> None:
+def encode(sound: Wave, file: Path, quality: int) -> None:
     """A fixed serial number keeps the output repeatable."""
     subprocess.run(["oggenc", "--quiet", f"--quality={quality}", "--serial=1", "--raw",
-                    f"--raw-rate={rate}", f"--raw-chan={sound.ndim}", f"--output={file}", "-"],
+                    f"--raw-rate={RATE}", f"--raw-chan={sound.ndim}", f"--output={file}", "-"],
                    input=np.round(sound * 32767).astype("<i2").tobytes(), check=True)
-
-
-def halved(loop: Wave) -> Wave:
-    """In mono, at half the rate. Unlike oggenc's resampler, a transform keeps the seam smooth."""
-    return np.fft.irfft(np.fft.rfft(loop.mean(axis=1)), len(loop) // 2) / 2
 
 
 def make(name: str) -> None:
@@ -89,7 +84,7 @@ def make(name: str) -> None:
         sound = AUDIO[name]()
         encode(sound, destination(EXAMPLE, f"{name}.ogg"), 3)
         if copy:
-            encode(halved(sound), destination(STARTER, f"{copy}.ogg"), 0, RATE // 2)
+            encode(sound.mean(axis=1), destination(STARTER, f"{copy}.ogg"), -1)
 
 
 def main() -> None:

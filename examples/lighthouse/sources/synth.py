@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Wave = NDArray[np.float64]
 Instrument = Callable[[float, float], Wave]  # From hertz and seconds held.
-RATE = 44100
+RATE = 48000  # The mixer's, so that playing needs no resampler.
 TAU = 2 * np.pi
 
 
