@@ -40,11 +40,8 @@ def is_asleep(process):
 
 
 def test_playing_in_a_window(tmp_path, display):
-    # SDL leaves its D-Bus connection for the exit to close.
-    (tmp_path / "leaks").write_text("leak:libdbus-1.so\n")
     env = {**os.environ, **SANITIZERS, "DISPLAY": display, "XDG_RUNTIME_DIR": str(tmp_path),
-           "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "absent",
-           "LSAN_OPTIONS": f"suppressions={tmp_path}/leaks"}
+           "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "absent"}
 
     def xdotool(words):
         return subprocess.run(["xdotool", *words.split()], env=env, check=True, text=True,
