@@ -39,4 +39,6 @@ int command_run(int argc, char **argv);
 int command_explain(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_play(int argc, char **argv);
+int command_route(int argc, char **argv);
+int command_shot(int argc, char **argv);
 int command_call(int argc, char **argv);

@@ -5,10 +5,13 @@
 #include "base/unicode.h"
 #include "check/check.h"
 #include "cli/json.h"
-#include "lang/compile.h"
 #include "vm/describe.h"
 
 ExitStatus game_open(Game *game, const ProjectDesc *desc) {
+    return game_open_with(game, desc, NULL);
+}
+
+ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condition) {
     *game = (Game){.diags.sources = &game->sources};
     if (desc->encoding && !unicode_knows_encoding(desc->encoding)) {
         diag_report(&game->diags, E1033, (Span){0}, "there is no encoding `%s`", desc->encoding);
@@ -17,7 +20,7 @@ ExitStatus game_open(Game *game, const ProjectDesc *desc) {
     if (!project_open(&game->project, desc, &game->diags)) return EXIT_USAGE;
     game->runtime = runtime_create();
     compile(
-        &(CompileDesc){.project = &game->project, .diags = &game->diags, .vm = game->runtime->vm});
+        &(CompileDesc){.project = &game->project, .diags = &game->diags, .vm = game->runtime->vm, .condition = condition});
     check_termination(&game->runtime->vm->program, &game->diags);
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "lang/project.h"
+#include "lang/compile.h"
 #include "story/story.h"
 
 /* It holds pointers into itself, so it must stay where it is. */
@@ -23,7 +23,9 @@ typedef struct {
 
 /* Compiles the game, printing nothing. Close it whatever this returns. */
 ExitStatus game_open(Game *game, const ProjectDesc *desc);
-/* The same, but prints the errors if there are any: for commands that go on to run the game. */
+/* The same, with a condition, or NULL, to compile along with it. */
+ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condition);
+/* Like game_open, but prints the errors if there are any: for commands that go on to run the game. */
 ExitStatus game_open_to_run(Game *game, const ProjectDesc *desc);
 void game_close(Game *game);
 

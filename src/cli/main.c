@@ -9,6 +9,8 @@ static const struct {
     {"check", "Compile a game and prove its story", command_check},
     {"play", "Play a game in the terminal", command_play},
     {"run", "Play a game in a window", command_run},
+    {"route", "Find the way to a line, or ways that show every line", command_route},
+    {"shot", "Save the picture at a line", command_shot},
     {"explain", "Describe a diagnostic code", command_explain},
     {"call", "Run one function and print its result", command_call},
 };

@@ -1,8 +1,8 @@
 /* `butai play`: the story in a terminal. */
 #include <time.h>
 
-#include "cli/game.h"
 #include "cli/json.h"
+#include "cli/place.h"
 #include "vm/describe.h"
 #include "vm/text.h"
 
@@ -152,11 +152,6 @@ static void print_ending(const Session *session, Step last_line) {
     }
 }
 
-static int report_lost_route(void) {
-    fflush(stdout);
-    return usage_error("the route does not fit: it was made for another version of the game");
-}
-
 /* `last_line` holds the speaker and the words most recently shown. */
 static int play_steps(Session *session, Value last_line[2]) {
     Story *story = session->story;
@@ -228,16 +223,14 @@ static int play_game(Session *session, const StartDesc *start, uint64_t seed) {
         return status == EXIT_OK ? play_from(session, &desc) : status;
     }
     Route route;
-    const char *problem =
-        route_parse(&session->game->runtime->vm->program, str_from(session->route), &route);
     desc.guide = &route;
-    int status =
-        problem ? usage_error("cannot follow the route: %s", problem) : play_from(session, &desc);
+    int status = game_parse_route(session->game, session->route, &route);
+    if (status == EXIT_OK) status = play_from(session, &desc);
     route_free(&route);
     return status;
 }
 
-static int check_options(Session *session) {
+static int check_options(Session *session, const StartDesc *start) {
     session->is_random = strcmp(session->choices, "random") == 0;
     uint64_t position;
     for (const char *list = session->choices; *list && !session->is_random;) {
@@ -248,6 +241,8 @@ static int check_options(Session *session) {
         return usage_error("`--steps` counts from 1");
     if (session->route && *session->choices)
         return usage_error("`--route` makes the choices, so `--choose` cannot");
+    if (session->route && (start->entry || start->arguments.count))
+        return usage_error("`--route` says where to start, so `--entry` and `--arg` cannot");
     session->pauses = !session->route && file_is_terminal(stdin) && file_is_terminal(stdout) &&
                       !*session->choices && !session->as_json && !session->prints_only_last &&
                       !session->has_step_limit;
@@ -284,7 +279,7 @@ int command_play(int argc, char **argv) {
                      1};
     int status;
     if (parse_arguments(&syntax, argc, argv, &status) &&
-        (status = check_options(&session)) == EXIT_OK) {
+        (status = check_options(&session, &start)) == EXIT_OK) {
         status = game_open_to_run(&game, &desc);
         if (status == EXIT_OK)
             status = play_game(&session, &start,

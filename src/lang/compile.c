@@ -1,6 +1,6 @@
 #include "lang/compile.h"
 
-#include "lang/codegen/codegen.h"
+#include "lang/compile_condition.h"
 #include "lang/types/lower.h"
 
 static bool has_body(const Def *def) {
@@ -82,6 +82,8 @@ bool compile(const CompileDesc *desc) {
             sema_report_idle_variables(&sema);
             report_unused_generic_scenes(&codegen, &names);
         }
+        if (desc->condition && !desc->diags->error_count)
+            compile_condition(&codegen, desc->condition);
         codegen_destroy(&codegen);
         sema_destroy(&sema);
         types_destroy(&types);

@@ -19,14 +19,18 @@ static void publish_marks(Performance *performance) {
     timeline_set_reveal_end(performance->timeline, reveal_end(&performance->reveal));
 }
 
-static void play_sounds(Performance *performance, bool with_one_shots) {
-    Soundtrack *soundtrack = performance->soundtrack;
-    double now = performance->now;
-    for (SoundEvent event; timeline_take_sound_event(performance->timeline, now, &event);) {
+static void play_timeline(Soundtrack *soundtrack, Timeline *timeline, double now, bool with_one_shots) {
+    for (SoundEvent event; timeline_take_sound_event(timeline, now, &event);) {
         if (with_one_shots || event.kind != SOUND_EVENT_PLAY) soundtrack_apply(soundtrack, &event);
     }
     for (uint8_t i = 0; i < (uint8_t)CHANNEL_COUNT; i++)
-        soundtrack_set_volume(soundtrack, i, (float)timeline_volume(performance->timeline, i, now));
+        soundtrack_set_volume(soundtrack, i, (float)timeline_volume(timeline, i, now));
+}
+
+static void play_sounds(Performance *performance, bool with_one_shots) {
+    Soundtrack *soundtrack = performance->soundtrack;
+    double now = performance->now;
+    play_timeline(soundtrack, performance->timeline, now, with_one_shots);
     if (performance->voice.size && now >= performance->text_start) {
         soundtrack_set_voice(soundtrack, performance->voice);
         performance->voice = (Str){0};
@@ -70,6 +74,15 @@ void performance_enter(Performance *performance, const PerformanceDesc *desc) {
 void performance_leave(Performance *performance) {
     finish(performance);
     soundtrack_set_voice(performance->soundtrack, str_from(""));
+}
+
+void performance_restore_channels(Performance *performance, Value screen) {
+    Stage *stage = &performance->runtime->stage;
+    Timeline *timeline = timeline_create(&(TimelineDesc){
+        .stage = stage, .before = stage->empty, .screen = screen, .animations_off = true});
+    timeline_finish(timeline, 0);
+    play_timeline(performance->soundtrack, timeline, 0, false);
+    timeline_destroy(timeline);
 }
 
 void performance_destroy(Performance *performance) {

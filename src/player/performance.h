@@ -28,6 +28,8 @@ typedef struct {
 void performance_enter(Performance *performance, const PerformanceDesc *desc);
 /* Finishes the step, so that its channels end up as on its logical screen, and ends its voice. */
 void performance_leave(Performance *performance);
+/* Between steps, and from silence: starts the music and ambience that a screen has, at once. */
+void performance_restore_channels(Performance *performance, Value screen);
 void performance_destroy(Performance *performance);
 
 void performance_update(Performance *performance, double elapsed_ms);

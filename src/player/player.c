@@ -8,6 +8,7 @@ enum {
     CHARACTER_MS = 25,
     SKIP_MS = 16, /* A step for each picture, so that the reader can see when to let go. */
     SILENCE_FADE_MS = 400,
+    REST_MS = 60000, /* Outlasts every movement of the interface. */
     MENU_ROW_LIMIT = 1000, /* Every row is laid out as the menu opens. */
 };
 
@@ -171,12 +172,30 @@ static void settle(Player *player) {
     ui->has_changed = false;
 }
 
+/* Of the steps on the way, only the last is put on display, for the first real one to start from.
+ */
+static void follow_guide(Player *player) {
+    Story *story = player->story;
+    uint64_t first = player->desc.first_step;
+    bool moves = true;
+    while (moves && story->steps_shown < first && menu_is_within_limits(story)) {
+        if (story->steps_shown + 1 == first) {
+            view_show_step(&player->view);
+            performance_restore_channels(&player->performance, story->screen);
+        }
+        moves = story_follow(story) == GUIDE_ONWARD;
+    }
+    story->guide = NULL;
+    runtime_discard_writes(story->runtime);
+}
+
 void player_start(Player *player) {
     soundtrack_stop_all(&player->soundtrack, SILENCE_FADE_MS);
     story_destroy(player->story);
     player->narrative.story = player->story =
         story_create(player->desc.runtime, &player->desc.story);
     player->desc.story.seed += player->desc.varies_seed;
+    if (player->story->guide) follow_guide(player);
     arrive(player);
     settle(player);
 }
@@ -235,6 +254,12 @@ void player_update(Player *player, double elapsed_ms) {
     soundtrack_report_damage(&player->soundtrack);
     check_assets_loaded(player);
     if (player->view.ui.now >= player->picture_due || player->view.ui.has_changed) settle(player);
+}
+
+void player_finish_step(Player *player) {
+    if (player->state == PLAYER_PLAYING) performance_leave(&player->performance);
+    player_update(player, REST_MS);
+    settle(player);
 }
 
 double player_sound_idle_ms(const Player *player) {

@@ -20,6 +20,9 @@ typedef struct {
     Runtime *runtime;
     Diagnostics *diags; /* Receives the reason for a crash. */
     StoryDesc story;
+    /* With a guide: how many steps it has. Play begins on the last, as if the others had been read,
+     * except that what they asked to persist is dropped. */
+    uint64_t first_step;
     bool varies_seed; /* Each playthrough takes the next seed, rather than the same one. */
 } PlayerDesc;
 
@@ -57,6 +60,8 @@ void player_start(Player *player);
 /* The event's position is in design pixels. */
 void player_input(Player *player, const InputEvent *event);
 void player_update(Player *player, double elapsed_ms);
+/* Goes to where the step's text is all shown, and everything that ends has ended. */
+void player_finish_step(Player *player);
 /* For how long, without input, player_update has nothing to do: 0 while something moves, INFINITY
  * once nothing will. The second is the same for sound alone. */
 double player_idle_ms(const Player *player);

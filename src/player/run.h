@@ -1,4 +1,4 @@
-/* The two ways to drive a Player. Unless it finishes or crashes, each adds the reason to `error`.
+/* The ways to drive a Player. Unless it finishes or crashes, each adds the reason to `error`.
  */
 #pragma once
 
@@ -16,3 +16,11 @@ typedef struct {
 
 /* With no display, sound device or clock: the script supplies the input and the time. */
 RunStatus headless_run(const PlayerDesc *game, const HeadlessDesc *desc, Buffer *error);
+
+typedef struct {
+    const char *path;
+    double ms; /* After the step begins; INFINITY for once it has settled. */
+} ShotDesc;
+
+/* Saves a picture of the first step. It saves nothing if the step cannot be entered. */
+RunStatus shot_run(const PlayerDesc *game, const ShotDesc *desc, Buffer *error);

@@ -1,4 +1,4 @@
-/* Runs a script against a Player, and writes what it shows and sounds like to files. */
+/* Runs a script against a Player, or takes one shot of it, and writes what it shows and sounds like to files. */
 #include <math.h>
 
 #include "base/file.h"
@@ -54,20 +54,22 @@ static void pass_time(HeadlessRun *run, uint32_t ms) {
     }
 }
 
-static RunStatus capture(HeadlessRun *run, const char *name) {
+static RunStatus save_picture(HeadlessRun *run, const char *path) {
     Image image = {0};
     Buffer bytes = {0};
     if (!player_draw(run->player, DESIGN_WIDTH, DESIGN_HEIGHT, &image, run->error))
         return RUN_GPU_FAILED;
     image_encode_png(&image, &bytes);
-    const char *path =
-        path_join(&run->arena, run->desc->folder, str_format(&run->arena, "%s.png", name));
     const char *reason = file_write(path, buffer_str(&bytes));
     image_free(&image);
     buffer_free(&bytes);
     if (reason) return fail_to_write(run, path, reason);
     printf("wrote %s\n", path);
     return RUN_FINISHED;
+}
+
+static RunStatus capture(HeadlessRun *run, const char *name) {
+    return save_picture(run, path_join(&run->arena, run->desc->folder, str_format(&run->arena, "%s.png", name)));
 }
 
 static void give_input(HeadlessRun *run, const ScriptCommand *command) {
@@ -133,5 +135,20 @@ RunStatus headless_run(const PlayerDesc *game, const HeadlessDesc *desc, Buffer 
         status = desc->writes_audio ? run_recording(&run) : run_script(&run);
     player_destroy(run.player);
     arena_destroy(&run.arena);
+    return status;
+}
+
+RunStatus shot_run(const PlayerDesc *game, const ShotDesc *desc, Buffer *error) {
+    HeadlessRun run = {.error = error};
+    RunStatus status = player_create(game, (NativeWindow){0}, &run.player, error);
+    if (status != RUN_FINISHED) return status;
+    player_start(run.player);
+    if (isinf(desc->ms))
+        player_finish_step(run.player);
+    else
+        player_update(run.player, desc->ms);
+    if (run.player->state != PLAYER_CRASHED) status = save_picture(&run, desc->path);
+    if (run.player->state == PLAYER_CRASHED) status = RUN_CRASHED;
+    player_destroy(run.player);
     return status;
 }

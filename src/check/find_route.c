@@ -1,0 +1,151 @@
+/* A short enumeration goes first, because its routes are the shortest. Then comes the prover, and
+ * enumeration in full only if that leaves something undecided. */
+#include "check/find_route_hunt.h"
+#include "check/states.h"
+#include "check/symbolic/question.h"
+#include "story/story.h"
+#include "vm/snapshot.h"
+
+enum { SHORT_STATE_CAP = 5000 };
+
+/* For the story variables as they stand. A condition that faults does not hold. */
+static bool condition_holds(const Hunt *hunt) {
+    Value result;
+    return !hunt->condition || (vm_call(hunt->search->runtime->vm,
+                                        value_from_int(hunt->condition->index), NULL, 0, &result) &&
+                                result == value_from_int(true));
+}
+
+static bool is_wanted_state(const Hunt *hunt, const StateGraph *graph, const State *state) {
+    if (state->site == NO_SITE || !hunt->wanted[state->site]) return false;
+    if (heap_wants_collection(&graph->vm->heap)) vm_collect(graph->vm);
+    restore_value(graph->vm, graph->snapshots.strings.items[state->globals], vm_globals(graph->vm));
+    return condition_holds(hunt);
+}
+
+static SearchResult enumerate(Hunt *hunt, Findings *findings, uint32_t cap) {
+    StateGraph graph = {.findings = findings, .vm = hunt->search->runtime->vm};
+    states_explore(&graph, cap);
+    bool is_exact = !graph.is_cut;
+    IndexList way = {0};
+    LIST_EACH (state, graph.states) {
+        if (!is_wanted_state(hunt, &graph, state)) continue;
+        way.count = 0;
+        for (const State *at = state; at->way_in != NO_EDGE;
+             at = &graph.states.items[graph.edges.items[at->way_in].from])
+            LIST_PUSH(way, at->way_in);
+        Route route = route_along(&graph, &way);
+        hunt->try_route(hunt, &route);
+        route_free(&route);
+        is_exact &= !hunt->wanted[state->site];
+    }
+    LIST_FREE(way);
+    states_destroy(&graph);
+    return !hunt->wanted_count ? SEARCH_FOUND : is_exact ? SEARCH_EXHAUSTED : SEARCH_UNDECIDED;
+}
+
+/* With a hunt, a route that is found goes to it. */
+static Verdict ask(Prover *prover, uint32_t node, Hunt *hunt) {
+    Query query = {.goal = node, .condition = prover->model.terms.truth};
+    Route routes[2];
+    Verdict verdict = query_answer(prover, &query, routes);
+    query_free(&query);
+    if (verdict != VERDICT_POSSIBLE) return verdict;
+    if (hunt) hunt->try_route(hunt, &routes[0]);
+    route_free(&routes[0]);
+    return verdict;
+}
+
+/* The model stops short of the story at a recursion that was cut, and where the condition itself
+ * faults, which is between a wanted step and its goal. */
+static bool model_is_whole(const Hunt *hunt, Prover *prover) {
+    bool is_in_condition = false;
+    for (uint32_t at = 0; at < prover->model.nodes.count; at++) {
+        const Node *node = &prover->model.nodes.items[at];
+        if (node->kind == NODE_STEP || node->kind == NODE_GOAL)
+            is_in_condition = node->kind == NODE_STEP && hunt->condition && hunt->wanted[node->site];
+        bool stops_short = node->kind == NODE_CUT || (node->kind == NODE_FAULT && is_in_condition);
+        if (stops_short && ask(prover, at, NULL) != VERDICT_IMPOSSIBLE) return false;
+    }
+    return true;
+}
+
+static SearchResult ask_about_each_place(Hunt *hunt, Prover *prover) {
+    const Model *model = &prover->model;
+    NodeKind asked = hunt->condition ? NODE_GOAL : NODE_STEP;
+    SearchResult result = SEARCH_UNCALLED;
+    bool *is_dead = NEW_ARRAY(bool, model->nodes.count);
+    IndexList doubtful = {0};
+    for (uint32_t at = 1; at < model->nodes.count && hunt->wanted_count; at++) {
+        const Node *node = &model->nodes.items[at];
+        is_dead[at] = is_dead[node->previous];
+        if ((node->kind != NODE_STEP && node->kind != asked) || !hunt->wanted[node->site]) continue;
+        result = SEARCH_REFUTED;
+        if (node->kind != asked || is_dead[at]) continue;
+        is_dead[at] = ask(prover, at, hunt) == VERDICT_IMPOSSIBLE;
+        if (!is_dead[at]) LIST_PUSH(doubtful, node->site);
+    }
+    LIST_EACH (site, doubtful) {
+        if (hunt->wanted[*site]) result = SEARCH_UNDECIDED;
+    }
+    LIST_FREE(doubtful);
+    memory_free(is_dead);
+    if (!hunt->wanted_count) return SEARCH_FOUND;
+    return result == SEARCH_UNDECIDED || model_is_whole(hunt, prover) ? result : SEARCH_UNDECIDED;
+}
+
+static SearchResult prove(Hunt *hunt, Findings *findings) {
+    Prover prover;
+    Wanted goals = {hunt->wanted, hunt->condition ? hunt->condition->index : 0};
+    SearchResult result = prover_init(&prover, findings, hunt->condition ? &goals : NULL)
+                              ? ask_about_each_place(hunt, &prover)
+                              : SEARCH_UNDECIDED;
+    prover_destroy(&prover);
+    return result;
+}
+
+SearchResult hunt_run(Hunt *hunt) {
+    if (!hunt->wanted_count) return SEARCH_FOUND;
+    const RouteSearch *search = hunt->search;
+    const Program *program = &search->runtime->vm->program;
+    /* The faults that are met on the way are for `check` to report. */
+    Diagnostics unheard = {.sources = search->sources};
+    CheckDesc desc = {.runtime = search->runtime, .diags = &unheard};
+    Findings findings = {.desc = &desc};
+    findings.steps = arena_alloc(&findings.arena, program->sites.count);
+    findings.scenes = arena_alloc(&findings.arena, program->functions.count);
+    SearchResult result = enumerate(hunt, &findings, MIN(search->state_cap, SHORT_STATE_CAP));
+    if (result == SEARCH_UNDECIDED) result = prove(hunt, &findings);
+    if (result == SEARCH_UNDECIDED && search->state_cap > SHORT_STATE_CAP)
+        result = enumerate(hunt, &findings, search->state_cap);
+    runtime_discard_writes(search->runtime);
+    arena_destroy(&findings.arena);
+    diag_destroy(&unheard);
+    return result;
+}
+
+/* Keeps the route as far as the first step on it that will do. */
+static void keep_if_it_arrives(Hunt *hunt, const Route *route) {
+    Runtime *runtime = hunt->search->runtime;
+    Story *story = story_create(runtime, &(StoryDesc){.guide = route, .skips_renders = true});
+    bool arrives;
+    do {
+        arrives = story->fiber->status == FIBER_STEP && hunt->wanted[story->route.site] &&
+                  condition_holds(hunt);
+    } while (!arrives && story_follow(story) == GUIDE_ONWARD);
+    if (arrives) *(Route *)hunt->context = route_copy(&story->route);
+    for (uint32_t site = 0; arrives && hunt->wanted_count; site++) hunt_strike_off(hunt, site);
+    story_destroy(story);
+}
+
+SearchResult find_route(const RouteSearch *search, const bool *sites, const Function *condition,
+                        Route *route) {
+    uint32_t count = search->runtime->vm->program.sites.count;
+    Hunt hunt = {search, NEW_ARRAY(bool, count), 0, condition, keep_if_it_arrives, route};
+    for (uint32_t site = 0; site < count; site++)
+        hunt.wanted_count += hunt.wanted[site] = sites[site];
+    *route = (Route){0};
+    SearchResult result = hunt.wanted_count ? hunt_run(&hunt) : SEARCH_UNCALLED;
+    memory_free(hunt.wanted);
+    return result;
+}

@@ -1,0 +1,161 @@
+/* `butai route`: the way to a line, or ways that together show every step. */
+#include "cli/json.h"
+#include "cli/place.h"
+#include "vm/describe.h"
+#include "vm/text.h"
+
+static void print_route(const Game *game, const Route *route, bool as_json) {
+    Buffer text = {0};
+    route_format(&game->runtime->vm->program, route, &text);
+    if (as_json)
+        json_print_line(json_pack("{ss}", "route", text.data));
+    else
+        puts(text.data);
+    buffer_free(&text);
+}
+
+static void add_place(Game *game, Span span, Buffer *out) {
+    Location at = sources_locate(&game->sources, span);
+    buffer_format(out, "%s:%u: ", at.file, at.line);
+}
+
+static void add_quoted(Value text, Buffer *out) {
+    buffer_add_char(out, '"');
+    text_flatten(text, out);
+    buffer_add_char(out, '"');
+}
+
+static void tell_start(Game *game, const Route *route, Buffer *out) {
+    Vm *vm = game->runtime->vm;
+    const Function *scene = vm->program.functions.items[route->entry->function];
+    const ShapeVariant *parameters = route->entry->arguments->variants;
+    Value arguments = shape_value(&vm->heap, route->entry->arguments, route->arguments);
+    add_place(game, scene->span, out);
+    buffer_format(out, "start %s", scene->name);
+    for (uint32_t i = 0; i < parameters->field_count; i++) {
+        buffer_add(out, str_from(i ? ", " : "("));
+        describe_value(&vm->program, parameters->fields[i].shape, value_field(arguments, i), out);
+    }
+    buffer_add(out, str_from(parameters->field_count ? ")\n" : "\n"));
+}
+
+static void tell_choice(Game *game, const Story *story, uint64_t answer, Buffer *out) {
+    uint32_t position = 0;
+    LIST_EACH (row, story->menu) {
+        position += row->is_enabled;
+        if (!row->is_enabled || value_tag(row->answer) != answer) continue;
+        add_place(game, story->site->span, out);
+        buffer_format(out, "choose %u, ", position);
+        add_quoted(row->label, out);
+        buffer_add_char(out, '\n');
+    }
+}
+
+static void tell_draw(Game *game, Decision draw, Buffer *out) {
+    Vm *vm = game->runtime->vm;
+    const Site *site = &vm->program.sites.items[draw.site];
+    add_place(game, site->span, out);
+    buffer_add(out, str_from("chance draws "));
+    describe_value(&vm->program, site->answer, shape_value(&vm->heap, site->answer, draw.answer),
+                   out);
+    buffer_add_char(out, '\n');
+}
+
+static void tell_arrival(Game *game, const Story *story, Buffer *out) {
+    add_place(game, story->site->span, out);
+    buffer_add(out, str_from("arrive"));
+    if (value_is_some(story->step.text)) {
+        buffer_add(out, str_from(" at "));
+        add_quoted(value_field(story->step.text, 0), out);
+    }
+    if (story->route.visits > 1) buffer_format(out, " (showing %u)", story->route.visits);
+    buffer_add_char(out, '\n');
+}
+
+static void print_walkthrough(Game *game, const Route *route) {
+    const Program *program = &game->runtime->vm->program;
+    Buffer text = {0};
+    tell_start(game, route, &text);
+    Story *story = story_create(game->runtime, &(StoryDesc){.guide = route, .skips_renders = true});
+    uint32_t told = 0;
+    do {
+        for (; told < story->route.decisions.count; told++) {
+            Decision decision = story->route.decisions.items[told];
+            if (program->sites.items[decision.site].kind == SITE_DRAW)
+                tell_draw(game, decision, &text);
+        }
+        if (told < route->decisions.count)
+            tell_choice(game, story, route->decisions.items[told].answer, &text);
+    } while (story_follow(story) == GUIDE_ONWARD);
+    tell_arrival(game, story, &text);
+    story_destroy(story);
+    Buffer printable = {0};
+    buffer_add_printable(&printable, buffer_str(&text));
+    printf("%s\nroute: ", printable.data);
+    buffer_free(&printable);
+    buffer_free(&text);
+}
+
+static int route_to(const ProjectDesc *project, const PlaceDesc *desc, bool as_json) {
+    Game game;
+    Place place;
+    int status = place_open(&game, project, desc, &place);
+    if (status == EXIT_OK) {
+        if (!as_json) print_walkthrough(&game, &place.route);
+        print_route(&game, &place.route, as_json);
+    }
+    route_free(&place.route);
+    game_close(&game);
+    return status;
+}
+
+static int print_cover(Game *game, bool as_json) {
+    enum { NAMED_STEPS = 20 };
+    RouteSearch search = game_route_search(game);
+    Cover cover = find_cover(&search);
+    LIST_EACH (route, cover.routes) print_route(game, route, as_json);
+    fflush(stdout);
+    Buffer text = {0};
+    for (uint32_t i = 0; i < MIN(cover.missed.count, NAMED_STEPS); i++) {
+        add_place(game, game->runtime->vm->program.sites.items[cover.missed.items[i]].span, &text);
+        buffer_add(&text, str_from(cover.is_complete ? "unreachable\n" : "not shown\n"));
+    }
+    if (cover.missed.count > NAMED_STEPS)
+        buffer_format(&text, "and %u more\n", cover.missed.count - NAMED_STEPS);
+    fputs(buffer_str(&text).data, stderr);
+    if (!cover.is_complete) usage_error("undecided: some of the steps not shown may be reachable");
+    int status = cover.is_complete ? EXIT_OK : EXIT_GAME_ERRORS;
+    buffer_free(&text);
+    cover_free(&cover);
+    return status;
+}
+
+int command_route(int argc, char **argv) {
+    ProjectDesc project = {0};
+    PlaceDesc place = {0};
+    bool covers = false, as_json = false;
+    const Option options[] = {
+        {"--to", "FILE:LINE", "Find a route to this step", .text = &place.line},
+        WHEN_OPTION(place),
+        {"--cover", NULL, "Find a few routes that show every reachable step", .flag = &covers},
+        {"--json", NULL, "Print one JSON object for each route", .flag = &as_json},
+        PROJECT_OPTIONS(project),
+    };
+    Syntax syntax = {.usage = "route [PATH] (--to FILE:LINE | --cover) [OPTIONS]",
+                     .summary = "Tells how to reach a line, or proves that nobody can.",
+                     .options = options,
+                     .option_count = COUNT_OF(options),
+                     .operands = &project.path,
+                     .most_operands = 1};
+    int status;
+    if (!parse_arguments(&syntax, argc, argv, &status)) return status;
+    if (covers == (place.line != NULL))
+        return usage_error("`route` takes either `--to FILE:LINE` or `--cover`");
+    if (!covers) return route_to(&project, &place, as_json);
+    if (place.condition) return usage_error("`--when` needs `--to`");
+    Game game;
+    status = game_open_to_run(&game, &project);
+    if (status == EXIT_OK) status = print_cover(&game, as_json);
+    game_close(&game);
+    return status;
+}

@@ -1,0 +1,80 @@
+/* A condition is compiled after all of the game, so no function or site changes its number. */
+#include "lang/compile_condition.h"
+
+bool span_has_line(Sources *sources, Span span, SourceLine line) {
+    Location first = sources_locate(sources, span);
+    return first.line <= line.number && str_is(line.file, first.file) &&
+           line.number <= sources_locate(sources, (Span){span.end - 1, span.end}).line;
+}
+
+/* The innermost scene that has the line, or NULL. */
+static const Def *find_host(const Names *names, SourceLine line) {
+    const Def *host = NULL;
+    LIST_EACH (def, names->defs) {
+        if (def_function_kind(*def) == KIND_SCENE &&
+            span_has_line(names->diags->sources, (*def)->item->span, line))
+            host = *def;
+    }
+    return host;
+}
+
+static const Item *parse_condition(Names *names, const Condition *condition) {
+    Diagnostics *diags = names->diags;
+    Source *source = sources_add(diags->sources, condition->name,
+                                 str_from(str_format(&names->arena,
+                                                     "pushdown fn condition() -> bool {\n%s\n}",
+                                                     condition->text)));
+    if (!source) {
+        diag_report(diags, E1002, (Span){0}, "the game's sources are over 2 GiB in all");
+        return NULL;
+    }
+    source->first_line = 0; /* So that the expression begins on line 1. */
+    ItemList items = parse_file(source, &names->symbols, diags, &names->arena);
+    if (diags->error_count) return NULL;
+    if (items.count == 1 && !items.items[0]->item_blocks.count) return items.items[0];
+    diag_report(diags, E0001, source_span_at(source, 2, 1),
+                "a condition is one expression, and declares no items");
+    return NULL;
+}
+
+static bool has_effects(const Program *program, const Function *condition) {
+    bool found = false;
+    bool *is_seen = NEW_ARRAY(bool, program->functions.count);
+    IndexList waiting = {0};
+    LIST_PUSH(waiting, condition->index);
+    while (waiting.count && !found) {
+        const Function *function = program->functions.items[LIST_POP(waiting)];
+        if (is_seen[function->index] || function->kind != KIND_INSTANT) continue;
+        is_seen[function->index] = true;
+        for (uint32_t pc = 0; pc < function->code_size; pc++) {
+            Instruction in = function->code[pc];
+            found |= in.op == OP_DRAW || (OPCODE_INFO[in.op].x == X_GLOBAL && in.op != OP_GLOBAL);
+            if (OPCODE_INFO[in.op].x == X_FUNCTION) LIST_PUSH(waiting, (uint32_t)in.x);
+            if (in.op != OP_CALL_VALUE) continue;
+            LIST_EACH (callee, program->functions) {
+                if ((*callee)->address_taken && (*callee)->signature == (uint32_t)in.x)
+                    LIST_PUSH(waiting, (*callee)->index);
+            }
+        }
+    }
+    LIST_FREE(waiting);
+    memory_free(is_seen);
+    return found;
+}
+
+void compile_condition(Codegen *codegen, Condition *condition) {
+    Names *names = codegen->types->names;
+    const Def *host = find_host(names, condition->line);
+    const Item *item = host ? parse_condition(names, condition) : NULL;
+    if (item) {
+        Def *def = def_create(names, DEF_FUNCTION, item->name, host->scope);
+        def->item = item;
+        def->parent = host->scope->module;
+        codegen->story_jobs.count = 0;
+        uint32_t index = instance_get(codegen, def, codegen->types->unit, item->span)->function;
+        codegen_finish(codegen);
+        condition->function = codegen->vm->program.functions.items[index];
+        condition->has_effects = has_effects(&codegen->vm->program, condition->function);
+    }
+    condition->has_errors = names->diags->error_count != 0;
+}
