@@ -13,7 +13,9 @@ TEST_PACKAGES=(
     clang-format clang-tidy shellcheck libcmocka-dev xvfb xauth xdotool
     python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-flake8 python3-mypy
 )
-BENCH_PACKAGES=(python3 lua5.4)
+BENCH_PACKAGES=(python3 time lua5.4 renpy renpy-thequestion xvfb fonts-dejavu-core)
+# Other builds of Node.js bring their own npm, and conflict with Debian's.
+command -v npm >/dev/null || BENCH_PACKAGES+=(nodejs npm)
 # Debian's own, which sees the packages above whatever else is on the PATH.
 PYTHON=/usr/bin/python3
 
