@@ -321,12 +321,13 @@ def test_the_side_image_stands_on_the_window_and_swaps_like_any_layer(tmp_path):
 def test_no_glyph_is_lost_among_many_huge_ones(tmp_path):
     def label(number, text, color):
         this = f"s.entity(EntityId({number})).label()"
-        return entity(number) + f"{this}.set_style(text_style(600, {color}));" \
+        return entity(number) + f"{this}.set_style(text_style(640, {color}));" \
             + change(this, f'"{text}"', "cut()")
     # Each of these takes a page of the atlas to itself.
     kanji = bytes(byte for cell in range(0xa1, 0xa1 + 90) for byte in (0xb4, cell)).decode("euc-jp")
     crowd = "".join(label(n + 1, glyph, "BLACK") for n, glyph in enumerate(kanji))
-    last = label(100, "■", "hex(0xff00ff)")
-    alone, crowded = (np.all(shot == (255, 0, 255), axis=2).sum()
-                      for shot in capture(tmp_path, last, crowd + last))
+    last = label(100, "●", "hex(0xff00ff)")
+    # The crowd comes first, while the last glyph is not yet cached.
+    crowded, alone = (np.all(shot == (255, 0, 255), axis=2).sum()
+                      for shot in capture(tmp_path, crowd + last, last))
     assert alone > 100000 and 0.9 < crowded / alone < 1.05
