@@ -63,7 +63,8 @@ static bool model_is_whole(const Hunt *hunt, Prover *prover) {
     for (uint32_t at = 0; at < prover->model.nodes.count; at++) {
         const Node *node = &prover->model.nodes.items[at];
         if (node->kind == NODE_STEP || node->kind == NODE_GOAL)
-            is_in_condition = node->kind == NODE_STEP && hunt->condition && hunt->wanted[node->site];
+            is_in_condition =
+                node->kind == NODE_STEP && hunt->condition && hunt->wanted[node->site];
         bool stops_short = node->kind == NODE_CUT || (node->kind == NODE_FAULT && is_in_condition);
         if (stops_short && ask(prover, at, NULL) != VERDICT_IMPOSSIBLE) return false;
     }

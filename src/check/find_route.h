@@ -20,8 +20,8 @@ typedef enum {
 } SearchResult;
 
 /* Looks for a route that ends on any of `sites`, which has a flag for each site of the program.
- * Unless `condition` is NULL, that instant procedure must give true there; it must neither write
- * nor draw. Free the route either way. */
+ * Unless `condition` is NULL, that instant procedure must give true there; it must change no
+ * story variable. Free the route either way. */
 SearchResult find_route(const RouteSearch *search, const bool *sites, const Function *condition,
                         Route *route);
 

@@ -19,8 +19,10 @@ ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condit
     }
     if (!project_open(&game->project, desc, &game->diags)) return EXIT_USAGE;
     game->runtime = runtime_create();
-    compile(
-        &(CompileDesc){.project = &game->project, .diags = &game->diags, .vm = game->runtime->vm, .condition = condition});
+    compile(&(CompileDesc){.project = &game->project,
+                           .diags = &game->diags,
+                           .vm = game->runtime->vm,
+                           .condition = condition});
     check_termination(&game->runtime->vm->program, &game->diags);
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }

@@ -121,7 +121,7 @@ static ExitStatus find_place(Game *game, const PlaceDesc *desc, const Condition 
     bool *sites = desc->line ? NEW_ARRAY(bool, game->runtime->vm->program.sites.count) : NULL;
     ExitStatus status = sites ? mark_steps(game, condition->line, sites) : EXIT_OK;
     if (status == EXIT_OK && condition->has_effects)
-        status = usage_error("`--when` can read story variables, but not change them or draw");
+        status = usage_error("`--when` can read story variables, but not change them");
     if (status == EXIT_OK)
         status = desc->route ? game_parse_route(game, desc->route, &place->route)
                              : search_for(game, desc, sites, condition->function, &place->route);

@@ -27,7 +27,7 @@ static int check_options(const RunOptions *options) {
     const char *stray = options->script         ? "--script"
                         : options->out_folder   ? "--out"
                         : options->writes_audio ? "--audio"
-                        : options->has_seed ? "--seed"
+                        : options->has_seed     ? "--seed"
                                                 : NULL;
     return stray ? usage_error("`%s` needs `--headless`", stray) : EXIT_OK;
 }
@@ -41,7 +41,8 @@ static bool read_script(const char *path, Script *script, Buffer *error) {
     return parsed;
 }
 
-static int run_game(Game *game, Place *place, const RunOptions *options, const Script *script, Buffer *error) {
+static int run_game(Game *game, Place *place, const RunOptions *options, const Script *script,
+                    Buffer *error) {
     bool varies_seed = !options->is_headless;
     PlayerDesc desc = {.diags = &game->diags,
                        .story.seed = varies_seed ? (uint64_t)time(NULL) : options->seed,
@@ -97,8 +98,8 @@ int command_run(int argc, char **argv) {
          .flag = &chosen.is_headless},
         {"--script", "FILE", "That script", .text = &chosen.script},
         {"--out", "DIR", "Where its captures go", .text = &chosen.out_folder},
-        {"--seed", "N", "Seeds its random draws (default: 1)",
-         .number = &chosen.seed, .given = &chosen.has_seed},
+        {"--seed", "N", "Seeds its random draws (default: 1)", .number = &chosen.seed,
+         .given = &chosen.has_seed},
         {"--audio", NULL, "Also write the mixed sound to DIR/audio.wav",
          .flag = &chosen.writes_audio},
         {"--data-dir", "DIR", "For saves and settings; nothing is stored yet",

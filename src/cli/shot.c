@@ -21,7 +21,9 @@ static int shoot(const ProjectDesc *project, const PlaceDesc *desc, const ShotDe
     }
     route_free(&place.route);
     game_close(&game);
-    return status == RUN_CRASHED ? EXIT_GAME_ERRORS : status == RUN_BAD_SCRIPT ? EXIT_USAGE : status;
+    return status == RUN_CRASHED      ? EXIT_GAME_ERRORS
+           : status == RUN_BAD_SCRIPT ? EXIT_USAGE
+                                      : status;
 }
 
 int command_shot(int argc, char **argv) {

@@ -70,6 +70,9 @@ bool compile(const CompileDesc *desc) {
                    .std_files = desc->std_files ? desc->std_files : STD_FILES,
                    .diags = desc->diags};
     if (names_load(&names)) {
+        const Item *condition = desc->condition && !desc->diags->error_count
+                                    ? parse_condition(&names, desc->condition)
+                                    : NULL;
         Types types;
         Sema sema;
         Codegen codegen;
@@ -82,8 +85,8 @@ bool compile(const CompileDesc *desc) {
             sema_report_idle_variables(&sema);
             report_unused_generic_scenes(&codegen, &names);
         }
-        if (desc->condition && !desc->diags->error_count)
-            compile_condition(&codegen, desc->condition);
+        if (condition && !desc->diags->error_count)
+            compile_condition(&codegen, desc->condition, condition);
         codegen_destroy(&codegen);
         sema_destroy(&sema);
         types_destroy(&types);

@@ -20,7 +20,7 @@ typedef struct {
     /* Set by the compiler. */
     const Function *function; /* NULL if no scene has the line. */
     bool has_errors;
-    bool has_effects; /* It may change a story variable, or draw. */
+    bool has_effects; /* It may change a story variable. */
 } Condition;
 
 typedef struct {

@@ -18,12 +18,13 @@ static const Def *find_host(const Names *names, SourceLine line) {
     return host;
 }
 
-static const Item *parse_condition(Names *names, const Condition *condition) {
+const Item *parse_condition(Names *names, Condition *condition) {
     Diagnostics *diags = names->diags;
-    Source *source = sources_add(diags->sources, condition->name,
-                                 str_from(str_format(&names->arena,
-                                                     "pushdown fn condition() -> bool {\n%s\n}",
-                                                     condition->text)));
+    condition->has_errors = true;
+    Source *source =
+        sources_add(diags->sources, condition->name,
+                    str_from(str_format(&names->arena, "pushdown fn condition() -> bool {\n%s\n}",
+                                        condition->text)));
     if (!source) {
         diag_report(diags, E1002, (Span){0}, "the game's sources are over 2 GiB in all");
         return NULL;
@@ -31,24 +32,28 @@ static const Item *parse_condition(Names *names, const Condition *condition) {
     source->first_line = 0; /* So that the expression begins on line 1. */
     ItemList items = parse_file(source, &names->symbols, diags, &names->arena);
     if (diags->error_count) return NULL;
-    if (items.count == 1 && !items.items[0]->item_blocks.count) return items.items[0];
+    condition->has_errors = items.count != 1 || items.items[0]->item_blocks.count;
+    if (!condition->has_errors) return items.items[0];
     diag_report(diags, E0001, source_span_at(source, 2, 1),
                 "a condition is one expression, and declares no items");
     return NULL;
 }
 
+/* A variable that is borrowed counts as changed if anything is written through any reference. */
 static bool has_effects(const Program *program, const Function *condition) {
-    bool found = false;
+    bool assigns = false, borrows = false, stores = false;
     bool *is_seen = NEW_ARRAY(bool, program->functions.count);
     IndexList waiting = {0};
     LIST_PUSH(waiting, condition->index);
-    while (waiting.count && !found) {
+    while (waiting.count) {
         const Function *function = program->functions.items[LIST_POP(waiting)];
-        if (is_seen[function->index] || function->kind != KIND_INSTANT) continue;
+        if (is_seen[function->index]) continue;
         is_seen[function->index] = true;
         for (uint32_t pc = 0; pc < function->code_size; pc++) {
             Instruction in = function->code[pc];
-            found |= in.op == OP_DRAW || (OPCODE_INFO[in.op].x == X_GLOBAL && in.op != OP_GLOBAL);
+            assigns |= in.op == OP_SET_GLOBAL || in.op == OP_OWN_GLOBAL;
+            borrows |= in.op == OP_REF_GLOBAL;
+            stores |= in.op == OP_STORE || in.op == OP_STORE_INDEX || in.op == OP_OWN;
             if (OPCODE_INFO[in.op].x == X_FUNCTION) LIST_PUSH(waiting, (uint32_t)in.x);
             if (in.op != OP_CALL_VALUE) continue;
             LIST_EACH (callee, program->functions) {
@@ -59,22 +64,20 @@ static bool has_effects(const Program *program, const Function *condition) {
     }
     LIST_FREE(waiting);
     memory_free(is_seen);
-    return found;
+    return assigns || (borrows && stores);
 }
 
-void compile_condition(Codegen *codegen, Condition *condition) {
+void compile_condition(Codegen *codegen, Condition *condition, const Item *item) {
     Names *names = codegen->types->names;
     const Def *host = find_host(names, condition->line);
-    const Item *item = host ? parse_condition(names, condition) : NULL;
-    if (item) {
-        Def *def = def_create(names, DEF_FUNCTION, item->name, host->scope);
-        def->item = item;
-        def->parent = host->scope->module;
-        codegen->story_jobs.count = 0;
-        uint32_t index = instance_get(codegen, def, codegen->types->unit, item->span)->function;
-        codegen_finish(codegen);
-        condition->function = codegen->vm->program.functions.items[index];
-        condition->has_effects = has_effects(&codegen->vm->program, condition->function);
-    }
+    if (!host) return;
+    Def *def = def_create(names, DEF_FUNCTION, item->name, host->scope);
+    def->item = item;
+    def->parent = host->scope->module;
+    codegen->story_jobs.count = 0;
+    uint32_t index = instance_get(codegen, def, codegen->types->unit, item->span)->function;
+    codegen_finish(codegen);
+    condition->function = codegen->vm->program.functions.items[index];
     condition->has_errors = names->diags->error_count != 0;
+    condition->has_effects = has_effects(&codegen->vm->program, condition->function);
 }

@@ -19,7 +19,8 @@ static void publish_marks(Performance *performance) {
     timeline_set_reveal_end(performance->timeline, reveal_end(&performance->reveal));
 }
 
-static void play_timeline(Soundtrack *soundtrack, Timeline *timeline, double now, bool with_one_shots) {
+static void play_timeline(Soundtrack *soundtrack, Timeline *timeline, double now,
+                          bool with_one_shots) {
     for (SoundEvent event; timeline_take_sound_event(timeline, now, &event);) {
         if (with_one_shots || event.kind != SOUND_EVENT_PLAY) soundtrack_apply(soundtrack, &event);
     }

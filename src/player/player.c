@@ -8,7 +8,7 @@ enum {
     CHARACTER_MS = 25,
     SKIP_MS = 16, /* A step for each picture, so that the reader can see when to let go. */
     SILENCE_FADE_MS = 400,
-    REST_MS = 60000, /* Outlasts every movement of the interface. */
+    REST_MS = 60000,       /* Outlasts every movement of the interface. */
     MENU_ROW_LIMIT = 1000, /* Every row is laid out as the menu opens. */
 };
 

@@ -1,4 +1,5 @@
-/* Runs a script against a Player, or takes one shot of it, and writes what it shows and sounds like to files. */
+/* Runs a script against a Player, or takes one shot of it, and writes what it shows and sounds like
+ * to files. */
 #include <math.h>
 
 #include "base/file.h"
@@ -69,7 +70,8 @@ static RunStatus save_picture(HeadlessRun *run, const char *path) {
 }
 
 static RunStatus capture(HeadlessRun *run, const char *name) {
-    return save_picture(run, path_join(&run->arena, run->desc->folder, str_format(&run->arena, "%s.png", name)));
+    return save_picture(
+        run, path_join(&run->arena, run->desc->folder, str_format(&run->arena, "%s.png", name)));
 }
 
 static void give_input(HeadlessRun *run, const ScriptCommand *command) {

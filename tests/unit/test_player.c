@@ -53,6 +53,18 @@ static int run_until_idle(void) {
     return 0;
 }
 
+TEST(starting_after_a_meta_write_stores_nothing) {
+    PlayerDesc usual = player->desc;
+    uint32_t stored = game.runtime->stored.count;
+    player->desc.story.guide = &(Route){.entry = usual.story.entry, .site = ROUTE_OPEN};
+    player->desc.first_step = 2;
+    player_start(player);
+    player->desc = usual;
+    tap(PAD_SOUTH, 2);
+    assert_int_equal(player->story->status, STORY_AT_CHOICE);
+    assert_int_equal(game.runtime->stored.count, stored);
+}
+
 TEST(a_gamepad_plays_to_the_end) {
     tap(PAD_SOUTH, 1);
     assert_int_equal(game.runtime->stored.count, 0);
@@ -129,6 +141,7 @@ TEST(the_narrative_follows_the_story_and_refuses_a_stale_arm) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(starting_after_a_meta_write_stores_nothing),
         cmocka_unit_test_setup(a_gamepad_plays_to_the_end, restart),
         cmocka_unit_test_setup(a_hidden_window_takes_the_next_press_and_no_choice, restart),
         cmocka_unit_test_setup(skipping_lasts_while_the_trigger_is_held, restart),
