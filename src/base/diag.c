@@ -29,8 +29,21 @@ static bool is_over_limit(Diagnostics *diags, DiagCode code) {
     return over;
 }
 
+static bool use_waiver(Diagnostics *diags, DiagCode code, Span span) {
+    for (uint32_t i = diags->waivers.count; i-- > 0;) {
+        const Waiver *waiver = &diags->waivers.items[i];
+        if (waiver->code != code || span.start < waiver->extent.start ||
+            span.end > waiver->extent.end)
+            continue;
+        map_put(&diags->used_waivers, waiver->span.start, 1);
+        return true;
+    }
+    return false;
+}
+
 Diagnostic *diag_vreport(Diagnostics *diags, DiagCode code, Span span, const char *format,
                          va_list arguments) {
+    if (!diag_is_error(code) && use_waiver(diags, code, span)) return NULL;
     diags->error_count += diag_is_error(code);
     uint64_t key = hash_mix(hash_mix(0, map_pair(span.start, span.end)), code);
     if (map_get(&diags->reported, key) || is_over_limit(diags, code)) return NULL;
@@ -107,5 +120,6 @@ void diag_sort(Diagnostics *diags) {
 void diag_destroy(Diagnostics *diags) {
     LIST_FREE(diags->list);
     map_free(&diags->reported);
+    map_free(&diags->used_waivers);
     arena_destroy(&diags->arena);
 }

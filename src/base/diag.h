@@ -26,6 +26,14 @@ typedef struct Diagnostic {
     LIST(const char *) routes; /* Of a fault in the story: how to replay it. */
 } Diagnostic;
 
+/* An author's wish not to hear of one warning within a stretch of source. */
+typedef struct {
+    DiagCode code;
+    Span extent;
+    Span span;       /* Of the attribute. One that covers several files has a waiver for each. */
+    bool is_dormant; /* The warning is turned off, so nothing shows whether this is needed. */
+} Waiver;
+
 /* Zero it, then set `sources`. */
 typedef struct Diagnostics {
     Sources *sources;
@@ -34,14 +42,16 @@ typedef struct Diagnostics {
     uint32_t error_count;
     bool overflowed;
     Map reported;
+    LIST(Waiver) waivers; /* In the arena; outer ones first. */
+    Map used_waivers;     /* By the start of the attribute. */
     Arena arena;
 } Diagnostics;
 
 /* Nobody reads further than this, and binary junk would otherwise yield one for every byte. */
 enum { DIAG_LIMIT = 1000 };
 
-/* Returns NULL for a repeat of a code at one span, or past the limit. The functions that add to
- * a diagnostic accept NULL and do nothing. */
+/* Returns NULL for a repeat of a code at one span, if it is waived, or past the limit. The
+ * functions that add to a diagnostic accept NULL and do nothing. */
 Diagnostic *diag_report(Diagnostics *diags, DiagCode code, Span span, const char *format, ...)
     PRINTF_LIKE(4, 5);
 Diagnostic *diag_vreport(Diagnostics *diags, DiagCode code, Span span, const char *format,

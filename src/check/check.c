@@ -4,6 +4,7 @@
  * symbolic checker, and back to enumeration, in full, only if that leaves something undecided. */
 #include "check/states.h"
 #include "check/symbolic/prove.h"
+#include "check/waivers.h"
 
 enum { QUICK_STATE_CAP = 2000 };
 
@@ -192,6 +193,7 @@ void check_story(const CheckDesc *desc) {
     vm->entered = findings.scenes = arena_alloc(&findings.arena, program->functions.count);
     bool *is_mentioned = ARENA_ARRAY(&findings.arena, bool, program->functions.count);
     find_mentioned(program, is_mentioned);
+    waivers_begin(desc);
     bool all_visited = !report_long_loop(desc, is_mentioned) && decide(&findings);
     vm->entered = NULL;
 
@@ -203,6 +205,7 @@ void check_story(const CheckDesc *desc) {
     report_dead_code(desc, &alive, is_mentioned);
     try_dead_renders(desc, &alive);
     if (desc->wants_keyframes) check_named_keyframes(&findings, all_visited);
+    waivers_finish(&findings);
     map_free(&alive.scenes);
     map_free(&alive.steps);
     map_free(&findings.keyframes);

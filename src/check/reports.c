@@ -77,8 +77,13 @@ Diagnostic *report_stuck_choice(const CheckDesc *desc, const Site *site) {
 
 Diagnostic *report_story_fault(Findings *findings) {
     Vm *vm = findings->desc->runtime->vm;
+    Span call = findings->desc->runtime->refused_call;
+    bool breaks_precondition = vm->fault.code == E5015;
+    /* With no caller, these are arguments that the entry is never started with. */
+    if (breaks_precondition && !call.start) return NULL;
     findings->story_can_fail = true;
-    return vm_report_fault(vm, findings->desc->diags, vm->fault.span, "the story can fail: ");
+    return vm_report_fault(vm, findings->desc->diags, breaks_precondition ? call : vm->fault.span,
+                           "the story can fail: ");
 }
 
 const char *render_name(const Program *program, uint32_t render, Buffer *space) {
@@ -89,8 +94,24 @@ const char *render_name(const Program *program, uint32_t render, Buffer *space) 
     return space->data;
 }
 
+static Diagnostic *report_varying_read(const CheckDesc *desc, const Site *site, uint32_t render) {
+    Stage *stage = &desc->runtime->stage;
+    Span read = stage->vm->fault.span;
+    Buffer name = {0};
+    Buffer part = {0};
+    screen_name_part(stage, stage->misread, &part);
+    Diagnostic *diag = diag_report(desc->diags, W5004, site->span, "%s reads %s, which may vary",
+                                   render_name(&stage->vm->program, render, &name), part.data);
+    diag_note(diag, read, "it is read here, so the render cannot be checked");
+    diag_help(diag, "set it before it is read, or remove its `may_vary()`");
+    buffer_free(&name);
+    buffer_free(&part);
+    return diag;
+}
+
 Diagnostic *report_render_fault(const CheckDesc *desc, const Site *site, uint32_t render) {
     Vm *vm = desc->runtime->vm;
+    if (vm->fault.code == W5004) return report_varying_read(desc, site, render);
     Buffer context = {0};
     render_name(&vm->program, render, &context);
     buffer_add(&context, str_from(" fails: "));

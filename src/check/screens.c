@@ -30,9 +30,12 @@ typedef struct {
     LIST(Arrival) arrivals;
     Shown *shown; /* By state. */
     uint64_t work;
+    bool is_weighing; /* Then what may vary keeps its value. */
 } Spreader;
 
 static uint32_t intern_screen(Spreader *s, Value screen) {
+    if (s->stage->variations.count && !s->is_weighing)
+        screen = screen_blur_varying(s->stage, screen);
     uint64_t key = value_hash(screen);
     for (uint64_t found; (found = map_get(&s->by_hash, key)) != 0; key++) {
         if (value_equal(s->screens.items[found - 1], screen)) return (uint32_t)found - 1;
@@ -150,7 +153,13 @@ static SpreadResult spread(Spreader *s) {
             uint32_t state = graph->edges.items[edge].to;
             uint32_t screen = show(s, next, edge);
             if (find_arrival(s, state, screen) != NO_ARRIVAL) continue;
+            if (s->is_weighing && s->shown[state].count) {
+                uint32_t first = s->arrivals.items[s->shown[state].first].screen;
+                screens_weigh_varying(s->stage, s->screens.items[first], s->screens.items[screen]);
+                continue;
+            }
             add_arrival(s, state, screen, next, edge);
+            if (s->is_weighing) continue;
             if (++s->work > ARRIVAL_LIMIT || s->screens.count > SCREEN_LIMIT)
                 return SPREAD_TOO_LARGE;
             if (s->shown[state].count <= s->desc->screen_cap) continue;
@@ -188,6 +197,22 @@ static void note_responsible(Spreader *s, Diagnostic *diag, const char *route, u
     buffer_free(&name);
 }
 
+static void offer_fixes(Stage *stage, Diagnostic *diag, Value first, Value second,
+                        ScreenPart part) {
+    Buffer statement = {0};
+    bool first_varies = value_is_varying(screen_part_value(stage, first, part));
+    screen_spell_setting(stage, first_varies ? second : first, part, &statement);
+    diag_help(diag, "to settle just that, put `%s` in this step's render", statement.data);
+    diag_help(diag, "if more is left over, make the render a keyframe that starts from "
+                    "`Screen::empty()`");
+    diag_help(diag,
+              "if it is meant, record the way in a story variable, and choose the render by that");
+    buffer_truncate(&statement, 0);
+    if (screen_spell_waiver(stage, part, &statement))
+        diag_help(diag, "if either will do, put `%s` in this step's render", statement.data);
+    buffer_free(&statement);
+}
+
 static void report_merge(Spreader *s, Arrival established, uint32_t second, uint32_t edge) {
     uint32_t state = established.state;
     uint32_t first = established.from;
@@ -199,13 +224,14 @@ static void report_merge(Spreader *s, Arrival established, uint32_t second, uint
     const Value *screens = s->screens.items;
     ScreenPart part = screen_find_difference(s->stage, screens[after[0]], screens[after[1]]);
     Buffer difference = {0};
-    screen_describe_part(part, &difference);
+    screen_name_part(s->stage, part, &difference);
     for (int i = 0; i < 2; i++) {
         buffer_add(&difference, str_from(i ? " or " : ": "));
         screen_describe_value(s->stage, screens[after[i]], part, &difference);
     }
     diag_label(diag, "%s", difference.data);
     buffer_free(&difference);
+    ScreenPart shown = part;
     /* The step's own render may have carried the difference over from some other part. */
     if (screens_agree_on(s->stage, screens[before[0]], screens[before[1]], part))
         part = screen_find_difference(s->stage, screens[before[0]], screens[before[1]]);
@@ -214,10 +240,7 @@ static void report_merge(Spreader *s, Arrival established, uint32_t second, uint
     note_responsible(s, diag, "another way", second, part);
     tell_way(s, diag, "the player goes the first way", first, established.edge);
     tell_way(s, diag, "the player goes the second way", second, edge);
-    diag_help(diag, "if that is a leftover, set it in this step's render, or make the render a "
-                    "keyframe that starts from `Screen::empty()`");
-    diag_help(diag,
-              "if it is meant, record the way in a story variable, and choose the render by that");
+    offer_fixes(s->stage, diag, screens[after[0]], screens[after[1]], shown);
 }
 
 /* Whether all that is shown at the end of edge `a` can also be shown at the end of edge `b`. */
@@ -259,6 +282,14 @@ static bool report_merges(Spreader *s, bool strict) {
     return found;
 }
 
+/* Finds the calls of `may_vary` that are needed. If a part can have two values in some state, it
+ * has them where two first screens meet, so one screen for each state is enough. */
+static void weigh_variations(Spreader *s) {
+    s->is_weighing = true;
+    map_free(&s->rendered);
+    spread(s);
+}
+
 void check_screens(StateGraph *graph) {
     Spreader s = {.graph = graph,
                   .desc = graph->findings->desc,
@@ -274,6 +305,7 @@ void check_screens(StateGraph *graph) {
     }
     /* Loops within loops can feed every way into a merge with all of its screens. */
     if (!report_merges(&s, true)) report_merges(&s, false);
+    if (s.stage->variations.count) weigh_variations(&s);
     vm_remove_roots(graph->vm, &s);
     LIST_FREE(s.screens);
     LIST_FREE(s.arrivals);

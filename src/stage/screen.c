@@ -60,11 +60,24 @@ void stage_init(Stage *stage, Vm *vm) {
     screen_register_builtins(stage);
 }
 
+void stage_destroy(Stage *stage) {
+    LIST_FREE(stage->variations);
+}
+
 bool screen_enter_step(Stage *stage, Value before, Value render, Value *after) {
     bool is_reset =
         screen_cues(before) == stage->nothing && screen_despawned(before) == stage->nothing;
     *after = is_reset ? before : screen_with_owners(stage, screen_owners(before));
-    return !value_is_some(render) || vm_call(stage->vm, value_field(render, 0), after, 1, after);
+    if (!value_is_some(render)) return true;
+    /* Comparing the whole screen would read what may vary. */
+    bool is_guarded = stage->variations.count && screen_has_varying(before);
+    if (is_guarded) {
+        *after = screen_with_owners(stage, screen_owners(before));
+        value_object(*after)->tag = TAG_UNCOMPARABLE;
+    }
+    if (!vm_call(stage->vm, value_field(render, 0), after, 1, after)) return false;
+    if (is_guarded) *after = screen_with_owners(stage, screen_owners(*after));
+    return true;
 }
 
 bool render_is_keyframe(Stage *stage, Value render) {

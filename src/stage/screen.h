@@ -86,6 +86,13 @@ typedef struct {
 /* As the key of a read: the presence and the plane of every entity. */
 #define EVERY_ENTITY (UINT32_MAX - 1)
 
+/* A call of `may_vary` that has run during a check. */
+typedef struct {
+    Span span;
+    uint32_t group; /* Those that stand or fall together form a tree; its root names itself. */
+    bool is_needed; /* Of a root. */
+} Variation;
+
 /* What all screens of one Vm share. */
 typedef struct {
     Vm *vm;
@@ -95,10 +102,19 @@ typedef struct {
     Value nothing;                                                 /* An empty list. */
     void (*on_read)(void *watcher, Value screen, ScreenPart part); /* See screen_watched. */
     void *watcher;
+    bool is_checking; /* Otherwise `may_vary` does nothing. */
+    LIST(Variation) variations;
+    ScreenPart misread; /* After a fault with the code W5004: the varying part that was read. */
 } Stage;
+
+/* Where a frame is in the source. */
+static inline Span frame_span(const Frame *frame) {
+    return frame->function->spans[frame->pc - frame->function->code];
+}
 
 /* Registers the builtins of std::screen. The Stage must stay where it is. */
 void stage_init(Stage *stage, Vm *vm);
+void stage_destroy(Stage *stage);
 
 typedef enum {
     SCREEN_OWNERS,
@@ -163,10 +179,34 @@ Value screen_with_part(Stage *stage, Value screen, ScreenPart part, Value value)
 Value screen_watched(Stage *stage, Value screen);
 bool screen_has_touched(Value screen, ScreenPart part);
 
+/* screen_varying.c. During a check, `may_vary` wraps a property's value together with the number of
+ * its Variation. Setting the property replaces the wrapper, and reading it is a fault. */
+bool value_is_varying(Value value);
+/* For the call of `may_vary` that is running. */
+Value varying_wrap(Stage *stage, Value value);
+bool screen_has_varying(Value screen);
+/* A screen in which all wrapped values are alike, so that they make no difference. */
+Value screen_blur_varying(Stage *stage, Value screen);
+/* Notes which variations cover a difference between two screens that one state can show. */
+void screens_weigh_varying(Stage *stage, Value a, Value b);
+bool variation_is_needed(Stage *stage, uint32_t index);
+
 /* A part in which two unequal screens differ. */
 ScreenPart screen_find_difference(const Stage *stage, Value a, Value b);
 bool screens_agree_on(const Stage *stage, Value a, Value b, ScreenPart part);
 /* Appends words such as "entity 1's image". */
 void screen_describe_part(ScreenPart part, Buffer *out);
+/* The same with the game's name for the entity, as in "Sora's image". It may run bytecode. */
+void screen_name_part(Stage *stage, ScreenPart part, Buffer *out);
 /* Appends words such as "smile.png". */
 void screen_describe_value(const Stage *stage, Value screen, ScreenPart part, Buffer *out);
+
+/* screen_source.c. These append source code for a render whose screen is `s`, and may run bytecode.
+ */
+
+/* The game's constant for an entity, such as `SORA`; NULL if it has none. */
+const Function *find_entity_constant(Stage *stage, OwnerId id);
+/* A statement that gives a part the value that it has in `screen`, or that removes its entity. */
+void screen_spell_setting(Stage *stage, Value screen, ScreenPart part, Buffer *out);
+/* A statement that lets a part vary. False if there is none. */
+bool screen_spell_waiver(Stage *stage, ScreenPart part, Buffer *out);

@@ -118,15 +118,23 @@ static bool entities(NativeCall *call) {
     return true;
 }
 
-static bool read_property(NativeCall *call) {
+static bool fetch(NativeCall *call, ScreenPart part, Value *value) {
     Value owners;
-    ScreenPart part = part_of(call->args[1]);
     if (!read_owners(call, part, &owners)) return false;
     Value owner = owners_find(owners, part.owner);
     if (!value_is_some(owner))
         owner = owners_find(screen_despawned(*reference_target(call->args[0])), part.owner);
-    call->result = value_share(owner_get(call->context, owner, part.key));
+    *value = value_share(owner_get(call->context, owner, part.key));
     return true;
+}
+
+static bool read_property(NativeCall *call) {
+    Stage *stage = call->context;
+    ScreenPart part = part_of(call->args[1]);
+    if (!fetch(call, part, &call->result)) return false;
+    if (!value_is_varying(call->result)) return true;
+    stage->misread = part;
+    return vm_fail(call->vm, W5004, "it reads a property that may vary");
 }
 
 static void set_property(const Stage *stage, Value *owner, PropertyKey key, Value value) {
@@ -142,7 +150,8 @@ static void set_property(const Stage *stage, Value *owner, PropertyKey key, Valu
 static bool store(NativeCall *call, Value *screen, ScreenPart part, Value value) {
     const Stage *stage = call->context;
     Property property = key_property(part.key);
-    bool is_fraction = property == PROPERTY_OPACITY || property == PROPERTY_VOLUME;
+    bool is_fraction =
+        (property == PROPERTY_OPACITY || property == PROPERTY_VOLUME) && !value_is_varying(value);
     if (is_fraction && (number_compare(value, stage->defaults[PROPERTY_OPACITY]) < 0 ||
                         number_compare(value, stage->defaults[PROPERTY_VOLUME]) > 0)) {
         return vm_fail(call->vm, E4012, "%s must be from 0 to 1, not %g",
@@ -178,6 +187,17 @@ Value screen_with_part(Stage *stage, Value screen, ScreenPart part, Value value)
 static bool write_property(NativeCall *call) {
     Value *screen = own_screen(call);
     return screen && store(call, screen, part_of(call->args[1]), call->args[2]);
+}
+
+static bool may_vary(NativeCall *call) {
+    Stage *stage = call->context;
+    if (!stage->is_checking) return true;
+    Value *screen = own_screen(call);
+    if (screen && is_poisoned(screen)) return true;
+    ScreenPart part = part_of(call->args[1]);
+    Value value;
+    return screen && fetch(call, part, &value) &&
+           store(call, screen, part, varying_wrap(stage, value));
 }
 
 /* The cursor and the horizon are lower bounds, kept to catch overflow. Only the player knows when
@@ -235,6 +255,7 @@ void screen_register_builtins(Stage *stage) {
         {"screen::core::read", 2, read_property, NULL},
         {"screen::core::write", 3, write_property, NULL},
         {"screen::core::animate", 5, animate, NULL},
+        {"screen::core::may_vary", 2, may_vary, NULL},
         {"screen::core::schedule", 3, schedule, NULL},
     };
     vm_register(stage->vm, natives, COUNT_OF(natives), stage);

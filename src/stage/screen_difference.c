@@ -21,7 +21,9 @@ static void add_leaves(Value value, bool *is_first, int depth, Buffer *out) {
 static void add_property_value(Property property, Value value, Buffer *out) {
     static const char *const planes[] = {"Background", "Stage", "Front", "OverWindow"};
     static const char *const flips[] = {"none", "Horizontal", "Vertical", "Both"};
-    if (property == PROPERTY_PLANE || property == PROPERTY_FLIP) {
+    if (value_is_varying(value)) {
+        buffer_add(out, str_from("free to vary"));
+    } else if (property == PROPERTY_PLANE || property == PROPERTY_FLIP) {
         buffer_add(out,
                    str_from((property == PROPERTY_PLANE ? planes : flips)[value_tag(value) % 4]));
     } else if (property == PROPERTY_TEXT_WINDOW || property == PROPERTY_QUICK_MENU) {
@@ -52,11 +54,21 @@ void screen_describe_value(const Stage *stage, Value screen, ScreenPart part, Bu
         add_property_value(key_property(part.key), owner_get(stage, owner, part.key), out);
 }
 
-void screen_describe_part(ScreenPart part, Buffer *out) {
+/* `OLD_KEEPER` becomes "Old Keeper". */
+static void add_proper_name(const char *constant, Buffer *out) {
+    for (const char *at = constant; *at; at++) {
+        bool is_lowered = at > constant && at[-1] != '_' && *at >= 'A' && *at <= 'Z';
+        buffer_add_char(out, (char)(*at == '_' ? ' ' : is_lowered ? *at - 'A' + 'a' : *at));
+    }
+}
+
+static void describe_part(ScreenPart part, const Function *constant, Buffer *out) {
     Property property = MIN(key_property(part.key), PROPERTY_COUNT - 1);
     uint8_t index = key_index(part.key);
     if (part.owner == BACKGROUND_ID)
         buffer_add(out, str_from("the background"));
+    else if (constant)
+        add_proper_name(function_short_name(constant), out);
     else if (part.owner != WHOLE_SCREEN)
         buffer_format(out, "entity %lld", (long long)part.owner);
     else if (property != PROPERTY_TRACK && property != PROPERTY_VOLUME)
@@ -68,6 +80,14 @@ void screen_describe_part(ScreenPart part, Buffer *out) {
     if (part.key == PRESENCE) return;
     buffer_format(out, "'s %s", PROPERTY_NAMES[property]);
     if (property == PROPERTY_IMAGE && index) buffer_format(out, " part %d", index);
+}
+
+void screen_describe_part(ScreenPart part, Buffer *out) {
+    describe_part(part, NULL, out);
+}
+
+void screen_name_part(Stage *stage, ScreenPart part, Buffer *out) {
+    describe_part(part, find_entity_constant(stage, part.owner), out);
 }
 
 bool screens_agree_on(const Stage *stage, Value a, Value b, ScreenPart part) {

@@ -60,11 +60,47 @@ static bool write_later(NativeCall *call) {
     return true;
 }
 
+static bool require(NativeCall *call) {
+    return call->args[0] || vm_fail(call->vm, E5012, "this requirement does not hold");
+}
+
+/* Where the function that is calling a builtin was itself called. */
+static Span find_outer_call(const NativeCall *call) {
+    LIST_EACH (each, call->vm->fibers) {
+        const Fiber *fiber = *each;
+        bool is_running =
+            (uintptr_t)call->args - (uintptr_t)fiber->stack < fiber->stack_size * sizeof(Value);
+        if (is_running && fiber->frames.count > 1)
+            return frame_span(&fiber->frames.items[fiber->frames.count - 2]);
+    }
+    return (Span){0};
+}
+
+static bool assume_args(NativeCall *call) {
+    if (call->args[0]) return true;
+    ((Runtime *)call->context)->refused_call = find_outer_call(call);
+    return vm_fail(call->vm, E5015, "the arguments break the precondition of the entry");
+}
+
+bool is_precondition(const Vm *vm, Span span) {
+    LIST_EACH (entry, vm->program.entries) {
+        const Function *function = vm->program.functions.items[entry->function];
+        for (uint32_t pc = 0; pc < function->code_size; pc++) {
+            Instruction in = function->code[pc];
+            if (in.op == OP_NATIVE && vm->natives.items[in.x].function == assume_args &&
+                function->spans[pc].start == span.start)
+                return true;
+        }
+    }
+    return false;
+}
+
 Runtime *runtime_create(void) {
     static const Native natives[] = {
         {"system::Setting::get", 1, get, NULL},           {"system::Setting::set", 2, set, NULL},
         {"narrative::Meta::get", 1, get, NULL},           {"narrative::Meta::set", 2, set, NULL},
-        {"narrative::Meta::write", 2, write_later, NULL},
+        {"narrative::Meta::write", 2, write_later, NULL}, {"narrative::require", 1, require, NULL},
+        {"narrative::assume_args", 1, assume_args, NULL},
     };
     Runtime *runtime = NEW(Runtime);
     runtime->vm = vm_create();
@@ -77,6 +113,7 @@ Runtime *runtime_create(void) {
 
 void runtime_destroy(Runtime *runtime) {
     if (!runtime) return;
+    stage_destroy(&runtime->stage);
     vm_destroy(runtime->vm);
     LIST_FREE(runtime->pending_writes);
     LIST_FREE(runtime->stored);

@@ -13,6 +13,8 @@ typedef struct {
     ValueList pending_writes;
     ValueList stored;
     Map stored_at; /* From the hash of a handle's name. */
+    Span
+        refused_call; /* After E5015: the call of the entry, or nothing if the story began there. */
 } Runtime;
 
 Runtime *runtime_create(void);
@@ -23,3 +25,6 @@ Value runtime_get(const Runtime *runtime, Value handle);
 void runtime_set(Runtime *runtime, Value handle, Value value);
 void runtime_commit_writes(Runtime *runtime);
 void runtime_discard_writes(Runtime *runtime);
+
+/* Whether `span` is that of an entry's `assume_args(...)`. */
+bool is_precondition(const Vm *vm, Span span);

@@ -72,12 +72,14 @@ static void apply_attribute(Names *names, Def *def, const Attribute *attribute) 
     while (index < count && strcmp(ATTRIBUTES[index].name, name) != 0) index++;
     if (index == count) {
         for (size_t i = 0; i < count; i++) near_miss_offer(&search, str_from(ATTRIBUTES[i].name));
+        near_miss_offer(&search, str_from("allow"));
         Diagnostic *diag =
             diag_report(names->diags, E1006, attribute->span, "unknown attribute `%s`", name);
         if (strcmp(name, "derive") == 0)
             diag_help(diag, "nothing needs deriving: values copy and compare by themselves");
         else if (!diag_near_miss(diag, attribute->name.span, &search))
-            diag_help(diag, "the attributes are `scene`, `entry`, `must_use` and `shader_arg`");
+            diag_help(diag,
+                      "the attributes are `scene`, `entry`, `allow`, `must_use` and `shader_arg`");
         return;
     }
     AttributeFlag flag = 1 << index;
@@ -104,7 +106,12 @@ static void apply_attribute(Names *names, Def *def, const Attribute *attribute) 
 
 void def_apply_attributes(Names *names, Def *def) {
     const Item *item = def->item;
-    LIST_EACH (attribute, item->attributes) apply_attribute(names, def, attribute);
+    LIST_EACH (attribute, item->attributes) {
+        if (attribute_is_allow(names, attribute))
+            apply_allow(names, def, attribute);
+        else
+            apply_attribute(names, def, attribute);
+    }
     const char *name = def_name(names, def);
     if (def->attributes & ATTRIBUTE_ENTRY && !(def->attributes & ATTRIBUTE_SCENE)) {
         Diagnostic *diag = item->function_kind != KIND_INSTANT

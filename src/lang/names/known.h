@@ -27,7 +27,7 @@
     /* The same, but these can only be called by name. */ \
     X(ASSET, "asset") X(SYSTEM_FONT, "system_font") X(PUSH_STEP, "narrative::push_step") \
     X(RNG_CHOOSE, "narrative::rng_choose") X(MAKE_META, "narrative::meta") \
-    X(MAKE_SETTING, "system::setting")
+    X(MAKE_SETTING, "system::setting") X(ASSUME_ARGS, "narrative::assume_args")
 /* clang-format on */
 
 #define KNOWN_ENUMERATOR(name, path) KNOWN_##name,

@@ -41,6 +41,7 @@ static Source *read_module(Names *names, bool is_std, const char *file, Span nam
 static void load_file(Names *names, Home home, const char *file, Span named_at) {
     uint32_t errors = names->diags->error_count;
     Source *source = read_module(names, home.parent->is_std, file, named_at);
+    if (source) extend_waivers(names, home.parent, source);
     ItemList items =
         source ? parse_file(source, &names->symbols, names->diags, &names->arena) : (ItemList){0};
     /* An item may have been lost if the file did not parse to its end. */

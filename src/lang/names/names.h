@@ -146,6 +146,10 @@ static inline uint32_t def_inherited_generics(const Def *def) {
 }
 /* Reads an item's attributes into `def`, and reports those that are misused. */
 void def_apply_attributes(Names *names, Def *def);
+bool attribute_is_allow(const Names *names, const Attribute *attribute);
+void apply_allow(Names *names, const Def *def, const Attribute *attribute);
+/* Makes the waivers on a module, and on those around it, cover the module's own file. */
+void extend_waivers(Names *names, const Def *module, const Source *file);
 
 Scope *scope_create(Names *names, Def *module, Scope *outer);
 /* Reports a name that is already taken. */

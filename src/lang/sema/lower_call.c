@@ -61,6 +61,38 @@ static Ir *lower_vector_set(Checker *c, Ir *call) {
     return ir_binary(c, IR_ASSIGN, call->span, call->type, item, call->operands[3]);
 }
 
+/* The first thing in a condition that is no pure function of the locals; NULL if none. */
+static const Ir *find_impurity(Checker *c, const Ir *ir) {
+    if (ir->kind == IR_GLOBAL || ir->kind == IR_CLOSURE || ir->kind >= IR_ASSIGN) return ir;
+    const Type *callee = ir->kind == IR_CALL ? shallow(c, ir->operands[0]->type) : NULL;
+    if (callee && callee->kind != TYPE_ERROR && callee->detail != KIND_CONST) return ir;
+    const Ir *found = NULL;
+    for (uint32_t i = 0; i < ir->count && !found; i++) found = find_impurity(c, ir->operands[i]);
+    return found;
+}
+
+static bool opens_entry(const Checker *c, Span span) {
+    if (!c->def || !(c->def->attributes & ATTRIBUTE_ENTRY) ||
+        c->def->item->body->kind != EXPR_BLOCK)
+        return false;
+    const Block *block = c->def->item->body->block;
+    const Expr *first = block->statements.count ? block->statements.items[0] : block->tail;
+    return first && first->span.start == span.start && first->span.end == span.end;
+}
+
+/* In the first statement, the only locals in sight are the parameters. */
+static void check_precondition(Checker *c, const Ir *call) {
+    const Ir *impurity = find_impurity(c, call->operands[1]);
+    Diagnostic *diag = NULL;
+    if (!opens_entry(c, call->span))
+        diag =
+            REPORT(c, E5017, call->span, "`assume_args` must be the first statement of an entry");
+    else if (impurity)
+        diag = REPORT(c, E5017, impurity->span,
+                      "a precondition can use only parameters, constants and `const fn`s");
+    diag_help(diag, "to have a condition proved, write `require(...)`");
+}
+
 Ir *lower_call(Checker *c, Ir *call) {
     if (call->operands[0]->kind != IR_FUNCTION) return call;
     const Def *def = call->operands[0]->item.def;
@@ -83,6 +115,7 @@ Ir *lower_call(Checker *c, Ir *call) {
     case KNOWN_SYSTEM_FONT: return lower_asset(c, call, def->known == KNOWN_SYSTEM_FONT);
     case KNOWN_PUSH_STEP: return without_callee(call, IR_STEP);
     case KNOWN_RNG_CHOOSE: return without_callee(call, IR_DRAW);
+    case KNOWN_ASSUME_ARGS: check_precondition(c, call); return call;
     case KNOWN_RUBY:
     case KNOWN_MONO_RUBY: check_ruby(c, call, def->known == KNOWN_MONO_RUBY); return call;
     default: return call;

@@ -271,6 +271,9 @@ typedef struct {
     Name name;
     Span span;
     bool has_arguments;
+    /* If the arguments begin with a name, and if they are just `(name, "string")`. */
+    Name subject;
+    Str reason;
 } Attribute;
 
 typedef struct {

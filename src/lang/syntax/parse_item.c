@@ -4,6 +4,18 @@
 /* Thousands of times what a file needs, and still only tens of megabytes. */
 enum { IMPORT_SEGMENT_LIMIT = 1000000 };
 
+/* Looks ahead at `(name, "string")`, which may end with a comma. */
+static void read_attribute_arguments(Parser *p, Attribute *attribute) {
+    if (!at(p, '(') || peek(p, 1)->kind != TOKEN_NAME) return;
+    attribute->subject = (Name){peek(p, 1)->symbol, peek(p, 1)->span};
+    int close = peek(p, 4)->kind == ',' ? 5 : 4;
+    Str reason;
+    if (peek(p, 2)->kind == ',' && peek(p, 3)->kind == TOKEN_STRING &&
+        peek(p, close)->kind == ')' && peek(p, close + 1)->kind == ']' &&
+        !lex_string(p->arena, token_text(p, peek(p, 3)), &reason))
+        attribute->reason = reason;
+}
+
 /* attribute = "#" "[" name anything "]" */
 static Attribute parse_attribute(Parser *p) {
     Attribute attribute = {.span = advance(p)};
@@ -12,6 +24,7 @@ static Attribute parse_attribute(Parser *p) {
     expect(p, '[');
     attribute.name = expect_name(p, "the name of an attribute");
     attribute.has_arguments = !at(p, ']');
+    read_attribute_arguments(p, &attribute);
     for (int depth = 0; !at(p, TOKEN_END) && (depth > 0 || !(at(p, ']') || at_item(p))); advance(p))
         depth += at(p, '[') + at(p, '(') - at(p, ']') - at(p, ')');
     if (at_item(p)) {
