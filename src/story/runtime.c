@@ -64,22 +64,9 @@ static bool require(NativeCall *call) {
     return call->args[0] || vm_fail(call->vm, E5012, "this requirement does not hold");
 }
 
-/* Where the function that is calling a builtin was itself called. */
-static Span find_outer_call(const NativeCall *call) {
-    LIST_EACH (each, call->vm->fibers) {
-        const Fiber *fiber = *each;
-        bool is_running =
-            (uintptr_t)call->args - (uintptr_t)fiber->stack < fiber->stack_size * sizeof(Value);
-        if (is_running && fiber->frames.count > 1)
-            return frame_span(&fiber->frames.items[fiber->frames.count - 2]);
-    }
-    return (Span){0};
-}
-
 static bool assume_args(NativeCall *call) {
-    if (call->args[0]) return true;
-    ((Runtime *)call->context)->refused_call = find_outer_call(call);
-    return vm_fail(call->vm, E5015, "the arguments break the precondition of the entry");
+    return call->args[0] ||
+           vm_fail(call->vm, E5015, "the arguments break the precondition of the entry");
 }
 
 bool is_precondition(const Vm *vm, Span span) {

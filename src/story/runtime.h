@@ -13,8 +13,6 @@ typedef struct {
     ValueList pending_writes;
     ValueList stored;
     Map stored_at; /* From the hash of a handle's name. */
-    Span
-        refused_call; /* After E5015: the call of the entry, or nothing if the story began there. */
 } Runtime;
 
 Runtime *runtime_create(void);
