@@ -21,8 +21,7 @@ CHECK_SPEEDUPS = {"flags": 20, "affection": 10, "hub": 10}
 CHECK_MIB = 200
 CHECK_GROWTH = 15  # In time and in memory, for ten times the lines.
 SHAPE_SECONDS = 5
-PATIENCE_SECONDS = 20
-SLOW_RUNS = 3  # At most, of whatever takes seconds.
+PEER_RUNS = 3  # At most, since each takes seconds.
 
 Command = list[str | Path]
 
@@ -49,7 +48,7 @@ def report(name: str, ours: str, peer: str, ratio: float, target: float) -> None
 
 def time_peer(tools: Path, what: str, lines: int, runs: int) -> dict[str, float]:
     listing = run([tools / "time-peers", what, "--lines", str(lines),
-                   "--runs", str(min(runs, SLOW_RUNS))])[1].stdout
+                   "--runs", str(min(runs, PEER_RUNS))])[1].stdout
     return {name: float(value) for name, value in map(str.split, listing.splitlines())}
 
 
@@ -96,9 +95,9 @@ class Check:
     verdicts: list[Verdict] | None
 
 
-def check_once(game: Path) -> Check:
+def check_once(game: Path, patience: int = 60) -> Check:
     # GNU time, because a child of Python starts with Python's own peak memory.
-    command: Command = ["time", "--format", "%M", "timeout", str(PATIENCE_SECONDS),
+    command: Command = ["time", "--format", "%M", "timeout", str(patience),
                         BUTAI, "check", game, "--json"]
     seconds, done = run(command, check=False)
     if done.returncode not in (0, 1, 124):
@@ -146,8 +145,7 @@ def bench_check(tools: Path, lines: int, seed: int, runs: int) -> None:
             print_row("  memory", f"{check.mib:.0f} MiB", "", "", f"under {CHECK_MIB} MiB",
                       check.mib < CHECK_MIB)
             report_verdicts("  verdicts", check, expected)
-            large, expected = check_story(tools, shape, 10 * lines, seed, faults,
-                                          min(runs, SLOW_RUNS))
+            large, expected = check_story(tools, shape, 10 * lines, seed, faults, runs=1)
             for name, figure, growth in [
                     (f"  {10 * lines:,} lines", f"{large.seconds:.3f} s",
                      large.seconds / check.seconds),
@@ -162,7 +160,7 @@ def bench_shapes(lines: int, seed: int) -> None:
         with tempfile.TemporaryDirectory() as folder:
             game = Path(folder)
             write_game(game, shape, lines, seed, faults=True)
-            check = check_once(game)
+            check = check_once(game, patience=2 * SHAPE_SECONDS)
             print_row(f"check: {shape}, faults", f"{check.seconds:.3f} s, {check.mib:.0f} MiB", "",
                       "", f"under {SHAPE_SECONDS} s", check.seconds < SHAPE_SECONDS)
             report_verdicts("  verdicts", check, read_expected(game))
