@@ -205,10 +205,34 @@ def test_what_lies_beyond_the_model_is_enumerated_or_else_undecided(tmp_path):
 def test_a_condition_that_faults_at_first_is_not_taken_for_a_proof(tmp_path):
     source = "static mut N: Int<0, 9> = 0;\n#[entry] #[scene] pushdown fn Main() {\n" \
         'while N < 9 { s!(t![{N}]); N += 1; } }'
-    game, condition = write_story(tmp_path, source), "{ let n: i32 = N.into(); 12 / n == 4 }"
+    game, condition = write_story(tmp_path, source), "{ require(N > 0); N == 3 }"
     assert replay(game, find(game, "main.kix:3", "--when", condition))[-1]["text"] == "3"
     write_story(tmp_path, source, PROVER_ONLY)
-    assert "undecided" in refusal(1, "route", game, "--to", "main.kix:3", "--when", condition)
+    assert replay(game, find(game, "main.kix:3", "--when", condition))[-1]["text"] == "3"
+
+
+def test_a_condition_too_wide_for_the_prover_is_met_by_varying_a_route(tmp_path):
+    source = """enum Go { A, B }
+static mut SUM: Int<0, 1000000000> = 0;
+#[entry] #[scene] pushdown fn Main() {
+    for _ in 0..28 {
+        SUM += SUM;
+        if choice!{ id = "c", t!["a"] => Go::A, t!["b"] => Go::B } == Go::B { SUM += 1; }
+    }
+    s!(t![{SUM}]);
+}
+"""
+    game = write_story(tmp_path, source, PROVER_ONLY)
+    route = find(game, "main.kix:8", "--when", "SUM > 200000000 && SUM < 210000000")
+    assert 200000000 < int(replay(game, route)[-1]["text"]) < 210000000
+
+
+def test_routes_keep_to_an_entrys_precondition(either):
+    source = "#[entry] #[scene] pushdown fn Main(n: Int<0, 50>) { assume_args(n > 48);\n" \
+        "s!(t![{n}]); }"
+    (either / "main.kix").write_text(source)
+    assert replay(either, find(either, "main.kix:2"))[-1]["text"] in ("49", "50")
+    assert covered_lines(either) == [{"main.kix:2"}]
 
 
 def test_a_render_that_fails_on_the_way_is_reported(tmp_path):

@@ -1,5 +1,5 @@
-/* A short enumeration goes first, because its routes are the shortest. Then comes the prover, and
- * enumeration in full only if that leaves something undecided. */
+/* A short enumeration goes first, because its routes are the shortest. Then comes the prover. What
+ * that leaves undecided is tried by varying a route, and last by enumeration in full. */
 #include "check/find_route_hunt.h"
 #include "check/states.h"
 #include "check/symbolic/question.h"
@@ -8,8 +8,7 @@
 
 enum { SHORT_STATE_CAP = 5000 };
 
-/* For the story variables as they stand. A condition that faults does not hold. */
-static bool condition_holds(const Hunt *hunt) {
+bool hunt_condition_holds(const Hunt *hunt) {
     Value result;
     return !hunt->condition || (vm_call(hunt->search->runtime->vm,
                                         value_from_int(hunt->condition->index), NULL, 0, &result) &&
@@ -20,7 +19,7 @@ static bool is_wanted_state(const Hunt *hunt, const StateGraph *graph, const Sta
     if (state->site == NO_SITE || !hunt->wanted[state->site]) return false;
     if (heap_wants_collection(&graph->vm->heap)) vm_collect(graph->vm);
     restore_value(graph->vm, graph->snapshots.strings.items[state->globals], vm_globals(graph->vm));
-    return condition_holds(hunt);
+    return hunt_condition_holds(hunt);
 }
 
 static SearchResult enumerate(Hunt *hunt, Findings *findings, uint32_t cap) {
@@ -105,6 +104,14 @@ static SearchResult prove(Hunt *hunt, Findings *findings) {
     return result;
 }
 
+static SearchResult vary(Hunt *hunt) {
+    Route plain;
+    if (find_route(hunt->search, hunt->wanted, NULL, &plain) == SEARCH_FOUND)
+        hunt_vary_route(hunt, &plain);
+    route_free(&plain);
+    return hunt->wanted_count ? SEARCH_UNDECIDED : SEARCH_FOUND;
+}
+
 SearchResult hunt_run(Hunt *hunt) {
     if (!hunt->wanted_count) return SEARCH_FOUND;
     const RouteSearch *search = hunt->search;
@@ -117,6 +124,7 @@ SearchResult hunt_run(Hunt *hunt) {
     findings.scenes = arena_alloc(&findings.arena, program->functions.count);
     SearchResult result = enumerate(hunt, &findings, MIN(search->state_cap, SHORT_STATE_CAP));
     if (result == SEARCH_UNDECIDED) result = prove(hunt, &findings);
+    if (result == SEARCH_UNDECIDED && hunt->condition) result = vary(hunt);
     if (result == SEARCH_UNDECIDED && search->state_cap > SHORT_STATE_CAP)
         result = enumerate(hunt, &findings, search->state_cap);
     runtime_discard_writes(search->runtime);
@@ -132,7 +140,7 @@ static void keep_if_it_arrives(Hunt *hunt, const Route *route) {
     bool arrives;
     do {
         arrives = story->fiber->status == FIBER_STEP && hunt->wanted[story->route.site] &&
-                  condition_holds(hunt);
+                  hunt_condition_holds(hunt);
     } while (!arrives && story_follow(story) == GUIDE_ONWARD);
     if (arrives) *(Route *)hunt->context = route_copy(&story->route);
     for (uint32_t site = 0; arrives && hunt->wanted_count; site++) hunt_strike_off(hunt, site);

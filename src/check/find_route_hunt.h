@@ -16,6 +16,12 @@ typedef struct Hunt {
 /* SEARCH_FOUND once nothing is wanted. Any other result is about the steps that still are. */
 SearchResult hunt_run(Hunt *hunt);
 
+/* find_route.c. For the story variables as they stand. A condition that faults does not hold. */
+bool hunt_condition_holds(const Hunt *hunt);
+/* find_route_vary.c. Plays variations of a route to a wanted step, until one also meets the
+ * condition and is given to the hunt, or the effort is spent. */
+void hunt_vary_route(Hunt *hunt, const Route *route);
+
 static inline void hunt_strike_off(Hunt *hunt, uint32_t site) {
     hunt->wanted_count -= hunt->wanted[site];
     hunt->wanted[site] = false;

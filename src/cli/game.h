@@ -21,6 +21,10 @@ typedef struct {
             .text = &(desc).encoding                                                               \
     }
 
+/* Of a command whose only operand is PATH. `options` is an array. */
+#define GAME_SYNTAX(usage, summary, options, desc)                                                 \
+    ((Syntax){usage, summary, options, COUNT_OF(options), &(desc).path, 0, 1})
+
 /* Compiles the game, printing nothing. Close it whatever this returns. */
 ExitStatus game_open(Game *game, const ProjectDesc *desc);
 /* The same, with a condition, or NULL, to compile along with it. */

@@ -270,13 +270,8 @@ int command_play(int argc, char **argv) {
         START_OPTIONS(start),
         PROJECT_OPTIONS(desc),
     };
-    Syntax syntax = {"play [PATH] [OPTIONS]",
-                     "Plays a game in the terminal.",
-                     options,
-                     COUNT_OF(options),
-                     &desc.path,
-                     0,
-                     1};
+    Syntax syntax =
+        GAME_SYNTAX("play [PATH] [OPTIONS]", "Plays a game in the terminal.", options, desc);
     int status;
     if (parse_arguments(&syntax, argc, argv, &status) &&
         (status = check_options(&session, &start)) == EXIT_OK) {

@@ -141,12 +141,9 @@ int command_route(int argc, char **argv) {
         {"--json", NULL, "Print one JSON object for each route", .flag = &as_json},
         PROJECT_OPTIONS(project),
     };
-    Syntax syntax = {.usage = "route [PATH] (--to FILE:LINE | --cover) [OPTIONS]",
-                     .summary = "Tells how to reach a line, or proves that nobody can.",
-                     .options = options,
-                     .option_count = COUNT_OF(options),
-                     .operands = &project.path,
-                     .most_operands = 1};
+    Syntax syntax =
+        GAME_SYNTAX("route [PATH] (--to FILE:LINE | --cover) [OPTIONS]",
+                    "Tells how to reach a line, or proves that nobody can.", options, project);
     int status;
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
     if (covers == (place.line != NULL))

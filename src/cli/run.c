@@ -106,12 +106,9 @@ int command_run(int argc, char **argv) {
          .text = &chosen.data_folder},
         PROJECT_OPTIONS(chosen.project),
     };
-    Syntax syntax = {.usage = "run [PATH] [OPTIONS]",
-                     .summary = "Plays a game in a window, or headless under a script.",
-                     .options = options,
-                     .option_count = COUNT_OF(options),
-                     .operands = &chosen.project.path,
-                     .most_operands = 1};
+    Syntax syntax =
+        GAME_SYNTAX("run [PATH] [OPTIONS]", "Plays a game in a window, or headless under a script.",
+                    options, chosen.project);
     int status;
     if (parse_arguments(&syntax, argc, argv, &status) &&
         (status = check_options(&chosen)) == EXIT_OK)

@@ -39,12 +39,9 @@ int command_shot(int argc, char **argv) {
         {"-o", "FILE", "The PNG file to write", .text = &path},
         PROJECT_OPTIONS(project),
     };
-    Syntax syntax = {.usage = "shot [PATH] --at FILE:LINE -o FILE [OPTIONS]",
-                     .summary = "Saves the picture at one step of a real playthrough.",
-                     .options = options,
-                     .option_count = COUNT_OF(options),
-                     .operands = &project.path,
-                     .most_operands = 1};
+    Syntax syntax =
+        GAME_SYNTAX("shot [PATH] --at FILE:LINE -o FILE [OPTIONS]",
+                    "Saves the picture at one step of a real playthrough.", options, project);
     int status;
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
     if (!place.line && !place.route) return usage_error("`shot` needs `--at` or `--route`");
