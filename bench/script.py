@@ -91,8 +91,8 @@ class Script:
             yield
 
     def now_and_then(self) -> bool:
-        """True about once in 4,000 lines, and more often in a short game."""
-        return self.random.random() < max(0.01, min(0.5, 500 / self.size))
+        """True once in a hundred times, and more often in a short game."""
+        return self.random.random() < max(0.01, min(0.5, 150 / self.size))
 
     def plant(self) -> bool:
         """Whether to make a mistake here."""

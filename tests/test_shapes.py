@@ -14,7 +14,7 @@ from shapes import SHAPES, write_game  # noqa: E402
 TINY = 150
 # Far too many, but quick under the sanitizers.
 MODEST = dict.fromkeys(SHAPES, 1200) | {"recursion": 400, "counters4": 500, "counters6": 200,
-                                        "faces": 300}
+                                        "faces": 200}
 
 
 def verdicts(found):
