@@ -92,8 +92,11 @@ static bool enumerate(Findings *findings, uint32_t cap) {
     Vm *vm = findings->desc->runtime->vm;
     StateGraph graph = {.findings = findings, .vm = vm};
     states_explore(&graph, cap);
+    if (!findings->wants_only_faults) {
     check_screens(&graph);
+    check_endings(&graph);
     if (findings->desc->wants_keyframes) check_visited_keyframes(&graph);
+    }
     states_destroy(&graph);
     if (graph.is_cut) return false;
     rule_out_the_rest(findings->steps, vm->program.sites.count);
@@ -116,6 +119,28 @@ static bool decide(Findings *findings) {
     bool finished = enumerate(findings, desc->state_cap) && findings->undecided.count == questions;
     findings->undecided.count = finished ? 0 : questions;
     return finished;
+}
+
+/* Saturating is made a fault, which either checker can find. A fault hides what lies beyond it, so
+ * each round lets pass the counters found so far. */
+static void check_saturation(Findings *findings) {
+    Vm *vm = findings->desc->runtime->vm;
+    Findings round = {.desc = findings->desc, .wants_only_faults = true};
+    round.steps = arena_alloc(&round.arena, vm->program.sites.count);
+    round.scenes = arena_alloc(&round.arena, vm->program.functions.count);
+    Map allowed = {0};
+    vm->may_saturate = &allowed;
+    for (bool has_grown = true; has_grown;) {
+        round.undecided.count = round.saturating.count = 0;
+        decide(&round);
+        LIST_EACH (start, round.saturating) map_put(&allowed, *start, 1);
+        has_grown = round.saturating.count;
+    }
+    vm->may_saturate = NULL;
+    LIST_EACH (question, round.undecided)
+        leave_undecided(findings, question->span, "%s", question->words);
+    map_free(&allowed);
+    arena_destroy(&round.arena);
 }
 
 /* Places in the source that may be reached. The instances of a generic scene share theirs. */
@@ -196,6 +221,7 @@ void check_story(const CheckDesc *desc) {
     waivers_begin(desc);
     bool all_visited = !report_long_loop(desc, is_mentioned) && decide(&findings);
     vm->entered = NULL;
+ if (desc->wants_saturation && !desc->diags->error_count && !findings.undecided.count) check_saturation(&findings);
 
     LIST_EACH (question, findings.undecided) {
         diag_note(diag_report(desc->diags, W5006, question->span, "undecided: %s", question->words),

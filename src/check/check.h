@@ -17,10 +17,10 @@ typedef struct {
     Runtime *runtime;
     Diagnostics *diags;
     uint32_t state_cap, screen_cap;
-    bool wants_keyframes;
+    bool wants_keyframes, wants_saturation;
     CheckerKind checker;
 } CheckDesc;
 
-/* Proves a program that has no errors: E5003 to W5009, W5011, and any fault that the story or a
+/* Proves a program that has no errors: E5003 to W5016, and any fault that the story or a
  * render can meet. */
 void check_story(const CheckDesc *desc);

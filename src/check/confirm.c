@@ -63,7 +63,7 @@ bool confirm_routes(Findings *findings, const Route *routes, uint32_t count) {
     StateGraph graph = {.findings = findings, .vm = findings->desc->runtime->vm};
     bool confirmed = add_route(&graph, &routes[0], NO_STATE);
     if (count > 1) confirmed = confirmed && add_route(&graph, &routes[1], graph.states.count - 1);
-    check_screens(&graph);
+    if (!findings->wants_only_faults) check_screens(&graph);
     states_destroy(&graph);
     return confirmed;
 }

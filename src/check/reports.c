@@ -75,6 +75,13 @@ Diagnostic *report_stuck_choice(const CheckDesc *desc, const Site *site) {
     return diag;
 }
 
+Diagnostic *report_no_ending(const CheckDesc *desc, const Site *site) {
+    Diagnostic *diag =
+        diag_report(desc->diags, W5013, site->span, "no ending can be reached from this step");
+    diag_help(diag, "give the loop that follows a way out, or loosen the guard on the one it has");
+    return diag;
+}
+
 /* The call of the entry whose precondition has just failed. A failed fiber counts no frames, but
  * they stay in place until it is started again. */
 static Span find_refused_call(const Vm *vm) {
@@ -96,6 +103,10 @@ static Span find_refused_call(const Vm *vm) {
 
 Diagnostic *report_story_fault(Findings *findings) {
     Vm *vm = findings->desc->runtime->vm;
+    if (vm->fault.code == W5014) {
+        LIST_ADD(&findings->arena, findings->saturating, vm->fault.span.start);
+        return vm_report_fault(vm, findings->desc->diags, vm->fault.span, "");
+    }
     bool breaks_precondition = vm->fault.code == E5015;
     /* With no caller, these are arguments that the entry is never started with. */
     if (breaks_precondition && vm->fault.origin.start == vm->fault.span.start) return NULL;

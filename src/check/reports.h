@@ -16,8 +16,10 @@ typedef struct {
 typedef struct {
     const CheckDesc *desc;
     uint8_t *steps, *scenes; /* A Reach for each site, and for each function. */
+    bool wants_only_faults;
     bool story_can_fail;     /* Then a step may be dead only because of the fault. */
     LIST(Question) undecided;
+    IndexList saturating; /* The starts of the updates that have been seen to saturate. */
     Map keyframes; /* For each render plus one: 1 if it is a keyframe, 2 if not. */
     Arena arena;
 } Findings;
@@ -30,6 +32,7 @@ void tell_route(const CheckDesc *desc, Diagnostic *diag, const char *lead, const
 
 /* These describe the state that the Vm is in, or the fault that it has just met. */
 Diagnostic *report_stuck_choice(const CheckDesc *desc, const Site *site);
+Diagnostic *report_no_ending(const CheckDesc *desc, const Site *site);
 Diagnostic *report_story_fault(Findings *findings);
 Diagnostic *report_render_fault(const CheckDesc *desc, const Site *site, uint32_t render);
 

@@ -36,6 +36,7 @@ typedef struct {
     LIST(Edge) edges;
     LIST(Trail) trails;
     LIST(Route) beginnings;
+    IndexList last_states; /* Those that an ending can follow at once. */
     bool is_cut; /* Some states are missing. */
     Interner keys, snapshots;
 } StateGraph;
@@ -46,6 +47,8 @@ void states_destroy(StateGraph *graph);
 uint32_t trail_add(StateGraph *graph, Trail trail);
 /* The route along a path, whose edges are given last first. Free it. */
 Route route_along(const StateGraph *graph, const IndexList *edges);
+/* Gives `diag` the route that ends with this edge. */
+void tell_shortest_route(StateGraph *graph, Diagnostic *diag, uint32_t edge);
 
 static inline const Site *state_site(const StateGraph *graph, uint32_t state) {
     return &graph->vm->program.sites.items[graph->states.items[state].site];
@@ -58,6 +61,9 @@ static inline uint32_t render_number(Value option) {
 /* screens.c: runs every render on every screen that reaches it. Reports their faults, W5004 and
  * E5005. */
 void check_screens(StateGraph *graph);
+
+/* endings.c: reports W5013, unless states are missing or the story has errors. */
+void check_endings(StateGraph *graph);
 
 /* confirm.c: plays one or two routes and reports whatever is wrong along them, as if they were the
  * whole story. True if each arrives where it claims to and, for two, in the same state. */

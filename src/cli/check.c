@@ -50,7 +50,7 @@ int command_check(int argc, char **argv) {
     if (status == EXIT_OK) {
         const Project *project = &game.project;
         check_story(&(CheckDesc){game.runtime, &game.diags, project->state_cap, project->screen_cap,
-                                 project->keyframe_check, checker});
+                                 project->keyframe_check, project->saturation_check, checker});
         if (game.diags.error_count || (denies_warnings && game.diags.list.count))
             status = EXIT_GAME_ERRORS;
     }

@@ -243,6 +243,12 @@ op_NOT:
 slow_arithmetic:
     if (!slow_arithmetic(vm, pc, registers)) goto failed;
     NEXT_AFTER_ALLOCATING();
+op_COUNT:
+    if (vm_watches_counter(vm, frame->function, (uint32_t)(pc - frame->function->code)) &&
+        (is_less(B, constants[pc->x]) || is_less(constants[pc->x + 1], B))) {
+        vm_fail(vm, W5014, "this counter can saturate, which loses part of the change");
+        goto failed;
+    }
 op_CLAMP:
     A = is_less(B, constants[pc->x])       ? constants[pc->x]
         : is_less(constants[pc->x + 1], B) ? constants[pc->x + 1]

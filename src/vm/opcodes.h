@@ -65,6 +65,7 @@ typedef enum {
     X(MUL_X,       OUT,  REP,  NONE,   NUMBER) \
     X(DIV_X,       OUT,  REP,  NONE,   POSITIVE) \
     X(REM_X,       OUT,  REP,  NONE,   POSITIVE) \
+    X(COUNT,       OUT,  INT,  NONE,   BOUNDS)   /* CLAMP that the author did not ask for by name */ \
     X(CLAMP,       OUT,  INT,  NONE,   BOUNDS)   /* a = b within constants[x], constants[x + 1] */ \
     X(JUMP,        NONE, NONE, NONE,   JUMP) \
     X(LOOP,        NONE, NONE, NONE,   BACK)     /* the next lap of a `loop` or `while` */ \

@@ -79,6 +79,8 @@ struct Vm {
     LIST(Fiber *) fibers;
     LIST(Root) roots;
     uint8_t *entered; /* If given, gets a 1 for each scene that runs, by function. */
+    /* If given, a COUNT in story code that saturates is a fault, unless its span's start is here. */
+ const Map *may_saturate;
     Fiber *caller;    /* Runs vm_call. */
 };
 
@@ -129,3 +131,8 @@ void fiber_answer(Fiber *fiber, Value answer);
 void fiber_reserve(Fiber *fiber, size_t size);
 /* Pushes a frame for `callee`, whose `count` arguments are at `base`. False on a fault. */
 bool fiber_enter(Vm *vm, Fiber *fiber, Value callee, uint32_t base, uint32_t count);
+
+static inline bool vm_watches_counter(const Vm *vm, const Function *function, uint32_t pc) {
+    return vm->may_saturate && function->kind >= KIND_INSTANT && !function->is_std &&
+           !map_get(vm->may_saturate, function->spans[pc].start);
+}

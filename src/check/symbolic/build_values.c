@@ -53,16 +53,26 @@ void pin_registers(Builder *b, Activation *a, uint32_t pc, uint32_t limit, uint3
     }
 }
 
-void check_for_fault(Builder *b, Activation *a, const Term *term) {
-    const Term *faults =
-        term_make(b->terms, (Term){.kind = TERM_FAULTS, .parts = &term, .count = 1});
-    if (faults == b->terms->falsehood || term->kind == TERM_VARIABLE || term->kind == TERM_RECORD ||
-        a->flow.node == NO_NODE)
-        return;
+static void fail_if(Builder *b, Activation *a, const Term *faults) {
+    if (faults == b->terms->falsehood || a->flow.node == NO_NODE) return;
     uint32_t branch = node_add(b, NODE_BRANCH, a->flow.node);
     a->flow.node = assume(b, branch, faults, true);
     end_flow(b, a, NODE_FAULT);
     a->flow.node = assume(b, branch, faults, false);
+}
+
+void check_for_fault(Builder *b, Activation *a, const Term *term) {
+    const Term *faults =
+        term_make(b->terms, (Term){.kind = TERM_FAULTS, .parts = &term, .count = 1});
+    if (term->kind != TERM_VARIABLE && term->kind != TERM_RECORD) fail_if(b, a, faults);
+}
+
+/* The test is spelt as a fault, so that getting past it is taken for the formality that it is. */
+static void check_for_saturation(Builder *b, Activation *a, Instruction in) {
+    const Term *wanted = a->flow.registers[in.b];
+    const Term *operands[] = {wanted, term_apply(b->terms, in, &wanted, 1)};
+    const Term *fits = term_apply(b->terms, (Instruction){.op = OP_IF_EQ}, operands, 2);
+    check_for_fault(b, a, term_if(b->terms, fits, b->terms->falsehood, term_constant(b->terms, b->terms->fault)));
 }
 
 static const Term *item_of(Builder *b, const Term *record, const Term *index) {
@@ -249,6 +259,10 @@ void translate_operation(Builder *b, Activation *a, Instruction in) {
     case OP_ENTER:
         a->flow.node = node_add(b, NODE_ENTER, a->flow.node);
         LIST_LAST(b->model->nodes).site = a->function->index;
+        break;
+    case OP_COUNT:
+        if (vm_watches_counter(b->terms->vm, a->function, a->pc)) check_for_saturation(b, a, in);
+        registers[in.a] = compute(b, a, in);
         break;
     case OP_TRAP: a->flow.node = NO_NODE; break;
     case OP_PUSH:

@@ -113,33 +113,39 @@ static uint32_t *index_escapes(const Model *model) {
     for (uint32_t node = 0; node < count; node++) {
         uint32_t successors = model->places[node].successor_count;
         tree[count + node] = successors ? successors_of(model, node)[successors - 1]
-                             : model->nodes.items[node].kind == NODE_FAULT ? 0
-                                                                           : NO_NODE;
+                             : model->nodes.items[node].kind == NODE_END ? NO_NODE : 0;
     }
     for (size_t i = count; i-- > 1;) tree[i] = MAX(tree[2 * i], tree[2 * i + 1]);
     return tree;
 }
 
-/* Whether some way from the join's dominator passes it by. */
-static bool can_be_missed(const Model *model, const uint32_t *escapes, uint32_t join) {
+/* Whether some way from a dominator passes the node by. */
+static bool can_be_missed(const Model *model, const uint32_t *escapes, uint32_t from, uint32_t node) {
     uint32_t furthest = 0;
     size_t count = model->nodes.count;
-    for (size_t low = count + model->nodes.items[join].previous, high = count + join; low < high;
+    for (size_t low = count + from, high = count + node; low < high;
          low /= 2, high /= 2) {
         if (low % 2) furthest = MAX(furthest, escapes[low]);
         low += low % 2;
         if (high % 2) furthest = MAX(furthest, escapes[high - 1]);
     }
-    return furthest > join;
+    return furthest > node;
 }
 
-/* Whether the assumption only leaves a loop or gets past a fault. Nearly every run does both. */
-static bool is_formality(const Model *model, uint32_t assumption) {
-    const Node *node = &model->nodes.items[assumption];
-    if (node->term->kind == TERM_FAULTS) return !node->truth;
-    uint32_t loop = model->places[node->previous].loop;
-    return loop != NO_NODE && model->places[assumption].successor_count &&
-           assumption == model->places[loop].loop_end + 1;
+/* Nearly every run gets past the tests for faults, and out of a loop that has one way out. */
+static uint32_t strong_guard(const Model *model, const uint32_t *escapes, uint32_t node,
+                             bool is_open_join) {
+    const Node *n = &model->nodes.items[node];
+    const Placement *places = model->places;
+    uint32_t before = n->previous;
+    for (uint32_t loop = places[before].loop;
+         loop != NO_NODE && places[loop].loop_end < node &&
+         !can_be_missed(model, escapes, loop, node);
+         loop = places[loop].outer_loop) {
+        before = loop;
+    }
+    bool is_test = n->kind == NODE_ASSUME && before == n->previous && (n->truth || n->term->kind != TERM_FAULTS);
+    return is_open_join || is_test ? node : places[before].guard;
 }
 
 static void find_guards(Model *model) {
@@ -149,10 +155,9 @@ static void find_guards(Model *model) {
     for (uint32_t node = 1; node < model->nodes.count; node++) {
         const Node *n = &model->nodes.items[node];
         bool is_open_join =
-            n->kind == NODE_JOIN && can_be_missed(model, escapes, node) && !places[node].loop_end;
+            n->kind == NODE_JOIN && can_be_missed(model, escapes, n->previous, node) && !places[node].loop_end;
         bool is_weak = n->kind == NODE_ASSUME || is_open_join || places[node].loop_end;
-        bool is_strong = n->kind == NODE_ASSUME ? !is_formality(model, node) : is_open_join;
-        places[node].guard = is_strong ? node : places[n->previous].guard;
+        places[node].guard = strong_guard(model, escapes, node, is_open_join);
         places[node].weak_guard = is_weak ? node : places[n->previous].weak_guard;
     }
     memory_free(escapes);

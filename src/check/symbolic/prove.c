@@ -4,6 +4,7 @@
 
 #include "check/states.h"
 #include "check/symbolic/merges.h"
+#include "check/symbolic/traps.h"
 #include "story/story.h"
 
 enum { FRUITLESS_RUNS = 3, RUN_LIMIT = 64, STEPS_PER_SITE = 4, SPARE_STEPS = 2000 };
@@ -76,7 +77,11 @@ static Verdict ask_whether_reached(Prover *prover, uint32_t node) {
     const Node *previous = &model->nodes.items[model->nodes.items[node].previous];
     if (previous->kind == NODE_ASSUME && !can_hold(model, previous)) return VERDICT_IMPOSSIBLE;
     Query query = {.goal = node, .condition = model->terms.truth};
-    Verdict verdict = query_confirm(prover, &query);
+    Route routes[2];
+    /* A step has nothing to report, so the run through the model is proof enough. */
+    bool is_step = model->nodes.items[node].kind == NODE_STEP;
+    Verdict verdict = is_step ? query_answer(prover, &query, routes) : query_confirm(prover, &query);
+    if (is_step && verdict == VERDICT_POSSIBLE) route_free(routes);
     query_free(&query);
     return verdict;
 }
@@ -101,7 +106,7 @@ static void ask_about_faults(Prover *prover) {
         const Node *node = &prover->model.nodes.items[at];
         if (node->kind != NODE_FAULT || map_get(&settled, node->span.start)) continue;
         Verdict verdict = ask_whether_reached(prover, at);
-        if (verdict != VERDICT_IMPOSSIBLE) map_put(&settled, node->span.start, 1);
+        if (verdict != VERDICT_IMPOSSIBLE && !is_precondition(prover->model.terms.vm, node->span)) map_put(&settled, node->span.start, 1);
         if (verdict != VERDICT_UNDECIDED) continue;
         bool is_choice =
             prover->model.nodes.items[prover->model.nodes.items[node->previous].previous].kind ==
@@ -155,8 +160,11 @@ void prove_story(Findings *findings) {
     if (prover_init(&prover, findings, NULL)) {
         bool is_whole = rule_out_cuts(&prover);
         ask_about_faults(&prover);
+        if (!findings->wants_only_faults) {
         if (is_whole && !findings->story_can_fail) ask_about_dead_code(&prover);
         prove_screens(&prover);
+        if (is_whole && !findings->desc->diags->error_count) prove_loops_can_end(&prover);
+        }
     } else {
         leave_undecided(findings, prover.model.obstacle_span,
                         "what the story can do from here on, because %s", prover.model.obstacle);

@@ -15,9 +15,17 @@ typedef struct {
     Assignment assignment;
 } ExtraWrite;
 
+/* One node of a diagram that outlives its slice. `low` and `high` are false, true, or two more than
+ * the index of an earlier test. */
+typedef struct {
+    uint32_t variable, bit, low, high;
+} BitTest;
+
 typedef struct {
     uint32_t goal;
     const Term *condition; /* Must hold on arriving there. */
+    LIST(BitTest) states; /* If there are any, the last must hold too. */
+    IndexList exits; /* Further nodes that it is enough to pass. Not owned. */
     /* If given, the question is whether two arrivals in one state can differ in this. */
     const Term *varying;
     IndexList tracked;
@@ -36,6 +44,7 @@ typedef struct {
     Model model;
     Findings *findings;
     int64_t work; /* Left for all questions. */
+ int64_t usual_cost; /* Of a question that is followed back to the start. */
     /* Scratch space for slices, valid where it carries the current stamp. */
     struct NodeMark *marks;
     LIST(struct VariableMark) variable_marks;

@@ -5,6 +5,7 @@
 
 enum {
     QUESTION_WORK = 30000000,
+ 
     WIDE_BITS = 3,      /* From here up a variable is taken for a counter. */
     LEVEL_LIMIT = 4000, /* The diagram operations recurse once for each. */
 };
@@ -214,11 +215,24 @@ static Bdd current_states(const SliceNode *node) {
     return node->history.count ? LIST_LAST(node->history).states : BDD_FALSE;
 }
 
+static Bdd imported_states(Slice *slice) {
+    const Query *query = slice->query;
+    Bdd *made = ARENA_ARRAY(&slice->arena, Bdd, query->states.count + 2);
+    made[BDD_TRUE] = BDD_TRUE;
+    for (uint32_t i = 0; i < query->states.count; i++) {
+        BitTest test = query->states.items[i];
+        uint32_t level = slice_field(slice, test.variable)->levels[test.bit];
+        made[i + 2] = bdd_if(&slice->bdds, bdd_node(&slice->bdds, level, BDD_FALSE, BDD_TRUE),
+                             made[test.high], made[test.low]);
+    }
+    return made[query->states.count + 1];
+}
+
 /* For a comparison, the goal copies the state into the twins and the outcome into `varying`. */
 static Bdd goal_states(Slice *slice, const OutcomeList *varying) {
     Bdds *bdds = &slice->bdds;
     Bdd goal = when_it_may_be(slice, slice->query->condition, true);
-    if (!varying) return goal;
+    if (!varying) return bdd_and(bdds, goal, imported_states(slice));
     slice->varying.bit_count = bits_for(varying->count);
     slice->varying.levels = ARENA_ARRAY(&slice->arena, uint32_t, slice->varying.bit_count);
     for (uint32_t bit = 0; bit < slice->varying.bit_count; bit++)
@@ -247,11 +261,12 @@ static void spread_backward(Slice *slice) {
     Bdd *changes = unchanged_levels(slice);
     uint32_t time = 0;
     slice_find(slice, slice->query->goal)->is_stale = true;
+    LIST_EACH (exit, slice->query->exits) slice_find(slice, *exit)->is_stale = slice_find(slice, *exit)->is_exit = true;
     for (uint32_t next = slice->nodes.count; next > 0 && --slice->bdds.work >= 0;) {
         SliceNode *node = &slice->nodes.items[--next];
         if (!node->is_stale) continue;
         node->is_stale = false;
-        Bdd after = BDD_FALSE;
+        Bdd after = node->is_exit ? BDD_TRUE : BDD_FALSE;
         LIST_EACH (successor, node->successors)
             after = bdd_or(&slice->bdds, after, current_states(&slice->nodes.items[*successor]));
         Bdd states = states_before(slice, node, after, changes);
@@ -265,20 +280,40 @@ static void spread_backward(Slice *slice) {
     }
 }
 
+/* Not every setting of a field's bits spells a value. */
+static Bdd field_is_below(Slice *slice, const Field *field, uint32_t count) {
+    Bdd below = count >> field->bit_count ? BDD_TRUE : BDD_FALSE;
+    for (uint32_t bit = field->bit_count; below != BDD_TRUE && bit-- > 0;) {
+        bool is_set = bit_of(field, count, bit);
+        below = bdd_node(&slice->bdds, field->levels[bit], is_set ? BDD_TRUE : below,
+                         is_set ? below : BDD_FALSE);
+    }
+    return below;
+}
+
 /* What can hold at the goal, in terms of the twins and `varying` alone. */
 static Bdd possible_from_start(Slice *slice) {
     Bdd *start = unchanged_levels(slice);
+    uint32_t floor = slice->query->floor;
+    uint32_t latest = floor ? window_end(&slice->prover->model, 0, floor) : 0;
+    Bdd states = current_states(&slice->nodes.items[0]);
+    Bdd *known = unchanged_levels(slice);
+    Bdd valid = BDD_TRUE;
     LIST_EACH (field, slice->fields) {
         const Variable *variable = variable_of(slice, field);
-        uint64_t position = variable->shape && !slice->query->floor
-                                ? map_get(&variable->positions, (uint64_t)variable->initial)
-                                : 0;
-        for (uint32_t bit = 0; bit < field->bit_count; bit++)
-            start[field->levels[bit]] =
-                position ? bit_of(field, (uint32_t)position - 1, bit) : BDD_EITHER;
+        bool is_untouched = variable->shape && !first_after(&variable->writers, latest);
+        uint64_t position =
+            is_untouched ? map_get(&variable->positions, (uint64_t)variable->initial) : 0;
+        if (!position && floor && variable->shape)
+            valid = bdd_and(&slice->bdds, valid, field_is_below(slice, field, variable->domain.count));
+        for (uint32_t bit = 0; bit < field->bit_count; bit++) {
+            start[field->levels[bit]] = BDD_EITHER;
+            if (position) known[field->levels[bit]] = bit_of(field, (uint32_t)position - 1, bit);
+        }
     }
-    return bdd_replace(&slice->bdds, current_states(&slice->nodes.items[0]), start,
-                       slice->level_count);
+    states = bdd_and(&slice->bdds, valid, bdd_replace(&slice->bdds, states, known, slice->level_count));
+    slice->is_certain = states == valid;
+    return bdd_replace(&slice->bdds, states, start, slice->level_count);
 }
 
 static bool find_overlap(Slice *slice, Bdd possible, uint32_t outcome_count, bool *targets[2]) {
@@ -320,6 +355,34 @@ Verdict slice_solve(Slice *slice, bool *targets[2]) {
         varying ? find_overlap(slice, possible, varying->count, targets) : possible != BDD_FALSE;
     slice->prover->work -= budget - MAX(slice->bdds.work, 0);
     return slice->bdds.work < 0 ? VERDICT_UNDECIDED : found ? VERDICT_POSSIBLE : VERDICT_IMPOSSIBLE;
+}
+
+static uint32_t export_node(const Slice *slice, Bdd bdd, const BitTest *by_level, Map *done, Query *query) {
+    if (bdd <= BDD_TRUE || map_get(done, bdd)) return bdd <= BDD_TRUE ? bdd : (uint32_t)map_get(done, bdd);
+    BddNode node = slice->bdds.nodes.items[bdd];
+    BitTest test = by_level[node.level];
+    test.low = export_node(slice, node.low, by_level, done, query);
+    test.high = export_node(slice, node.high, by_level, done, query);
+    LIST_PUSH(query->states, test);
+    map_put(done, bdd, query->states.count + 1);
+    return query->states.count + 1;
+}
+
+bool slice_export_others(Slice *slice, Query *query) {
+    Bdds *bdds = &slice->bdds;
+    BitTest *by_level = ARENA_ARRAY(&slice->arena, BitTest, slice->level_count);
+    Bdd others = bdd_not(bdds, current_states(slice_find(slice, slice->query->goal)));
+    LIST_EACH (field, slice->fields) {
+        others = bdd_and(bdds, others, field_is_below(slice, field, variable_of(slice, field)->domain.count));
+        for (uint32_t bit = 0; bit < field->bit_count; bit++)
+            by_level[field->levels[bit]] = (BitTest){.variable = field->variable, .bit = bit};
+    }
+    if (bdds->work < 0) return false;
+    Map done = {0};
+    query->states.count = 0;
+    export_node(slice, others, by_level, &done, query);
+    map_free(&done);
+    return others != BDD_FALSE;
 }
 
 void slice_encode(const Slice *slice, const Value *values, bool *levels) {

@@ -50,6 +50,7 @@ static void mark_writes(Cutter *c) {
     const Query *query = c->slice->query;
     LIST_EACH (variable, query->tracked) track_variable(c, *variable);
     track_term(c, query->condition);
+ LIST_EACH (test, query->states) track_variable(c, test->variable);
     if (query->varying) track_term(c, query->varying);
     LIST_EACH (write, query->writes) {
         if (write->node != c->floor && !in_window(c, write->node)) continue;
@@ -173,6 +174,12 @@ void slice_build(Slice *slice, Prover *prover, const Query *query) {
     mark(&c, query->floor);
     mark(&c, query->goal);
     LIST_PUSH(c.anchors, query->goal);
+    LIST_EACH (exit, query->exits) {
+        c.end = MAX(c.end, *exit);
+        LIST_PUSH(c.anchors, *exit);
+        if (model->nodes.items[*exit].kind == NODE_ASSUME) mark_assumption(&c, *exit);
+        mark(&c, *exit);
+    }
     mark_writes(&c);
     mark_guards(&c);
     mark_frontiers(&c);

@@ -54,7 +54,7 @@ void emit_arithmetic(Emitter *e, const Ir *ir, Rep rep, uint32_t target, uint32_
     }
 }
 
-void emit_clamp(Emitter *e, Span span, Type *type, uint32_t target, uint32_t source) {
+void emit_clamp(Emitter *e, Opcode op, Span span, Type *type, uint32_t target, uint32_t source) {
     Codegen *codegen = e->codegen;
     Heap *heap = &codegen->vm->heap;
     if (!map_get(&codegen->bounds, type->id)) {
@@ -67,7 +67,7 @@ void emit_clamp(Emitter *e, Span span, Type *type, uint32_t target, uint32_t sou
                                           heap, is_machine ? integer_most(type->detail)
                                                            : integer_from(type->parts[1]->value))));
     }
-    EMIT(e, span, OP_CLAMP, .rep = type_rep(type), .a = target, .b = source,
+    EMIT(e, span, op, .rep = type_rep(type), .a = target, .b = source,
          .x = (int32_t)map_get(&codegen->bounds, type->id) - 1);
 }
 
@@ -272,7 +272,7 @@ static void emit_computed(Emitter *e, Ir *ir, uint32_t target) {
     case IR_OPERATOR: emit_operator(e, ir, target); break;
     case IR_CONVERT:
         if (ir->op)
-            emit_clamp(e, ir->span, ir->type, target, emit_operand(e, ir->operands[0], false));
+            emit_clamp(e, OP_CLAMP, ir->span, ir->type, target, emit_operand(e, ir->operands[0], false));
         else
             emit_expr(e, ir->operands[0], target);
         break;

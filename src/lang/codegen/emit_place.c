@@ -167,7 +167,7 @@ static void emit_compound(Emitter *e, const Ir *ir, const Place *place, uint32_t
     Type *type = ir->operands[0]->type;
     uint32_t left = load(e, place, NO_REGISTER);
     emit_arithmetic(e, ir, type_rep(type), left, left, right);
-    if (type->kind == TYPE_INT) emit_clamp(e, ir->span, type, left, left);
+    if (type->kind == TYPE_INT) emit_clamp(e, OP_COUNT, ir->span, type, left, left);
     store(e, place, left);
 }
 

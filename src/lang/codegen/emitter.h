@@ -64,7 +64,7 @@ void emit_arithmetic(Emitter *e, const Ir *ir, Rep rep, uint32_t target, uint32_
                      uint32_t right);
 /* The right operand of `ir`, or NO_REGISTER if emit_arithmetic will make it an immediate. */
 uint32_t emit_right_operand(Emitter *e, const Ir *ir, bool is_exposed);
-void emit_clamp(Emitter *e, Span span, Type *type, uint32_t target, uint32_t source);
+void emit_clamp(Emitter *e, Opcode op, Span span, Type *type, uint32_t target, uint32_t source);
 
 /* emit_place.c */
 bool is_place(const Emitter *e, const Ir *ir);

@@ -26,6 +26,7 @@ typedef enum {
     KEY_SCREEN_CAP,
     KEY_RECURSION_DEPTH,
     KEY_KEYFRAME_CHECK,
+ KEY_SATURATION_CHECK,
     KEY_COUNT,
 } Key;
 
@@ -48,6 +49,7 @@ static const struct {
     {"build", "screen-cap", TOML_INTEGER, "64"},
     {"build", "recursion-depth", TOML_INTEGER, "2048"},
     {"build", "keyframe-check", TOML_BOOL, "true"},
+{"build", "saturation-check", TOML_BOOL, "true"},
 };
 
 typedef struct {
@@ -131,6 +133,7 @@ static const char *take_value(Project *project, Key key, const TomlEntry *entry)
         return unicode_knows_encoding(entry->text) ? NULL : "names no known encoding";
     case KEY_SYSTEM_FONTS: project->system_fonts = entry->number; return NULL;
     case KEY_KEYFRAME_CHECK: project->keyframe_check = entry->number; return NULL;
+    case KEY_SATURATION_CHECK: project->saturation_check = entry->number; return NULL;
     case KEY_STATE_CAP: return take_number(entry->number, &project->state_cap);
     case KEY_SCREEN_CAP: return take_number(entry->number, &project->screen_cap);
     case KEY_RECURSION_DEPTH: return take_number(entry->number, &project->recursion_depth);
