@@ -78,10 +78,10 @@ static Verdict ask_whether_reached(Prover *prover, uint32_t node) {
     if (previous->kind == NODE_ASSUME && !can_hold(model, previous)) return VERDICT_IMPOSSIBLE;
     Query query = {.goal = node, .condition = model->terms.truth};
     Route routes[2];
-    /* A step has nothing to report, so the run through the model is proof enough. */
-    bool is_step = model->nodes.items[node].kind == NODE_STEP;
-    Verdict verdict = is_step ? query_answer(prover, &query, routes) : query_confirm(prover, &query);
-    if (is_step && verdict == VERDICT_POSSIBLE) route_free(routes);
+    /* Only a fault has something to report; otherwise the run through the model is proof enough. */
+ bool is_fault = model->nodes.items[node].kind == NODE_FAULT;
+    Verdict verdict = is_fault ? query_confirm(prover, &query) : query_answer(prover, &query, routes);
+    if (!is_fault && verdict == VERDICT_POSSIBLE) route_free(routes);
     query_free(&query);
     return verdict;
 }
