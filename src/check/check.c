@@ -93,9 +93,9 @@ static bool enumerate(Findings *findings, uint32_t cap) {
     StateGraph graph = {.findings = findings, .vm = vm};
     states_explore(&graph, cap);
     if (!findings->wants_only_faults) {
-    check_screens(&graph);
-    check_endings(&graph);
-    if (findings->desc->wants_keyframes) check_visited_keyframes(&graph);
+        check_screens(&graph);
+        check_endings(&graph);
+        if (findings->desc->wants_keyframes) check_visited_keyframes(&graph);
     }
     states_destroy(&graph);
     if (graph.is_cut) return false;
@@ -221,7 +221,8 @@ void check_story(const CheckDesc *desc) {
     waivers_begin(desc);
     bool all_visited = !report_long_loop(desc, is_mentioned) && decide(&findings);
     vm->entered = NULL;
- if (desc->wants_saturation && !desc->diags->error_count && !findings.undecided.count) check_saturation(&findings);
+    if (desc->wants_saturation && !desc->diags->error_count && !findings.undecided.count)
+        check_saturation(&findings);
 
     LIST_EACH (question, findings.undecided) {
         diag_note(diag_report(desc->diags, W5006, question->span, "undecided: %s", question->words),

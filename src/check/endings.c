@@ -30,7 +30,8 @@ void check_endings(StateGraph *graph) {
         /* Only the point of no return is reported, not all that follows it. */
         uint32_t from = graph->edges.items[state->way_in].from;
         if (can_end[from] || graph->states.items[from].site == NO_SITE)
-            tell_shortest_route(graph, report_no_ending(graph->findings->desc, state_site(graph, at)),
+            tell_shortest_route(graph,
+                                report_no_ending(graph->findings->desc, state_site(graph, at)),
                                 state->way_in);
     }
     memory_free(can_end);

@@ -17,10 +17,10 @@ typedef struct {
     const CheckDesc *desc;
     uint8_t *steps, *scenes; /* A Reach for each site, and for each function. */
     bool wants_only_faults;
-    bool story_can_fail;     /* Then a step may be dead only because of the fault. */
+    bool story_can_fail; /* Then a step may be dead only because of the fault. */
     LIST(Question) undecided;
     IndexList saturating; /* The starts of the updates that have been seen to saturate. */
-    Map keyframes; /* For each render plus one: 1 if it is a keyframe, 2 if not. */
+    Map keyframes;        /* For each render plus one: 1 if it is a keyframe, 2 if not. */
     Arena arena;
 } Findings;
 

@@ -175,7 +175,7 @@ static void move_on(Explorer *x) {
     runtime_discard_writes(graph->findings->desc->runtime);
     x->steps += (uint64_t)(STORY_BUDGET - vm->fuel);
     if (status == FIBER_FAILED) report_fault(x);
- if (status == FIBER_DONE) LIST_PUSH(graph->last_states, x->from);
+    if (status == FIBER_DONE) LIST_PUSH(graph->last_states, x->from);
     if (status != FIBER_STEP && status != FIBER_DRAW) return;
     const Site *site = &vm->program.sites.items[x->fiber->operand];
     Position position;
@@ -299,7 +299,7 @@ void states_destroy(StateGraph *graph) {
     LIST_FREE(graph->states);
     LIST_FREE(graph->edges);
     LIST_FREE(graph->trails);
- LIST_FREE(graph->last_states);
+    LIST_FREE(graph->last_states);
     LIST_FREE(graph->beginnings);
     interner_free(&graph->keys);
     interner_free(&graph->snapshots);

@@ -37,7 +37,7 @@ typedef struct {
     LIST(Trail) trails;
     LIST(Route) beginnings;
     IndexList last_states; /* Those that an ending can follow at once. */
-    bool is_cut; /* Some states are missing. */
+    bool is_cut;           /* Some states are missing. */
     Interner keys, snapshots;
 } StateGraph;
 

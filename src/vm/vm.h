@@ -79,9 +79,10 @@ struct Vm {
     LIST(Fiber *) fibers;
     LIST(Root) roots;
     uint8_t *entered; /* If given, gets a 1 for each scene that runs, by function. */
-    /* If given, a COUNT in story code that saturates is a fault, unless its span's start is here. */
- const Map *may_saturate;
-    Fiber *caller;    /* Runs vm_call. */
+    /* If given, a COUNT in story code that saturates is a fault, unless its span's start is here.
+     */
+    const Map *may_saturate;
+    Fiber *caller; /* Runs vm_call. */
 };
 
 enum {

@@ -72,7 +72,9 @@ static void check_for_saturation(Builder *b, Activation *a, Instruction in) {
     const Term *wanted = a->flow.registers[in.b];
     const Term *operands[] = {wanted, term_apply(b->terms, in, &wanted, 1)};
     const Term *fits = term_apply(b->terms, (Instruction){.op = OP_IF_EQ}, operands, 2);
-    check_for_fault(b, a, term_if(b->terms, fits, b->terms->falsehood, term_constant(b->terms, b->terms->fault)));
+    check_for_fault(
+        b, a,
+        term_if(b->terms, fits, b->terms->falsehood, term_constant(b->terms, b->terms->fault)));
 }
 
 static const Term *item_of(Builder *b, const Term *record, const Term *index) {

@@ -113,18 +113,19 @@ static uint32_t *index_escapes(const Model *model) {
     for (uint32_t node = 0; node < count; node++) {
         uint32_t successors = model->places[node].successor_count;
         tree[count + node] = successors ? successors_of(model, node)[successors - 1]
-                             : model->nodes.items[node].kind == NODE_END ? NO_NODE : 0;
+                             : model->nodes.items[node].kind == NODE_END ? NO_NODE
+                                                                         : 0;
     }
     for (size_t i = count; i-- > 1;) tree[i] = MAX(tree[2 * i], tree[2 * i + 1]);
     return tree;
 }
 
 /* Whether some way from a dominator passes the node by. */
-static bool can_be_missed(const Model *model, const uint32_t *escapes, uint32_t from, uint32_t node) {
+static bool can_be_missed(const Model *model, const uint32_t *escapes, uint32_t from,
+                          uint32_t node) {
     uint32_t furthest = 0;
     size_t count = model->nodes.count;
-    for (size_t low = count + from, high = count + node; low < high;
-         low /= 2, high /= 2) {
+    for (size_t low = count + from, high = count + node; low < high; low /= 2, high /= 2) {
         if (low % 2) furthest = MAX(furthest, escapes[low]);
         low += low % 2;
         if (high % 2) furthest = MAX(furthest, escapes[high - 1]);
@@ -138,13 +139,13 @@ static uint32_t strong_guard(const Model *model, const uint32_t *escapes, uint32
     const Node *n = &model->nodes.items[node];
     const Placement *places = model->places;
     uint32_t before = n->previous;
-    for (uint32_t loop = places[before].loop;
-         loop != NO_NODE && places[loop].loop_end < node &&
-         !can_be_missed(model, escapes, loop, node);
+    for (uint32_t loop = places[before].loop; loop != NO_NODE && places[loop].loop_end < node &&
+                                              !can_be_missed(model, escapes, loop, node);
          loop = places[loop].outer_loop) {
         before = loop;
     }
-    bool is_test = n->kind == NODE_ASSUME && before == n->previous && (n->truth || n->term->kind != TERM_FAULTS);
+    bool is_test = n->kind == NODE_ASSUME && before == n->previous &&
+                   (n->truth || n->term->kind != TERM_FAULTS);
     return is_open_join || is_test ? node : places[before].guard;
 }
 
@@ -154,8 +155,9 @@ static void find_guards(Model *model) {
     places[0].guard = places[0].weak_guard = NO_NODE;
     for (uint32_t node = 1; node < model->nodes.count; node++) {
         const Node *n = &model->nodes.items[node];
-        bool is_open_join =
-            n->kind == NODE_JOIN && can_be_missed(model, escapes, n->previous, node) && !places[node].loop_end;
+        bool is_open_join = n->kind == NODE_JOIN &&
+                            can_be_missed(model, escapes, n->previous, node) &&
+                            !places[node].loop_end;
         bool is_weak = n->kind == NODE_ASSUME || is_open_join || places[node].loop_end;
         places[node].guard = strong_guard(model, escapes, node, is_open_join);
         places[node].weak_guard = is_weak ? node : places[n->previous].weak_guard;

@@ -5,7 +5,12 @@
 
 #include "check/symbolic/screen_sets.h"
 
-enum { NARROW_DOMAIN = 16, VARIABLES_PER_OPTION = 4, SCANNED_PER_OPTION = 2000, SCANNED_FOR_COPIES = 12 };
+enum {
+    NARROW_DOMAIN = 16,
+    VARIABLES_PER_OPTION = 4,
+    SCANNED_PER_OPTION = 2000,
+    SCANNED_FOR_COPIES = 12
+};
 
 /* At `step`, the part is a function of `variables`, or is taken to be after a report. */
 typedef struct {
@@ -130,7 +135,7 @@ static void guess_variables(const Merges *m, Query *query, uint32_t floor) {
             map_put(&seen, guard, 1);
             if (node->kind != NODE_ASSUME) continue;
             query_track(query, node->term);
- track_copies(m, query, guard);
+            track_copies(m, query, guard);
             for (uint32_t i = 0; i < model->places[node->previous].successor_count &&
                                  !map_get(&seen, map_pair(1, node->previous));
                  i++) {
@@ -197,7 +202,8 @@ static const Site *site_of(const Merges *m, uint32_t step) {
 
 static void give_up_on_part(Merges *m, uint32_t step, uint32_t part) {
     Buffer name = {0};
-    screen_name_part(&m->prover->findings->desc->runtime->stage, m->sets.renders.parts.items[part].address, &name);
+    screen_name_part(&m->prover->findings->desc->runtime->stage,
+                     m->sets.renders.parts.items[part].address, &name);
     leave_undecided(m->prover->findings, site_of(m, step)->span,
                     "whether %s here depends on the way that led here", name.data);
     buffer_free(&name);

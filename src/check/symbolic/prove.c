@@ -79,8 +79,9 @@ static Verdict ask_whether_reached(Prover *prover, uint32_t node) {
     Query query = {.goal = node, .condition = model->terms.truth};
     Route routes[2];
     /* Only a fault has something to report; otherwise the run through the model is proof enough. */
- bool is_fault = model->nodes.items[node].kind == NODE_FAULT;
-    Verdict verdict = is_fault ? query_confirm(prover, &query) : query_answer(prover, &query, routes);
+    bool is_fault = model->nodes.items[node].kind == NODE_FAULT;
+    Verdict verdict =
+        is_fault ? query_confirm(prover, &query) : query_answer(prover, &query, routes);
     if (!is_fault && verdict == VERDICT_POSSIBLE) route_free(routes);
     query_free(&query);
     return verdict;
@@ -106,7 +107,8 @@ static void ask_about_faults(Prover *prover) {
         const Node *node = &prover->model.nodes.items[at];
         if (node->kind != NODE_FAULT || map_get(&settled, node->span.start)) continue;
         Verdict verdict = ask_whether_reached(prover, at);
-        if (verdict != VERDICT_IMPOSSIBLE && !is_precondition(prover->model.terms.vm, node->span)) map_put(&settled, node->span.start, 1);
+        if (verdict != VERDICT_IMPOSSIBLE && !is_precondition(prover->model.terms.vm, node->span))
+            map_put(&settled, node->span.start, 1);
         if (verdict != VERDICT_UNDECIDED) continue;
         bool is_choice =
             prover->model.nodes.items[prover->model.nodes.items[node->previous].previous].kind ==
@@ -161,9 +163,9 @@ void prove_story(Findings *findings) {
         bool is_whole = rule_out_cuts(&prover);
         ask_about_faults(&prover);
         if (!findings->wants_only_faults) {
-        if (is_whole && !findings->story_can_fail) ask_about_dead_code(&prover);
-        prove_screens(&prover);
-        if (is_whole && !findings->desc->diags->error_count) prove_loops_can_end(&prover);
+            if (is_whole && !findings->story_can_fail) ask_about_dead_code(&prover);
+            prove_screens(&prover);
+            if (is_whole && !findings->desc->diags->error_count) prove_loops_can_end(&prover);
         }
     } else {
         leave_undecided(findings, prover.model.obstacle_span,

@@ -8,7 +8,7 @@ enum {
     FIRST_WINDOW = 32,
     LAST_WINDOW = 20000,
     WINDOW_GROWTH = 5,
- 
+
     /* Diagram operations for the whole story: a base, and so many for each node. */
     BASE_WORK = 150000000,
     WORK_PER_NODE = 1500,
@@ -32,7 +32,7 @@ void prover_destroy(Prover *prover) {
 void query_free(Query *query) {
     LIST_FREE(query->tracked);
     LIST_FREE(query->writes);
- LIST_FREE(query->states);
+    LIST_FREE(query->states);
     LIST_FREE(query->forced);
     LIST_FREE(query->compared);
 }
@@ -110,13 +110,15 @@ static Verdict solve(Prover *prover, Query *query, Slice *slice, bool *targets[2
 }
 
 static uint32_t floor_before(const Model *model, uint32_t node, uint32_t latest) {
-    while (node && (node > latest || model->nodes.items[node].kind == NODE_ASSIGN || model->nodes.items[node].kind == NODE_ASSUME))
+    while (node && (node > latest || model->nodes.items[node].kind == NODE_ASSIGN ||
+                    model->nodes.items[node].kind == NODE_ASSUME))
         node = model->nodes.items[node].previous;
     return node;
 }
 
 /* Most goals are settled by what comes shortly before them, whatever came earlier. Looking there
- * first keeps the cost of a question from growing with the story. It gets half of what going back to the start has lately cost, so little is lost where it does not help. */
+ * first keeps the cost of a question from growing with the story. It gets half of what going back
+ * to the start has lately cost, so little is lost where it does not help. */
 static Verdict answer_nearby(Prover *prover, Query *query, Route routes[2]) {
     uint32_t tracked = query->tracked.count;
     Verdict verdict = VERDICT_POSSIBLE;
@@ -125,7 +127,7 @@ static Verdict answer_nearby(Prover *prover, Query *query, Route routes[2]) {
     int64_t reserve = MAX(prover->work - prover->usual_cost / 2, 0);
     prover->work -= reserve;
     query->floor = query->goal;
- query->takes_weak_guards = true;
+    query->takes_weak_guards = true;
     for (uint32_t window = FIRST_WINDOW;
          verdict == VERDICT_POSSIBLE && !found && window < MIN(LAST_WINDOW, query->goal / 2);
          window *= WINDOW_GROWTH) {
@@ -138,14 +140,15 @@ static Verdict answer_nearby(Prover *prover, Query *query, Route routes[2]) {
             verdict = solve(prover, query, &slice, targets);
             widened = verdict == VERDICT_POSSIBLE && track_guards(&slice, query);
             /* A run that comes by any way will do, if the earlier state does not matter. */
-            if (verdict == VERDICT_POSSIBLE && !widened && slice.is_certain && !query->varying && !query->writes.count)
+            if (verdict == VERDICT_POSSIBLE && !widened && slice.is_certain && !query->varying &&
+                !query->writes.count)
                 found = find_routes(&slice, query, targets, routes, &blamed, &widened);
             slice_destroy(&slice);
         }
     }
     LIST_FREE(blamed);
     prover->work += reserve;
- query->takes_weak_guards = false;
+    query->takes_weak_guards = false;
     query->floor = 0;
     query->tracked.count = tracked;
     return found || verdict == VERDICT_IMPOSSIBLE ? verdict : VERDICT_UNDECIDED;

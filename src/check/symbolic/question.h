@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
     uint32_t goal;
     const Term *condition; /* Must hold on arriving there. */
-    LIST(BitTest) states; /* If there are any, the last must hold too. */
-    IndexList exits; /* Further nodes that it is enough to pass. Not owned. */
+    LIST(BitTest) states;  /* If there are any, the last must hold too. */
+    IndexList exits;       /* Further nodes that it is enough to pass. Not owned. */
     /* If given, the question is whether two arrivals in one state can differ in this. */
     const Term *varying;
     IndexList tracked;
@@ -43,8 +43,8 @@ void query_track(Query *query, const Term *term);
 typedef struct {
     Model model;
     Findings *findings;
-    int64_t work; /* Left for all questions. */
- int64_t usual_cost; /* Of a question that is followed back to the start. */
+    int64_t work;       /* Left for all questions. */
+    int64_t usual_cost; /* Of a question that is followed back to the start. */
     /* Scratch space for slices, valid where it carries the current stamp. */
     struct NodeMark *marks;
     LIST(struct VariableMark) variable_marks;

@@ -5,7 +5,7 @@
 
 enum {
     QUESTION_WORK = 30000000,
- 
+
     WIDE_BITS = 3,      /* From here up a variable is taken for a counter. */
     LEVEL_LIMIT = 4000, /* The diagram operations recurse once for each. */
 };
@@ -261,7 +261,8 @@ static void spread_backward(Slice *slice) {
     Bdd *changes = unchanged_levels(slice);
     uint32_t time = 0;
     slice_find(slice, slice->query->goal)->is_stale = true;
-    LIST_EACH (exit, slice->query->exits) slice_find(slice, *exit)->is_stale = slice_find(slice, *exit)->is_exit = true;
+    LIST_EACH (exit, slice->query->exits)
+        slice_find(slice, *exit)->is_stale = slice_find(slice, *exit)->is_exit = true;
     for (uint32_t next = slice->nodes.count; next > 0 && --slice->bdds.work >= 0;) {
         SliceNode *node = &slice->nodes.items[--next];
         if (!node->is_stale) continue;
@@ -305,13 +306,15 @@ static Bdd possible_from_start(Slice *slice) {
         uint64_t position =
             is_untouched ? map_get(&variable->positions, (uint64_t)variable->initial) : 0;
         if (!position && floor && variable->shape)
-            valid = bdd_and(&slice->bdds, valid, field_is_below(slice, field, variable->domain.count));
+            valid =
+                bdd_and(&slice->bdds, valid, field_is_below(slice, field, variable->domain.count));
         for (uint32_t bit = 0; bit < field->bit_count; bit++) {
             start[field->levels[bit]] = BDD_EITHER;
             if (position) known[field->levels[bit]] = bit_of(field, (uint32_t)position - 1, bit);
         }
     }
-    states = bdd_and(&slice->bdds, valid, bdd_replace(&slice->bdds, states, known, slice->level_count));
+    states =
+        bdd_and(&slice->bdds, valid, bdd_replace(&slice->bdds, states, known, slice->level_count));
     slice->is_certain = states == valid;
     return bdd_replace(&slice->bdds, states, start, slice->level_count);
 }
@@ -357,8 +360,10 @@ Verdict slice_solve(Slice *slice, bool *targets[2]) {
     return slice->bdds.work < 0 ? VERDICT_UNDECIDED : found ? VERDICT_POSSIBLE : VERDICT_IMPOSSIBLE;
 }
 
-static uint32_t export_node(const Slice *slice, Bdd bdd, const BitTest *by_level, Map *done, Query *query) {
-    if (bdd <= BDD_TRUE || map_get(done, bdd)) return bdd <= BDD_TRUE ? bdd : (uint32_t)map_get(done, bdd);
+static uint32_t export_node(const Slice *slice, Bdd bdd, const BitTest *by_level, Map *done,
+                            Query *query) {
+    if (bdd <= BDD_TRUE || map_get(done, bdd))
+        return bdd <= BDD_TRUE ? bdd : (uint32_t)map_get(done, bdd);
     BddNode node = slice->bdds.nodes.items[bdd];
     BitTest test = by_level[node.level];
     test.low = export_node(slice, node.low, by_level, done, query);
@@ -373,7 +378,8 @@ bool slice_export_others(Slice *slice, Query *query) {
     BitTest *by_level = ARENA_ARRAY(&slice->arena, BitTest, slice->level_count);
     Bdd others = bdd_not(bdds, current_states(slice_find(slice, slice->query->goal)));
     LIST_EACH (field, slice->fields) {
-        others = bdd_and(bdds, others, field_is_below(slice, field, variable_of(slice, field)->domain.count));
+        others = bdd_and(bdds, others,
+                         field_is_below(slice, field, variable_of(slice, field)->domain.count));
         for (uint32_t bit = 0; bit < field->bit_count; bit++)
             by_level[field->levels[bit]] = (BitTest){.variable = field->variable, .bit = bit};
     }

@@ -50,7 +50,7 @@ static void mark_writes(Cutter *c) {
     const Query *query = c->slice->query;
     LIST_EACH (variable, query->tracked) track_variable(c, *variable);
     track_term(c, query->condition);
- LIST_EACH (test, query->states) track_variable(c, test->variable);
+    LIST_EACH (test, query->states) track_variable(c, test->variable);
     if (query->varying) track_term(c, query->varying);
     LIST_EACH (write, query->writes) {
         if (write->node != c->floor && !in_window(c, write->node)) continue;

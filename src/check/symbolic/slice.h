@@ -46,7 +46,7 @@ typedef struct {
     Arena arena;
 
     Bdds bdds;
-    Bdd goal; /* What must hold on arriving there. */
+    Bdd goal;        /* What must hold on arriving there. */
     bool is_certain; /* The goal can be reached whatever holds at the floor. */
     uint32_t level_count;
     Field varying;
@@ -72,7 +72,8 @@ static inline Field *slice_field(const Slice *slice, uint32_t variable) {
 /* reach.c. With VERDICT_POSSIBLE, `targets` are one or two settings of the levels that fix what is
  * to hold at the goal, in the slice's arena. */
 Verdict slice_solve(Slice *slice, bool *targets[2]);
-/* After solving: gives `query` the states at the goal that were not found. False if there are none. */
+/* After solving: gives `query` the states at the goal that were not found. False if there are none.
+ */
 bool slice_export_others(Slice *slice, Query *query);
 /* Sets the levels of the tracked variables. */
 void slice_encode(const Slice *slice, const Value *values, bool *levels);
@@ -80,6 +81,6 @@ void slice_encode(const Slice *slice, const Value *values, bool *levels);
 /* question.c. True if the slice's guards test a variable that was not tracked. */
 bool track_guards(const Slice *slice, Query *query);
 
-/* steer.c. Runs the model, choosing by the slice, and records the steps passed as reachable. If the run misses the goal, `blamed` gets the
- * last assumptions that it passed outside the slice. */
+/* steer.c. Runs the model, choosing by the slice, and records the steps passed as reachable. If the
+ * run misses the goal, `blamed` gets the last assumptions that it passed outside the slice. */
 bool steer(const Slice *slice, bool *target, Route *route, Value *values, IndexList *blamed);

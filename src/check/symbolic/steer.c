@@ -116,8 +116,8 @@ bool steer(const Slice *slice, bool *target, Route *route, Value *values, IndexL
         const Node *node = &model->nodes.items[at];
         const SliceNode *sliced = slice_find(slice, at);
         if (node->kind == NODE_STEP) slice->prover->findings->steps[node->site] = REACH_SOMETIMES;
- if (node->kind == NODE_ENTER) slice->prover->findings->scenes[node->site] = REACH_SOMETIMES;
- route->visits += node->kind == NODE_STEP && node->site == route->site;
+        if (node->kind == NODE_ENTER) slice->prover->findings->scenes[node->site] = REACH_SOMETIMES;
+        route->visits += node->kind == NODE_STEP && node->site == route->site;
         if (at == slice->query->goal && has_arrived(&run)) break;
         if (node->kind == NODE_ASSIGN)
             assign_all(&run, node->assignments.items, node->assignments.count);

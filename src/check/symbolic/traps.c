@@ -30,7 +30,8 @@ static uint32_t step_of_loop(const Model *model, uint32_t head) {
     return first;
 }
 
-/* Sets `trapped->states` to those at its goal that take none of the exits. False if there are none. */
+/* Sets `trapped->states` to those at its goal that take none of the exits. False if there are none.
+ */
 static bool find_trapped_states(Prover *prover, uint32_t head, IndexList exits, Query *trapped) {
     Query leaving = {.goal = trapped->goal,
                      .condition = prover->model.terms.falsehood,
@@ -61,7 +62,8 @@ static void ask_about_trap(Prover *prover, Query *trapped) {
     Route routes[2];
     Verdict verdict = query_answer(prover, trapped, routes);
     if (verdict == VERDICT_UNDECIDED)
-        leave_undecided(prover->findings, site->span, "whether the loop around this can always end");
+        leave_undecided(prover->findings, site->span,
+                        "whether the loop around this can always end");
     if (verdict != VERDICT_POSSIBLE) return;
     tell_route(desc, report_no_ending(desc, site), "the player gets there", routes);
     route_free(routes);
@@ -72,7 +74,8 @@ void prove_loops_can_end(Prover *prover) {
     IndexList exits = {0};
     for (uint32_t head = 1; head < model->nodes.count; head++) {
         uint32_t step = model->places[head].loop_end ? step_of_loop(model, head) : NO_NODE;
-        if (step == NO_NODE || prover->findings->steps[model->nodes.items[step].site] == REACH_NEVER)
+        if (step == NO_NODE ||
+            prover->findings->steps[model->nodes.items[step].site] == REACH_NEVER)
             continue;
         exits.count = 0;
         find_exits(model, head, &exits);

@@ -272,7 +272,8 @@ static void emit_computed(Emitter *e, Ir *ir, uint32_t target) {
     case IR_OPERATOR: emit_operator(e, ir, target); break;
     case IR_CONVERT:
         if (ir->op)
-            emit_clamp(e, OP_CLAMP, ir->span, ir->type, target, emit_operand(e, ir->operands[0], false));
+            emit_clamp(e, OP_CLAMP, ir->span, ir->type, target,
+                       emit_operand(e, ir->operands[0], false));
         else
             emit_expr(e, ir->operands[0], target);
         break;

@@ -26,7 +26,7 @@ typedef enum {
     KEY_SCREEN_CAP,
     KEY_RECURSION_DEPTH,
     KEY_KEYFRAME_CHECK,
- KEY_SATURATION_CHECK,
+    KEY_SATURATION_CHECK,
     KEY_COUNT,
 } Key;
 
@@ -49,7 +49,7 @@ static const struct {
     {"build", "screen-cap", TOML_INTEGER, "64"},
     {"build", "recursion-depth", TOML_INTEGER, "2048"},
     {"build", "keyframe-check", TOML_BOOL, "true"},
-{"build", "saturation-check", TOML_BOOL, "true"},
+    {"build", "saturation-check", TOML_BOOL, "true"},
 };
 
 typedef struct {

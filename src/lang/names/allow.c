@@ -23,7 +23,8 @@ static const char *find_problem(const Names *names, const Attribute *attribute) 
 
 static void add_waiver(Names *names, const Attribute *attribute, Span extent) {
     DiagCode code = named_code(names, attribute);
-    bool is_dormant = (code == W5011 && !names->project->keyframe_check) || (code == W5014 && !names->project->saturation_check);
+    bool is_dormant = (code == W5011 && !names->project->keyframe_check) ||
+                      (code == W5014 && !names->project->saturation_check);
     LIST_ADD(&names->diags->arena, names->diags->waivers,
              (Waiver){code, extent, attribute->span, is_dormant});
 }
