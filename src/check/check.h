@@ -19,6 +19,8 @@ typedef struct {
     uint32_t state_cap, screen_cap;
     bool wants_keyframes, wants_saturation;
     CheckerKind checker;
+    /* If given, it is called often, with what is being done and how far that has got. */
+    void (*on_progress)(const char *task, uint32_t done, uint32_t total);
 } CheckDesc;
 
 /* Proves a program that has no errors: E5003 to W5016, and any fault that the story or a

@@ -82,25 +82,6 @@ Diagnostic *report_no_ending(const CheckDesc *desc, const Site *site) {
     return diag;
 }
 
-/* The call of the entry whose precondition has just failed. A failed fiber counts no frames, but
- * they stay in place until it is started again. */
-static Span find_refused_call(const Vm *vm) {
-    LIST_EACH (each, vm->fibers) {
-        const Fiber *fiber = *each;
-        const Frame *frames = fiber->frames.items;
-        if (fiber == vm->caller || fiber->status != FIBER_FAILED || !frames ||
-            frame_span(frames).start != vm->fault.origin.start)
-            continue;
-        for (uint32_t i = 0; i + 1 < MIN(fiber->frames.capacity, fiber->depth_limit) &&
-                             (frames[i].pc->op == OP_CALL || frames[i].pc->op == OP_CALL_VALUE);
-             i++) {
-            if (frame_span(&frames[i + 1]).start == vm->fault.span.start)
-                return frame_span(&frames[i]);
-        }
-    }
-    return vm->fault.origin;
-}
-
 Diagnostic *report_story_fault(Findings *findings) {
     Vm *vm = findings->desc->runtime->vm;
     if (vm->fault.code == W5014) {
@@ -112,7 +93,7 @@ Diagnostic *report_story_fault(Findings *findings) {
     if (breaks_precondition && vm->fault.origin.start == vm->fault.span.start) return NULL;
     findings->story_can_fail = true;
     return vm_report_fault(vm, findings->desc->diags,
-                           breaks_precondition ? find_refused_call(vm) : vm->fault.span,
+                           breaks_precondition ? vm->fault.caller : vm->fault.span,
                            "the story can fail: ");
 }
 

@@ -24,6 +24,11 @@ typedef struct {
     Arena arena;
 } Findings;
 
+static inline void tell_progress(const Findings *findings, const char *task, uint32_t done,
+                                 uint32_t total) {
+    if (findings->desc->on_progress) findings->desc->on_progress(task, done, total);
+}
+
 void leave_undecided(Findings *findings, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Attaches a route, and a note of its last choices that begins with `lead`. It replays the route,

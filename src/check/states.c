@@ -285,6 +285,7 @@ void states_explore(StateGraph *graph, uint32_t cap) {
     vm_add_root(vm, (Root){.owner = &x, .values = &x.clean_globals, .count = 1});
     LIST_EACH (entry, vm->program.entries) begin(&x, entry);
     for (uint32_t state = 0; state < graph->states.count && !x.is_stopped; state++) {
+        tell_progress(graph->findings, "visiting states", graph->states.count, cap);
         if (graph->states.items[state].site != NO_SITE) expand(&x, state);
     }
     vm_remove_roots(vm, &x);

@@ -107,11 +107,6 @@ typedef struct {
     ScreenPart misread; /* After a fault with the code W5004: the varying part that was read. */
 } Stage;
 
-/* Where a frame is in the source. */
-static inline Span frame_span(const Frame *frame) {
-    return frame->function->spans[frame->pc - frame->function->code];
-}
-
 /* Registers the builtins of std::screen. The Stage must stay where it is. */
 void stage_init(Stage *stage, Vm *vm);
 void stage_destroy(Stage *stage);

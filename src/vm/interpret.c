@@ -115,7 +115,8 @@ static Value with_line(Heap *heap, Value text, uint32_t line) {
 static void locate_fault(Fault *fault, const Fiber *fiber) {
     LIST_EACH (frame, fiber->frames) {
         if (frame->function->is_std) continue;
-        fault->span = frame->function->spans[frame->pc - frame->function->code];
+        fault->caller = fault->span;
+        fault->span = frame_span(frame);
         if (!fault->origin.start) fault->origin = fault->span;
     }
 }

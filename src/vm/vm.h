@@ -12,6 +12,7 @@ typedef struct Vm Vm;
 typedef struct {
     DiagCode code;
     Span span;   /* The innermost place outside the standard library. */
+    Span caller; /* The next one out. */
     Span origin; /* The outermost. */
     char message[200];
 } Fault;
@@ -47,6 +48,11 @@ typedef struct {
     const Instruction *pc; /* The instruction being executed. */
     uint32_t base;
 } Frame;
+
+/* Where a frame is in the source. */
+static inline Span frame_span(const Frame *frame) {
+    return frame->function->spans[frame->pc - frame->function->code];
+}
 
 typedef struct {
     Value *stack;

@@ -178,6 +178,11 @@ static Verdict answer_from_start(Prover *prover, Query *query, Route routes[2]) 
 }
 
 Verdict query_answer(Prover *prover, Query *query, Route routes[2]) {
+    const char *task = query->varying ? "comparing screens"
+                       : prover->model.nodes.items[query->goal].kind == NODE_FAULT
+                           ? "looking for faults"
+                           : "looking for routes";
+    tell_progress(prover->findings, task, query->goal, prover->model.nodes.count);
     Verdict verdict = answer_nearby(prover, query, routes);
     if (verdict != VERDICT_UNDECIDED) return verdict;
     int64_t before = prover->work;
