@@ -1,5 +1,7 @@
 """The symbolic checker against plain enumeration, and its routes against the real player."""
 
+import random
+
 import pytest
 from harness import ROOT, butai, diagnostics, json_lines, write_files
 from random_story import random_story
@@ -63,3 +65,48 @@ def test_a_trap_among_too_many_states_to_list(tmp_path, guard, codes):
         f'while choice!{{ id = "door", t!["Go"] if {guard} => Act::Yes, t!["Stay"] => Act::No }}',
         "== Act::No {} }"])})
     assert [d["code"] for d in diagnostics(tmp_path / "main.kix")] == codes
+
+
+def counter_story(seed):
+    """Three counters that are wide enough to be reasoned about by their sums."""
+    rng = random.Random(seed)
+
+    def comparison():
+        a, b = rng.sample("XYZ", 2)
+        left = rng.choice([a, a, f"{a} + {b}", f"{a} - {b}"])
+        right = rng.choice([b, *[rng.randint(0, 9)] * 3])
+        return f"{left} {rng.choice(['>=', '>', '>=', '<', '<=', '==', '!='])} {right}"
+
+    def condition():
+        joined = rng.choice([" && ", " && ", " || "]).join(comparison() for _ in range(3))
+        return rng.choice([joined, joined, f"!({joined})"])
+
+    def change():
+        plain = f"{rng.choice('XYZ')} {rng.choice(['+=', '+=', '+=', '-='])} {rng.randint(1, 3)};"
+        return rng.choice([plain] * 8 + [f"if {comparison()} {{ {plain} }}", "X = Y;",
+                                         f"for _i in 0..2 {{ {plain} }}"])
+
+    lines = []
+    for i in range(7):
+        lines.append(f'if choice!{{ id = "c{i}", t!["a"] => Way::A, t!["b"] => Way::B }} == Way::A'
+                     f" {{ {change()} }} else {{ {change()} }}")
+        lines.append(rng.choice([
+            f"if {condition()} {{ s!(); }}",
+            f"let held = {condition()}; {change()} if held && {comparison()} {{ s!(); }}",
+            f"if {comparison()} {{ {change()} if {condition()} {{ s!(); }} }}"]))
+    return "\n".join([
+        "enum Way { A, B }",
+        *[f"static mut {name}: Int<0, 20> = {rng.choice([0, 0, 2, 19])};" for name in "XYZ"],
+        "#[entry] #[scene] pushdown fn Main() {", *lines,
+        f'choice!{{ id = "last", t!["a"] if {condition()} => Way::A }}; }}'])
+
+
+@pytest.mark.parametrize("batch", range(2))
+def test_the_checkers_agree_on_counters(tmp_path, batch):
+    seen = set()
+    for seed in range(batch * 25, batch * 25 + 25):
+        game = write_files(tmp_path, {f"{seed}.kix": counter_story(seed)}) / f"{seed}.kix"
+        plain, symbolic = (diagnostics(game, "--checker", c) for c in ("enumerating", "symbolic"))
+        assert verdicts(plain) == verdicts(symbolic), seed
+        seen |= {d["code"] for d in plain}
+    assert seen == {"E5003", "W5009"}

@@ -11,12 +11,13 @@ typedef unsigned __int128 Uint128;
 #define INT128_MIN (-INT128_MAX - 1)
 
 /* X(name, spelling, bits, is_signed) */
-#define MACHINE_INTEGERS(X)                                                                        \
-    X(I8, "i8", 8, true)                                                                           \
-    X(I16, "i16", 16, true) X(I32, "i32", 32, true) X(I64, "i64", 64, true)                        \
-        X(I128, "i128", 128, true) X(ISIZE, "isize", 64, true) X(U8, "u8", 8, false)               \
-            X(U16, "u16", 16, false) X(U32, "u32", 32, false) X(U64, "u64", 64, false)             \
-                X(U128, "u128", 128, false) X(USIZE, "usize", 64, false)
+// clang-format off
+#define MACHINE_INTEGERS(X) \
+    X(I8, "i8", 8, true) X(I16, "i16", 16, true) X(I32, "i32", 32, true) X(I64, "i64", 64, true) \
+    X(I128, "i128", 128, true) X(ISIZE, "isize", 64, true) \
+    X(U8, "u8", 8, false) X(U16, "u16", 16, false) X(U32, "u32", 32, false) \
+    X(U64, "u64", 64, false) X(U128, "u128", 128, false) X(USIZE, "usize", 64, false)
+// clang-format on
 
 /* The types that bytecode tells apart. */
 #define MACHINE_INTEGER_ENUMERATOR(name, spelling, bits, is_signed) REP_##name,

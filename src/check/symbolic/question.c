@@ -1,4 +1,5 @@
 #include "check/states.h"
+#include "check/symbolic/demands.h"
 #include "check/symbolic/slice.h"
 
 enum {
@@ -183,7 +184,12 @@ Verdict query_answer(Prover *prover, Query *query, Route routes[2]) {
                            ? "looking for faults"
                            : "looking for routes";
     tell_progress(prover->findings, task, query->goal, prover->model.nodes.count);
-    Verdict verdict = answer_nearby(prover, query, routes);
+    routes[0] = routes[1] = (Route){0};
+    bool is_plain =
+        !query->varying && !query->states.count && query->condition == prover->model.terms.truth;
+    Verdict verdict =
+        is_plain ? answer_by_counting(prover, query->goal, routes) : VERDICT_UNDECIDED;
+    if (verdict == VERDICT_UNDECIDED) verdict = answer_nearby(prover, query, routes);
     if (verdict != VERDICT_UNDECIDED) return verdict;
     int64_t before = prover->work;
     verdict = answer_from_start(prover, query, routes);

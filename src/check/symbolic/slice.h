@@ -84,3 +84,13 @@ bool track_guards(const Slice *slice, Query *query);
 /* steer.c. Runs the model, choosing by the slice, and records the steps passed as reachable. If the
  * run misses the goal, `blamed` gets the last assumptions that it passed outside the slice. */
 bool steer(const Slice *slice, bool *target, Route *route, Value *values, IndexList *blamed);
+
+#define OPTION_REFUSED UINT64_MAX
+
+typedef struct {
+    uint64_t (*cost)(void *context, uint32_t option, const Value *values);
+    void *context;
+} Chooser;
+
+/* The same with no slice: at each fork it takes the cheapest option that is open. */
+bool steer_by_cost(Prover *prover, uint32_t goal, Chooser chooser, Route *route, Value *values);

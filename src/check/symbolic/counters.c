@@ -1,0 +1,206 @@
+/* A bound refutes demands that ask more than all the choices can give together. A greedy player,
+ * who favours the demands that are furthest behind, finds a route for most of the others. */
+#include "base/random.h"
+#include "check/symbolic/demands.h"
+#include "check/symbolic/slice.h"
+
+enum { LEAST_ATTEMPTS = 12, MOST_ATTEMPTS = 300, ATTEMPT_WORK = 1000000, LOOKAHEAD = 200 };
+
+/* The most that a write can add to the sum. Saturation may cancel any loss. Negative if unknown. */
+static int64_t best_gain(const Model *model, uint32_t writer, uint32_t counter, int64_t factor) {
+    int64_t change = 0;
+    LIST_EACH (assignment, model->nodes.items[writer].assignments) {
+        if (assignment->variable == counter && !is_increment(model, *assignment, &change))
+            return -1;
+    }
+    int64_t gain = MAX(change * factor, 0);
+    return gain && model->places[writer].loop != NO_NODE ? -1 : gain;
+}
+
+/* Whether the weighted total of the demands stays negative on every path, whatever its tests. */
+static bool is_out_of_reach(const Demands *demands, const int64_t *weights) {
+    const Model *model = demands->model;
+    uint32_t end = window_end(model, 0, demands->goal);
+    int64_t *best = NEW_ARRAY(int64_t, end + 1);
+    bool is_bounded = true;
+    int64_t start = 0;
+    for (uint32_t d = 0; d < demands->count; d++) start += weights[d] * demands->sums[d].constant;
+    for (uint32_t c = 0; c < demands->counter_count; c++) {
+        const Variable *counter = &model->variables.items[demands->counters[c]];
+        int64_t factor = 0;
+        for (uint32_t d = 0; d < demands->count; d++)
+            factor += weights[d] * demands->sums[d].factors[c];
+        start += factor * value_int(counter->initial);
+        for (uint32_t i = 0; factor && i < first_after(&counter->writers, end); i++) {
+            int64_t gain =
+                best_gain(model, counter->writers.items[i], demands->counters[c], factor);
+            is_bounded &= gain >= 0;
+            best[counter->writers.items[i]] += gain;
+        }
+    }
+    for (uint32_t at = 1; is_bounded && at <= demands->goal; at++) {
+        const Node *node = &model->nodes.items[at];
+        int64_t before = best[node->previous];
+        for (uint32_t i = 0; node->kind == NODE_JOIN && i < node->sources.count; i++) {
+            if (node->sources.items[i] < at) before = MAX(before, best[node->sources.items[i]]);
+        }
+        best[at] += before;
+    }
+    bool falls_short = is_bounded && start + best[demands->goal] < 0;
+    memory_free(best);
+    return falls_short;
+}
+
+typedef struct {
+    Model *model;
+    const Demands *demands;
+    bool *leads_to_goal;
+    int64_t at_start[DEMAND_LIMIT];
+    int64_t urgency[DEMAND_LIMIT]; /* What earlier attempts have fallen short by. */
+    int64_t tolerance;             /* A demand this far ahead of the neediest is ignored. */
+    Random random;
+} Player;
+
+static int64_t surplus(const Demands *demands, uint32_t demand, const Value *values) {
+    int64_t total = demands->sums[demand].constant;
+    for (uint32_t c = 0; c < demands->counter_count; c++)
+        total += demands->sums[demand].factors[c] * value_int(values[demands->counters[c]]);
+    return total;
+}
+
+/* Roughly what an option does before it meets its alternatives. */
+typedef struct {
+    int64_t changes[COUNTER_LIMIT];
+    int64_t other_gains; /* Of counters that are not demanded, but may open later gains. */
+    bool is_risky;       /* It passes a branch that can lose the goal. */
+} Outlook;
+
+static void add_changes(const Demands *demands, const Node *node, Outlook *outlook) {
+    LIST_EACH (assignment, node->assignments) {
+        int64_t change;
+        if (!is_increment(demands->model, *assignment, &change)) continue;
+        uint32_t c = 0;
+        while (c < demands->counter_count && demands->counters[c] != assignment->variable) c++;
+        *(c < demands->counter_count ? &outlook->changes[c] : &outlook->other_gains) += change;
+    }
+}
+
+/* A local has no value yet, so a test of one is taken to pass. */
+static bool seems_open(const Player *player, uint32_t assumption, const Value *values) {
+    const Node *test = &player->model->nodes.items[assumption];
+    return test->term->mentions & MENTIONS_LOCAL ||
+           term_evaluate(&player->model->terms, test->term, values) == value_from_int(test->truth);
+}
+
+static Outlook look_ahead(const Player *player, uint32_t option, const Value *values) {
+    const Model *model = player->model;
+    Outlook outlook = {0};
+    uint32_t at = option;
+    for (int left = LOOKAHEAD;
+         left && at != NO_NODE && at != player->demands->goal && dominates(model, option, at);
+         left--) {
+        const Node *node = &model->nodes.items[at];
+        if (node->kind == NODE_ASSIGN) add_changes(player->demands, node, &outlook);
+        uint32_t next = NO_NODE;
+        for (uint32_t i = 0; i < model->places[at].successor_count; i++) {
+            uint32_t successor = successors_of(model, at)[i];
+            outlook.is_risky |= !player->leads_to_goal[successor];
+            if (next == NO_NODE && player->leads_to_goal[successor] &&
+                (node->kind > NODE_BRANCH || seems_open(player, successor, values)))
+                next = successor;
+        }
+        at = next;
+    }
+    return outlook;
+}
+
+static int64_t worth_of(const Player *player, const Outlook *outlook, uint32_t option,
+                        const Value *values) {
+    const Demands *demands = player->demands;
+    int64_t lags[DEMAND_LIMIT];
+    int64_t worst = INT64_MIN;
+    int64_t remaining = demands->goal - MIN(option, demands->goal);
+    for (uint32_t d = 0; d < demands->count; d++) {
+        lags[d] = player->at_start[d] * remaining / demands->goal - surplus(demands, d, values) +
+                  player->urgency[d];
+        worst = MAX(worst, lags[d]);
+    }
+    int64_t worth = outlook->other_gains;
+    for (uint32_t d = 0; d < demands->count; d++) {
+        int64_t weight = 4 * MAX(player->tolerance + lags[d] - worst, 0);
+        for (uint32_t c = 0; c < demands->counter_count; c++)
+            worth += weight * demands->sums[d].factors[c] * outlook->changes[c];
+    }
+    return MIN(MAX(worth, -INT32_MAX), INT32_MAX - 1);
+}
+
+/* Whatever must be passed goes first; then worth decides, then safety, then chance. */
+static uint64_t cost_of_option(void *context, uint32_t option, const Value *values) {
+    Player *player = context;
+    if (!player->leads_to_goal[option]) return OPTION_REFUSED;
+    if (dominates(player->model, option, player->demands->goal)) return 0;
+    Outlook outlook = look_ahead(player, option, values);
+    uint64_t rank = (uint64_t)(INT32_MAX - worth_of(player, &outlook, option, values));
+    return (rank << 1 | outlook.is_risky) << 16 | random_up_to(&player->random, UINT16_MAX);
+}
+
+static bool *find_ways_to_goal(const Model *model, uint32_t goal) {
+    bool *leads = NEW_ARRAY(bool, model->nodes.count);
+    IndexList waiting = {0};
+    LIST_PUSH(waiting, goal);
+    while (waiting.count) {
+        uint32_t at = LIST_POP(waiting);
+        const Node *node = &model->nodes.items[at];
+        if (leads[at]) continue;
+        leads[at] = true;
+        if (at) LIST_PUSH(waiting, node->previous);
+        for (uint32_t i = 0; node->kind == NODE_JOIN && i < node->sources.count; i++)
+            LIST_PUSH(waiting, node->sources.items[i]);
+    }
+    LIST_FREE(waiting);
+    return leads;
+}
+
+Verdict answer_by_counting(Prover *prover, uint32_t goal, Route *route) {
+    Model *model = &prover->model;
+    Demands demands = demands_of(model, goal);
+    if (demands.counter_count < 2) return VERDICT_UNDECIDED;
+    int64_t weights[DEMAND_LIMIT];
+    for (uint32_t d = 0; d < demands.count; d++) weights[d] = 1;
+    if (is_out_of_reach(&demands, weights)) return VERDICT_IMPOSSIBLE;
+
+    Player player = {.model = model,
+                     .demands = &demands,
+                     .leads_to_goal = find_ways_to_goal(model, goal),
+                     .random = random_seeded(1)};
+    Value *values = NEW_ARRAY(Value, model->variables.count);
+    for (uint32_t c = 0; c < demands.counter_count; c++)
+        values[demands.counters[c]] = model->variables.items[demands.counters[c]].initial;
+    int64_t longest = 0;
+    for (uint32_t d = 0; d < demands.count; d++) {
+        player.at_start[d] = surplus(&demands, d, values);
+        longest = MAX(longest, -player.at_start[d]);
+        weights[d] = 0;
+    }
+    Verdict verdict = VERDICT_UNDECIDED;
+    int64_t enough = MAX(prover->work - ATTEMPT_WORK, 0);
+    for (int attempt = 0; attempt < MOST_ATTEMPTS && verdict == VERDICT_UNDECIDED &&
+                          prover->work > (attempt < LEAST_ATTEMPTS ? 0 : enough);
+         attempt++) {
+        player.tolerance = 4 + attempt % 16 + longest / (1 << attempt % 5);
+        if (steer_by_cost(prover, goal, (Chooser){cost_of_option, &player}, route, values)) {
+            verdict = VERDICT_POSSIBLE;
+            break;
+        }
+        route_free(route);
+        for (uint32_t d = 0; d < demands.count; d++) {
+            int64_t shortfall = MAX(-surplus(&demands, d, values), 0);
+            player.urgency[d] += shortfall - player.urgency[d] / 8;
+            weights[d] += shortfall > 0;
+        }
+        if (is_out_of_reach(&demands, weights)) verdict = VERDICT_IMPOSSIBLE;
+    }
+    memory_free(values);
+    memory_free(player.leads_to_goal);
+    return verdict;
+}

@@ -1,0 +1,28 @@
+/* What a goal demands of counters, as linear inequalities. Diagrams grow with the product of the
+ * counters' ranges, so a goal that tests several is first tried by arithmetic. */
+#pragma once
+
+#include "check/symbolic/question.h"
+
+enum { COUNTER_LIMIT = 12, DEMAND_LIMIT = 16 };
+
+/* A constant, plus so many of each counter. */
+typedef struct {
+    int64_t constant, factors[COUNTER_LIMIT];
+} Sum;
+
+typedef struct {
+    const Model *model;
+    uint32_t goal;
+    uint32_t counters[COUNTER_LIMIT], counter_count;
+    Sum sums[DEMAND_LIMIT]; /* None is negative on any arrival at the goal. */
+    uint32_t count;
+} Demands;
+
+/* demands.c. It may leave some out. */
+Demands demands_of(const Model *model, uint32_t goal);
+/* True if the assignment adds `*change` to its variable, saturating. */
+bool is_increment(const Model *model, Assignment assignment, int64_t *change);
+
+/* counters.c */
+Verdict answer_by_counting(Prover *prover, uint32_t goal, Route *route);
