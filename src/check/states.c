@@ -69,8 +69,10 @@ Route route_along(const StateGraph *graph, const IndexList *edges) {
 void tell_shortest_route(StateGraph *graph, Diagnostic *diag, uint32_t edge) {
     if (!diag) return;
     IndexList edges = {0};
-    for (; edge != NO_EDGE; edge = graph->states.items[graph->edges.items[edge].from].way_in)
+    do {
         LIST_PUSH(edges, edge);
+        edge = graph->states.items[graph->edges.items[edge].from].way_in;
+    } while (edge != NO_EDGE);
     Route route = route_along(graph, &edges);
     tell_route(graph->findings->desc, diag, "the player gets there", &route);
     route_free(&route);

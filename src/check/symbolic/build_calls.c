@@ -75,7 +75,7 @@ static const Term *call_story(Builder *b, Activation *a, const Function *functio
     callee.flow.registers = ARENA_ARRAY(&b->scratch, const Term *, function->register_count);
     for (uint32_t i = 0; i < function->arity; i++)
         callee.flow.registers[i] =
-            i < in.c ? a->flow.registers[in.a + i] : closure->parts[i - in.c];
+            closure && i >= in.c ? closure->parts[i - in.c] : a->flow.registers[in.a + i];
     return inline_call(b, &callee, &a->flow.node);
 }
 

@@ -165,7 +165,7 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal, Route *route) {
     Model *model = &prover->model;
     Demands demands = demands_of(model, goal);
     if (demands.counter_count < 2) return VERDICT_UNDECIDED;
-    int64_t weights[DEMAND_LIMIT];
+    int64_t weights[DEMAND_LIMIT] = {0};
     for (uint32_t d = 0; d < demands.count; d++) weights[d] = 1;
     if (is_out_of_reach(&demands, weights)) return VERDICT_IMPOSSIBLE;
 

@@ -4,65 +4,8 @@
 
 #include "check/states.h"
 #include "check/symbolic/merges.h"
+#include "check/symbolic/sample.h"
 #include "check/symbolic/traps.h"
-#include "story/story.h"
-
-enum { FRUITLESS_RUNS = 3, RUN_LIMIT = 64, STEPS_PER_SITE = 4, SPARE_STEPS = 2000 };
-
-static uint32_t pick_row(const Story *story, Random *random, Map *taken) {
-    /* An arm that has never been taken goes first; otherwise any will do. */
-    uint32_t start = (uint32_t)random_up_to(random, story->menu.count - 1);
-    for (uint32_t i = 0; i < story->menu.count; i++) {
-        uint32_t row = (start + i) % story->menu.count;
-        uint64_t key = map_pair(story->route.site, value_tag(story->menu.items[row].answer));
-        if (map_get(taken, key)) continue;
-        map_put(taken, key, 1);
-        return row;
-    }
-    return start;
-}
-
-/* True if it showed a step for the first time. */
-static bool play_at_random(Findings *findings, const Entry *entry, Random *random, Map *taken) {
-    Runtime *runtime = findings->desc->runtime;
-    Value arguments = shape_value(&runtime->vm->heap, entry->arguments,
-                                  random_up_to(random, entry->arguments->size - 1));
-    Story *story = story_create(runtime, &(StoryDesc){.entry = entry,
-                                                      .arguments = arguments,
-                                                      .seed = random_next(random),
-                                                      .skips_renders = true});
-    uint64_t limit = (uint64_t)runtime->vm->program.sites.count * STEPS_PER_SITE + SPARE_STEPS;
-    bool is_fruitful = false;
-    while (story->status <= STORY_AT_CHOICE && story->steps_shown < limit) {
-        is_fruitful |= findings->steps[story->route.site] != REACH_SOMETIMES;
-        findings->steps[story->route.site] = REACH_SOMETIMES;
-        if (story->status == STORY_AT_LINE)
-            story_advance(story);
-        else
-            story_choose(story, pick_row(story, random, taken));
-    }
-    Route route = route_copy(&story->route);
-    bool has_failed = story->status == STORY_FAILED;
-    story_destroy(story);
-    runtime_discard_writes(runtime);
-    route.site = ROUTE_OPEN;
-    if (has_failed) confirm_routes(findings, &route, 1);
-    route_free(&route);
-    return is_fruitful;
-}
-
-static void sample(Findings *findings) {
-    Random random = random_seeded(1);
-    Map taken = {0};
-    LIST_EACH (entry, findings->desc->runtime->vm->program.entries) {
-        bool can_start = entry->arguments->size && entry->arguments->size < SHAPE_UNLISTABLE - 1;
-        for (int run = 0, fruitless = 0; can_start && run < RUN_LIMIT && fruitless < FRUITLESS_RUNS;
-             run++) {
-            fruitless = play_at_random(findings, entry, &random, &taken) ? 0 : fruitless + 1;
-        }
-    }
-    map_free(&taken);
-}
 
 static bool can_hold(Model *model, const Node *assumption) {
     const ValueList *values = term_values(model, assumption->term);
@@ -158,7 +101,7 @@ static void ask_about_dead_code(Prover *prover) {
 
 void prove_story(Findings *findings) {
     Prover prover;
-    sample(findings);
+    sample_story(findings);
     if (prover_init(&prover, findings, NULL)) {
         bool is_whole = rule_out_cuts(&prover);
         ask_about_faults(&prover);

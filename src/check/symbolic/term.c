@@ -2,6 +2,13 @@
 
 #include "vm/flow.h"
 
+enum { MEMO_COUNT = 1 << 14 };
+
+typedef struct TermMemo {
+    const Term *term;
+    Value first, last, result;
+} TermMemo;
+
 Value value_intern(Terms *terms, Value value) {
     if (value_is_int(value) || value_is(value, OBJECT_POISON)) return value;
     uint64_t key = value_hash(value);
@@ -61,7 +68,7 @@ static Value call_with_references(Terms *terms, const Term *term, const Value *p
                                       : heap_record(heap, 0, outcome, term->count + 1);
 }
 
-Value term_combine(Terms *terms, const Term *term, const Value *parts) {
+static Value combine(Terms *terms, const Term *term, const Value *parts) {
     if (term->kind == TERM_FAULTS) return value_from_int(parts[0] == terms->fault);
     for (uint32_t i = 0; i < term->count; i++) {
         if (parts[i] == terms->fault) return terms->fault;
@@ -70,6 +77,19 @@ Value term_combine(Terms *terms, const Term *term, const Value *parts) {
         return value_intern(terms, heap_record(&terms->vm->heap, term->number, parts, term->count));
     return value_intern(terms, term->boxed ? call_with_references(terms, term, parts)
                                            : execute(terms, term, (Value *)parts));
+}
+
+/* Runs through the model repeat the same few operations, and each costs a call of the VM. */
+Value term_combine(Terms *terms, const Term *term, const Value *parts) {
+    if (term->kind != TERM_APPLY || !term->count || term->count > 2)
+        return combine(terms, term, parts);
+    Value first = parts[0];
+    Value last = parts[term->count - 1];
+    TermMemo *memo =
+        &terms->memos[hash_mix(hash_mix(term->id, (uint64_t)first), (uint64_t)last) % MEMO_COUNT];
+    if (memo->term != term || memo->first != first || memo->last != last)
+        *memo = (TermMemo){term, first, last, combine(terms, term, parts)};
+    return memo->result;
 }
 
 Value term_evaluate(Terms *terms, const Term *term, const Value *variables) {
@@ -103,7 +123,12 @@ static const Term *simplify(Terms *terms, const Term *term) {
     for (uint32_t i = 0; i < term->count; i++) {
         if (term->parts[i]->kind != TERM_CONSTANT) return NULL;
     }
-    return term_constant(terms, term_evaluate(terms, term, NULL));
+    /* The description is on the stack, so it must not be remembered. */
+    Value *values = NEW_ARRAY(Value, term->count + 1);
+    for (uint32_t i = 0; i < term->count; i++) values[i] = term->parts[i]->value;
+    Value value = combine(terms, term, values);
+    memory_free(values);
+    return term_constant(terms, value);
 }
 
 static bool same_term(const Term *a, const Term *b) {
@@ -234,6 +259,7 @@ void terms_init(Terms *terms, Vm *vm) {
         (Terms){.vm = vm,
                 .fiber = fiber_create(vm),
                 .fault = heap_freeze(&vm->heap, heap_bytes(&vm->heap, OBJECT_POISON, (Str){0}))};
+    terms->memos = ARENA_ARRAY(&terms->arena, TermMemo, MEMO_COUNT);
     terms->falsehood = term_constant(terms, value_from_int(false));
     terms->truth = term_constant(terms, value_from_int(true));
 }

@@ -42,6 +42,7 @@ typedef struct {
     Value fault; /* What an operation gives when it fails, and so does whatever uses that. */
     const Term *falsehood, *truth;
     Map terms, values;
+    struct TermMemo *memos;
     Arena arena;
 } Terms;
 
