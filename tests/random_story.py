@@ -14,7 +14,10 @@ static mut SEEN: [bool; 3] = [false; 3];
 static mut BAG: Bag = Bag { key: false, coins: 0 };
 static mut LOOK: Render = z::<1, 0>;
 static mut HOOK: pushdown fn() = flip;
-const fn z<const E: u32, const V: i32>(mut s: Screen) -> Screen { s.entity(EntityId(E)).set_z(V); s }
+const fn z<const E: u32, const V: i32>(mut s: Screen) -> Screen {
+    s.entity(EntityId(E)).set_z(V);
+    s
+}
 const fn fresh(_old: Screen) -> Screen { z::<1, 0>(Screen::empty()) }
 const fn gone(mut s: Screen) -> Screen { s.despawn(EntityId(2)); s }
 const fn echo(s: Screen) -> Screen { if s.contains(EntityId(2)) { z::<1, 1>(s) } else { s } }

@@ -57,6 +57,7 @@ typedef struct {
     ValueList domain;
     Map positions; /* In the domain, plus one. */
     bool has_domain, is_too_wide;
+    uint64_t *ranges; /* By node; see ranges.c. */
 } Variable;
 
 /* Steps to mark with a NODE_GOAL. */
@@ -91,6 +92,7 @@ typedef struct {
     uint32_t *by_order;
     LIST(FrontierLink) frontiers;
     Map term_values;
+    uint32_t ranged_count;
     /* Why the story could not be modelled, if it could not. */
     const char *obstacle;
     Span obstacle_span;
@@ -125,3 +127,7 @@ void variable_admit(Variable *variable, Value value);
 bool variable_find_domain(Model *model, uint32_t variable);
 /* NULL if there are too many to list. */
 const ValueList *term_values(Model *model, const Term *term);
+
+/* ranges.c: a bit for each position in the domain that the variable can have after the node, or all
+ * bits if nothing is known. The domain must have been found. */
+uint64_t variable_range(Model *model, uint32_t index, uint32_t node);

@@ -75,7 +75,7 @@ Verdict slice_solve(Slice *slice, bool *targets[2]);
 /* After solving: gives `query` the states at the goal that were not found. False if there are none.
  */
 bool slice_export_others(Slice *slice, Query *query);
-/* Sets the levels of the tracked variables. */
+/* encode.c. Sets the levels of the tracked variables. */
 void slice_encode(const Slice *slice, const Value *values, bool *levels);
 
 /* question.c. True if the slice's guards test a variable that was not tracked. */
