@@ -13,8 +13,7 @@ from shapes import SHAPES, write_game  # noqa: E402
 # Few enough states to visit one by one.
 TINY = 150
 # Far too many, but quick under the sanitizers.
-MODEST = dict.fromkeys(SHAPES, 1200) | {"recursion": 400, "counters4": 500, "counters6": 200,
-                                        "faces": 200}
+MODEST = dict.fromkeys(SHAPES, 1200) | {"faces": 150}
 
 
 def verdicts(found):
