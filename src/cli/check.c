@@ -50,13 +50,8 @@ int command_check(int argc, char **argv) {
          .text = &checker_name},
         PROJECT_OPTIONS(desc),
     };
-    Syntax syntax = {"check [PATH] [OPTIONS]",
-                     "Compiles a game and proves its story.",
-                     options,
-                     COUNT_OF(options),
-                     &desc.path,
-                     0,
-                     1};
+    Syntax syntax = GAME_SYNTAX("check [PATH] [OPTIONS]", "Compiles a game and proves its story.",
+                                options, desc);
     int status;
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
     CheckerKind checker = 0;

@@ -53,18 +53,16 @@ void pin_registers(Builder *b, Activation *a, uint32_t pc, uint32_t limit, uint3
     }
 }
 
-static void fail_if(Builder *b, Activation *a, const Term *faults) {
-    if (faults == b->terms->falsehood || a->flow.node == NO_NODE) return;
+void check_for_fault(Builder *b, Activation *a, const Term *term) {
+    const Term *faults =
+        term_make(b->terms, (Term){.kind = TERM_FAULTS, .parts = &term, .count = 1});
+    if (faults == b->terms->falsehood || term->kind == TERM_VARIABLE || term->kind == TERM_RECORD ||
+        a->flow.node == NO_NODE)
+        return;
     uint32_t branch = node_add(b, NODE_BRANCH, a->flow.node);
     a->flow.node = assume(b, branch, faults, true);
     end_flow(b, a, NODE_FAULT);
     a->flow.node = assume(b, branch, faults, false);
-}
-
-void check_for_fault(Builder *b, Activation *a, const Term *term) {
-    const Term *faults =
-        term_make(b->terms, (Term){.kind = TERM_FAULTS, .parts = &term, .count = 1});
-    if (term->kind != TERM_VARIABLE && term->kind != TERM_RECORD) fail_if(b, a, faults);
 }
 
 /* The test is spelt as a fault, so that getting past it is taken for the formality that it is. */

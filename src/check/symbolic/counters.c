@@ -39,10 +39,10 @@ static bool is_out_of_reach(const Demands *demands, const int64_t *weights) {
         }
     }
     for (uint32_t at = 1; is_bounded && at <= demands->goal; at++) {
-        const Node *node = &model->nodes.items[at];
-        int64_t before = best[node->previous];
-        for (uint32_t i = 0; node->kind == NODE_JOIN && i < node->sources.count; i++) {
-            if (node->sources.items[i] < at) before = MAX(before, best[node->sources.items[i]]);
+        IndexList sources = sources_of(model, at);
+        int64_t before = 0;
+        LIST_EACH (source, sources) {
+            if (*source < at) before = MAX(before, best[*source]);
         }
         best[at] += before;
     }
@@ -150,12 +150,10 @@ static bool *find_ways_to_goal(const Model *model, uint32_t goal) {
     LIST_PUSH(waiting, goal);
     while (waiting.count) {
         uint32_t at = LIST_POP(waiting);
-        const Node *node = &model->nodes.items[at];
         if (leads[at]) continue;
         leads[at] = true;
-        if (at) LIST_PUSH(waiting, node->previous);
-        for (uint32_t i = 0; node->kind == NODE_JOIN && i < node->sources.count; i++)
-            LIST_PUSH(waiting, node->sources.items[i]);
+        IndexList sources = sources_of(model, at);
+        LIST_EACH (source, sources) LIST_PUSH(waiting, *source);
     }
     LIST_FREE(waiting);
     return leads;

@@ -2,11 +2,6 @@
  * With these, a question costs only as much as the nodes that bear on it. */
 #include "check/symbolic/model.h"
 
-static IndexList sources_of(const Model *model, uint32_t node) {
-    Node *n = &model->nodes.items[node];
-    return n->kind == NODE_JOIN ? n->sources : (IndexList){&n->previous, n->previous != NO_NODE, 0};
-}
-
 static void link_successors(Model *model) {
     Placement *places = model->places;
     uint32_t count = model->nodes.count;

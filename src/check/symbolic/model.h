@@ -112,6 +112,11 @@ static inline bool dominates(const Model *model, uint32_t a, uint32_t b) {
            model->places[b].order < model->places[a].order_end;
 }
 
+static inline IndexList sources_of(const Model *model, uint32_t node) {
+    Node *n = &model->nodes.items[node];
+    return n->kind == NODE_JOIN ? n->sources : (IndexList){&n->previous, n->previous != NO_NODE, 0};
+}
+
 static inline const uint32_t *successors_of(const Model *model, uint32_t node) {
     return model->successors.items + model->places[node].first_successor;
 }

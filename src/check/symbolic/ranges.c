@@ -47,11 +47,10 @@ static uint64_t *find_ranges(Model *model, uint32_t index) {
     uint64_t *ranges = ARENA_ARRAY(&model->arena, uint64_t, model->nodes.count);
     ranges[0] = (uint64_t)1 << (map_get(&variable->positions, (uint64_t)variable->initial) - 1);
     for (uint32_t at = 1; at < model->nodes.count; at++) {
-        const Node *node = &model->nodes.items[at];
-        uint64_t before = node->kind == NODE_JOIN ? 0 : ranges[node->previous];
-        for (uint32_t i = 0; node->kind == NODE_JOIN && i < node->sources.count; i++)
-            before |= ranges[node->sources.items[i]];
-        ranges[at] = range_after(&r, node, before);
+        IndexList sources = sources_of(model, at);
+        uint64_t before = 0;
+        LIST_EACH (source, sources) before |= ranges[*source];
+        ranges[at] = range_after(&r, &model->nodes.items[at], before);
         uint32_t next = model->places[at].successor_count ? successors_of(model, at)[0] : NO_NODE;
         if (next <= at && ranges[at] & ~ranges[next]) at = next - 1;
     }

@@ -140,10 +140,9 @@ static void link_nodes(Cutter *c) {
     const Placement *places = c->model->places;
     LIST(Stop) stops = {0};
     for (uint32_t i = 0; i < slice->nodes.count; i++) {
-        Node *node = &c->model->nodes.items[slice->nodes.items[i].node];
+
         LIST_PUSH(stops, (Stop){places[slice->nodes.items[i].node].order, NO_NODE});
-        IndexList sources =
-            node->kind == NODE_JOIN ? node->sources : (IndexList){&node->previous, 1, 0};
+        IndexList sources = sources_of(c->model, slice->nodes.items[i].node);
         for (uint32_t k = 0; i > 0 && k < sources.count; k++)
             LIST_PUSH(stops, (Stop){places[sources.items[k]].order, i});
     }

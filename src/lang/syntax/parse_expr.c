@@ -97,21 +97,21 @@ Expr *parse_signed_literal(Parser *p) {
 
 static Expr *parse_binary(Parser *p, Precedence weakest);
 
-/* Inside any brackets, struct literals are allowed again. */
-Expr *parse_expr(Parser *p) {
-    bool no_struct = p->no_struct;
-    p->no_struct = false;
-    Expr *expr = parse_binary(p, BINDS_ASSIGN);
+static Expr *parse_whole_expr(Parser *p, bool no_struct) {
+    bool outer = p->no_struct;
     p->no_struct = no_struct;
+    Expr *expr = parse_binary(p, BINDS_ASSIGN);
+    p->no_struct = outer;
     return expr;
 }
 
+/* Inside any brackets, struct literals are allowed again. */
+Expr *parse_expr(Parser *p) {
+    return parse_whole_expr(p, false);
+}
+
 Expr *parse_head_expr(Parser *p) {
-    bool no_struct = p->no_struct;
-    p->no_struct = true;
-    Expr *expr = parse_binary(p, BINDS_ASSIGN);
-    p->no_struct = no_struct;
-    return expr;
+    return parse_whole_expr(p, true);
 }
 
 static void parse_arguments(Parser *p, ExprList *list) {
