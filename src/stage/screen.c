@@ -26,6 +26,20 @@ Value owner_get(const Stage *stage, Value owner, PropertyKey key) {
     return key_property(key) < PROPERTY_COUNT ? stage->defaults[key_property(key)] : VALUE_NONE;
 }
 
+Value screen_get(const Stage *stage, Value screen, Property property) {
+    return owner_get(stage, owners_find(screen_owners(screen), WHOLE_SCREEN),
+                     property_key(property, 0));
+}
+
+bool screen_breaks_page(const Stage *stage, Value before, Value screen) {
+    Value cues = screen_cues(screen);
+    for (uint32_t i = 0; i < value_count(cues); i++) {
+        if (value_tag(value_field(cues, i)) == CUE_PAGE_BREAK) return true;
+    }
+    return screen_get(stage, before, PROPERTY_TEXT_MODE) !=
+           screen_get(stage, screen, PROPERTY_TEXT_MODE);
+}
+
 static Value screen_with_owners(Stage *stage, Value owners) {
     Value fields[SCREEN_FIELD_COUNT] = {value_share(owners), stage->nothing, stage->nothing};
     return heap_object(&stage->vm->heap, OBJECT_ANNOTATED, 0, fields, SCREEN_FIELD_COUNT);

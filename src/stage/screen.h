@@ -16,6 +16,7 @@
     /* Set at once. */ \
     X(PLANE, "plane") X(Z, "z") X(ANCHOR, "anchor") X(FLIP, "flip") X(FILL_SIZE, "fill size") \
     X(GATE, "gate") X(LABEL_STYLE, "label style") X(LABEL_WIDTH, "label width") \
+    X(TEXT_MODE, "text mode") X(WINDOW_FRAME, "window frame") X(WINDOW_STYLE, "window style") \
     /* Animated by a Tween. */ \
     X(POSITION, "position") X(SCALE, "scale") X(ROTATION, "rotation") X(OPACITY, "opacity") \
     X(FILL, "fill") X(TEXT_WINDOW, "text window") X(QUICK_MENU, "quick menu") \
@@ -47,6 +48,7 @@ typedef enum {
     CUE_BEGIN_TEXT,
     CUE_DISABLED_ARM, /* position, Text */
     CUE_ALIGN_MENU,   /* VAlign */
+    CUE_PAGE_BREAK,
     CUE_CHANGE,       /* owner, PropertyKey, the new value, its Tween, Transition or AudioFade */
 } CueKind;
 
@@ -159,6 +161,11 @@ uint32_t owners_position(Value owners, OwnerId id);
 Value owners_find(Value owners, OwnerId id);
 /* The property's default if it is not set, or if `owner` is VALUE_NONE. */
 Value owner_get(const Stage *stage, Value owner, PropertyKey key);
+
+/* Of the screen as a whole: the Hud, the camera, the filter or the music. */
+Value screen_get(const Stage *stage, Value screen, Property property);
+/* Whether a step's line begins a new page: its render asked for that, or changed the text mode. */
+bool screen_breaks_page(const Stage *stage, Value before, Value screen);
 
 /* Enters a step: forgets all that is not logical, then applies `render`, an Option<Render>.
  * False on a fault. The result is not rooted. */

@@ -28,6 +28,8 @@ static void add_property_value(Property property, Value value, Buffer *out) {
                    str_from((property == PROPERTY_PLANE ? planes : flips)[value_tag(value) % 4]));
     } else if (property == PROPERTY_TEXT_WINDOW || property == PROPERTY_QUICK_MENU) {
         buffer_add(out, str_from(value ? "hidden" : "shown"));
+    } else if (property == PROPERTY_TEXT_MODE) {
+        buffer_add(out, str_from(value ? "Page" : "Window"));
     } else if (value == VALUE_NONE && property != PROPERTY_Z) {
         buffer_add(out, str_from("none"));
     } else if (property == PROPERTY_LABEL) {
