@@ -1,6 +1,5 @@
 #include "check/assets.h"
 
-#include "base/file.h"
 #include "formats/image.h"
 #include "formats/sound.h"
 #include "text/font.h"
@@ -30,9 +29,9 @@ static const Rule RULES[] = {
     [ASSET_FONT] = {"a font", FONT_FILE_LIMIT, verify_font, "use a whole TTF, OTF or TTC file"},
 };
 
-static bool is_usable(const Rule *rule, const char *file, Buffer *bytes, Problem *problem) {
+static bool is_usable(const Rule *rule, const Asset *asset, Buffer *bytes, Problem *problem) {
     if (!rule->verify) return problem_set(problem, "Butai does not play video");
-    const char *failure = file_read(file, rule->file_limit, bytes);
+    const char *failure = asset_read(asset, rule->file_limit, bytes);
     if (failure) return problem_set(problem, "%s", failure);
     return rule->verify(buffer_str(bytes), problem);
 }
@@ -41,9 +40,10 @@ void check_assets(const Program *program, Diagnostics *diags) {
     Buffer bytes = {0};
     LIST_EACH (asset, program->assets) {
         if (diags->overflowed) break;
+        if (asset->kind == ASSET_SHADER) continue; /* Only the GPU can judge one. */
         const Rule *rule = &RULES[asset->kind];
         Problem problem;
-        if (is_usable(rule, asset->file, &bytes, &problem)) continue;
+        if (is_usable(rule, asset, &bytes, &problem)) continue;
         Diagnostic *diag = diag_report(diags, E1034, asset->span, "`%s` cannot be used as %s: %s",
                                        asset->path, rule->role, problem.text);
         diag_help(diag, "%s", rule->help);

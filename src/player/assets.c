@@ -1,7 +1,5 @@
 #include "player/assets.h"
 
-#include "base/file.h"
-
 typedef struct AssetState {
     Font *font;
     double sound_ms;
@@ -41,7 +39,7 @@ bool assets_fail(Assets *assets, const Asset *asset, const char *reason) {
 
 static bool read_asset(Assets *assets, const Asset *asset, size_t limit, Buffer *bytes) {
     if (!asset || state_of(assets, asset)->has_failed) return false;
-    const char *reason = file_read(asset->file, limit, bytes);
+    const char *reason = asset_read(asset, limit, bytes);
     return !reason || assets_fail(assets, asset, reason);
 }
 

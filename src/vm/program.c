@@ -36,6 +36,27 @@ int64_t program_find_function(const Program *program, Str name) {
     return matches == 1 ? found : -1;
 }
 
+static Attachment *find_attachment(const Program *program, const char *name) {
+    LIST_EACH (attachment, program->attachments)
+        if (strcmp(attachment->name, name) == 0) return attachment;
+    return NULL;
+}
+
+void program_attach(Program *program, const char *name, Str bytes) {
+    Str copy = {str_copy(&program->arena, bytes), bytes.size};
+    Attachment *earlier = find_attachment(program, name);
+    if (earlier)
+        earlier->bytes = copy;
+    else
+        LIST_PUSH(program->attachments,
+                  (Attachment){str_copy(&program->arena, str_from(name)), copy});
+}
+
+Str program_attachment(const Program *program, const char *name) {
+    const Attachment *attachment = find_attachment(program, name);
+    return attachment ? attachment->bytes : (Str){0};
+}
+
 static void add_operand(Buffer *out, RegisterUse use, uint32_t operand) {
     if (use != USE_NONE) buffer_format(out, use == USE_NUMBER ? " %u" : " r%u", operand);
 }
@@ -69,6 +90,7 @@ void program_destroy(Program *program) {
     LIST_FREE(program->globals);
     LIST_FREE(program->entries);
     LIST_FREE(program->assets);
+    LIST_FREE(program->attachments);
     LIST_FREE(program->named_renders);
     LIST_FREE(program->counted_loops);
     LIST_FREE(program->lines);

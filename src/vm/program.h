@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/source.h"
+#include "vm/asset.h"
 #include "vm/opcodes.h"
 #include "vm/shape.h"
 
@@ -57,14 +58,12 @@ typedef struct {
     const Shape *result;
 } Entry;
 
-typedef enum { ASSET_IMAGE, ASSET_AUDIO, ASSET_VOICE, ASSET_VIDEO, ASSET_FONT } AssetKind;
-
+/* Whatever a game needs besides bytecode and assets. A pack carries it without looking inside, so
+ * its reader must treat the bytes as untrusted. */
 typedef struct {
-    AssetKind kind;
-    const char *path; /* What its values hold. */
-    const char *file; /* Where to read it. */
-    Span span;        /* Its first mention. */
-} Asset;
+    const char *name;
+    Str bytes;
+} Attachment;
 
 /* A render that a step names, whether or not the story can get there. */
 typedef struct {
@@ -85,6 +84,7 @@ typedef struct {
     LIST(Global) globals;
     LIST(Entry) entries;
     LIST(Asset) assets;
+    LIST(Attachment) attachments;
     LIST(NamedRender) named_renders;
     LIST(CountedLoop) counted_loops;
     LIST(Span) lines; /* Where the text with line id n + 1 is written. */
@@ -95,6 +95,10 @@ typedef struct {
 uint32_t program_add_function(Program *program, Function function);
 /* Matches the whole path, or else its last segment if only one function has that. -1 if none. */
 int64_t program_find_function(const Program *program, Str name);
+/* Copies the name and the bytes, and replaces any attachment of that name. */
+void program_attach(Program *program, const char *name, Str bytes);
+/* `data` is NULL if there is none. The bytes last as long as the program, and are not aligned. */
+Str program_attachment(const Program *program, const char *name);
 const char *function_short_name(const Function *function);
 void function_disassemble(const Function *function, Buffer *out);
 void program_destroy(Program *program);
