@@ -29,8 +29,11 @@ find_package(PkgConfig REQUIRED)
 include(cmake/Layers.cmake)
 
 # Lowest first; docs/architecture.md says what each owns.
-foreach(layer base formats text vm stage story ui draw audio platform player lang check cli)
-  add_subdirectory(src/${layer})
+foreach(layer base formats text vm sprite stage story ui draw audio platform player lang check
+              studio cli)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
+    add_subdirectory(src/${layer})
+  endif()
 endforeach()
 
 if(BUTAI_TESTS)

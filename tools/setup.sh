@@ -7,6 +7,7 @@ BUILD_PACKAGES=(
     libharfbuzz-dev libfreetype-dev fonts-morisawa-bizud-gothic
     libspng-dev zlib1g-dev libjpeg62-turbo-dev libwebp-dev
     libsndfile1-dev libsamplerate0-dev libvorbis-dev libopusfile-dev libmpg123-dev
+    libzip-dev libsodium-dev libcsv-dev libxlsxwriter-dev libexpat1-dev
     libsdl2-dev libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri
 )
 TEST_PACKAGES=(

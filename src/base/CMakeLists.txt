@@ -1,1 +1,2 @@
 butai_layer(base PACKAGES icu-uc libxxhash)
+include("${PROJECT_SOURCE_DIR}/cmake/DiagCodes.cmake")

@@ -1,25 +1,7 @@
-/* Every diagnostic code. The first letter gives the severity; docs/diagnostics.md describes each.
- */
+/* Every diagnostic code: one for each heading in docs/diagnostics. Its letter is the severity. */
 #pragma once
 
-/* clang-format off */
-#define DIAG_CODES(X) \
-    X(E0001) X(E1001) X(E1002) X(E1003) X(E1004) X(E1005) X(E1006) X(E1007) X(E1008) \
-    X(E1009) X(E1010) X(E1011) X(E1012) X(E1013) X(E1014) X(E1015) X(E1016) X(E1017) \
-    X(E1018) X(E1019) X(E1020) X(E1021) X(E1022) X(E1023) X(E1024) X(E1025) X(E1026) \
-    X(E1027) X(E1028) X(E1029) X(E1030) X(E1031) X(E1032) X(E1033) X(E1034)  \
-    X(E2001) X(E2002) X(E2003) X(E2004) X(E2005) X(E2006) X(E2007) X(E2008) X(E2009) \
-    X(E2010) X(E2011) X(E2012) X(E2013) X(E2014) X(E2015) X(E2016) X(E2017) X(E2018) \
-    X(E2019) X(E2020) X(E2021) X(E2022) X(E2023) X(E2024) X(E2025) X(E2026) X(E2028) \
-    X(E2029) X(E2030) X(E2031) X(E2032) X(E2033) X(E2034) X(E2035) X(E2036) X(E2037) \
-    X(E2038) X(W2039) X(E2040) X(E3001) X(E3002) X(E3003) X(E3004) X(E3005) X(E3006) \
-    X(E3007) X(E3008) X(E3009) X(E3010) X(E3011) X(E3012) X(E3013) X(E3014) X(E3015) \
-    X(E3016) X(E3017) X(E3018) X(E3019) X(E3020) X(E3021) X(E3022) X(W3023) X(E3024) \
-    X(E3025) X(E3026) X(E4001) X(E4002) X(E4003) X(E4004) X(E4005) X(E4006) X(E4007) \
-    X(E4008) X(E4009) X(E4010) X(E4011) X(E4012) X(E4013) X(E4014) X(E5001) X(E5002) \
-    X(E5003) X(W5004) X(E5005) X(W5006) X(W5007) X(W5008) X(W5009) X(W5010) X(W5011) \
-    X(E5012) X(W5013) X(W5014) X(E5015) X(W5016) X(E5017) X(E7002) X(E7003)
-/* clang-format on */
+#include "base/diag_code_list.h"
 
 #define DIAG_CODE_ENUMERATOR(code) code,
 typedef enum { DIAG_NONE, DIAG_CODES(DIAG_CODE_ENUMERATOR) DIAG_CODE_COUNT } DiagCode;

@@ -1,4 +1,4 @@
-/* `butai explain`: prints from docs/diagnostics.md, which is compiled into the binary. */
+/* `butai explain`: prints from the pages of docs/diagnostics, which are compiled into the binary. */
 #include <ctype.h>
 
 #include "base/diag.h"
@@ -11,7 +11,9 @@ extern const EmbeddedFile DOC_FILES[];
 static Str find_section(DiagCode code) {
     char heading[16];
     snprintf(heading, sizeof heading, "\n## %s\n\n", diag_code_name(code));
-    const char *start = strstr(embedded_find(DOC_FILES, "diagnostics.md")->contents.data, heading);
+    const char *start = NULL;
+    for (const EmbeddedFile *page = DOC_FILES; page->name && !start; page++)
+        start = strstr(page->contents.data, heading);
     if (!start) return str_from("This code has no description.\n");
     start += strlen(heading);
     const char *end = strstr(start, "\n## ");

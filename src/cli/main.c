@@ -1,6 +1,14 @@
 #include "cli/command.h"
 #include "lang/project.h"
 
+#pragma weak command_build
+#pragma weak command_expand
+#pragma weak command_events
+#pragma weak command_translate
+#pragma weak command_voices
+#pragma weak command_hsl
+#pragma weak command_anim
+
 static const struct {
     const char *name, *summary;
     int (*run)(int argc, char **argv);
@@ -11,6 +19,13 @@ static const struct {
     {"run", "Play a game in a window", command_run},
     {"route", "Find the way to a line, or ways that show every line", command_route},
     {"shot", "Save the picture at a line", command_shot},
+    {"build", "Make a folder to ship", command_build},
+    {"expand", "Print the Kagari that a screenplay or an event sheet stands for", command_expand},
+    {"events", "Write or refresh an event sheet", command_events},
+    {"translate", "Write or refresh the sheet for a language", command_translate},
+    {"voices", "Write recording scripts, and list missing voices", command_voices},
+    {"hsl", "Convert an HSL file between text and binary", command_hsl},
+    {"anim", "Trace or draw a sprite animation", command_anim},
     {"explain", "Describe a diagnostic code", command_explain},
     {"call", "Run one function and print its result", command_call},
 };
@@ -33,6 +48,7 @@ static int dispatch(int argc, char **argv) {
         return EXIT_OK;
     }
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (!COMMANDS[i].run) continue;
         if (str_is(search.word, COMMANDS[i].name)) return COMMANDS[i].run(argc - 2, argv + 2);
         near_miss_offer(&search, str_from(COMMANDS[i].name));
     }
