@@ -1,11 +1,10 @@
 /* Forms. `t![...]` expands here into calls of std::narrative::text. `s!` and `choice!` keep a node
- * of their own, so that errors can speak of what the author wrote. */
-#include "lang/syntax/parser.h"
+ * of their own, so that errors can speak of what the author wrote. The UI's forms are in
+ * parse_ui_form.c. */
+#include "lang/syntax/parse_form.h"
 
 static const char *const STEP_PART_NAMES[STEP_PART_COUNT] = {"who",  "voice",   "render",
                                                              "text", "history", "id"};
-static const char *const UI_FORMS[] = {"column",      "row",    "layer",  "text",   "image",
-                                       "game_screen", "button", "toggle", "select", "slider"};
 
 bool at_form(const Parser *p) {
     if (!at(p, TOKEN_NAME) || p->token[1].kind != '!') return false;
@@ -13,17 +12,25 @@ bool at_form(const Parser *p) {
     return open == '(' || open == '[' || open == '{';
 }
 
-static Expr *text_call(Parser *p, Symbol function, Span start, Expr *first, Expr *second) {
-    Span span = span_since(p, start);
-    Expr *callee = expr_create(p, EXPR_PATH, span);
-    callee->path.span = span;
-    const Symbol names[] = {SYM_STD_ROOT, SYM_NARRATIVE, SYM_TEXT, function};
-    LIST_RESERVE_IN(p->arena, callee->path.segments, COUNT_OF(names));
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        LIST_ADD(p->arena, callee->path.segments, (Segment){.name = {names[i], span}});
+Path form_std_path(Parser *p, Span span, const Symbol *names) {
+    Path path = {.span = span};
+    LIST_RESERVE_IN(p->arena, path.segments, 4);
+    LIST_ADD(p->arena, path.segments, (Segment){.name = {SYM_STD_ROOT, span}});
+    for (; *names; names++) LIST_ADD(p->arena, path.segments, (Segment){.name = {*names, span}});
+    return path;
+}
+
+Expr *form_std_call(Parser *p, Span span, const Symbol *names, Expr *argument) {
     Expr *call = expr_create(p, EXPR_CALL, span);
-    call->call.callee = callee;
-    LIST_ADD(p->arena, call->call.arguments, first);
+    call->call.callee = expr_create(p, EXPR_PATH, span);
+    call->call.callee->path = form_std_path(p, span, names);
+    LIST_ADD(p->arena, call->call.arguments, argument);
+    return call;
+}
+
+static Expr *text_call(Parser *p, Symbol function, Span start, Expr *first, Expr *second) {
+    Expr *call = form_std_call(p, span_since(p, start),
+                               (Symbol[]){SYM_NARRATIVE, SYM_TEXT, function, SYM_NONE}, first);
     if (second) LIST_ADD(p->arena, call->call.arguments, second);
     return call;
 }
@@ -152,7 +159,7 @@ static void parse_choice_arm(Parser *p, StepForm *step) {
     LIST_ADD(p->arena, step->arms, arm);
 }
 
-static bool at_attribute(const Parser *p) {
+bool form_at_attribute(const Parser *p) {
     if (!at(p, TOKEN_NAME) || p->token[1].kind != '=') return false;
     return !p->token[1].touches_next || (p->token[2].kind != '=' && p->token[2].kind != '>');
 }
@@ -165,7 +172,7 @@ static Expr *parse_step(Parser *p, Span name, bool is_choice) {
     StepForm *step = ARENA_NEW(p->arena, StepForm);
     expr->step = step;
     for (bool has_element = false; list_continues(p, open, is_choice ? '}' : ')');) {
-        if (at_attribute(p)) {
+        if (form_at_attribute(p)) {
             parse_step_attribute(p, step, is_choice, has_element);
             continue;
         }
@@ -193,15 +200,12 @@ static Expr *parse_step(Parser *p, Span name, bool is_choice) {
     return expr;
 }
 
-static void reject_form(Parser *p, Span span, Str name) {
-    bool is_ui = false;
-    for (size_t i = 0; i < COUNT_OF(UI_FORMS); i++) is_ui |= str_is(name, UI_FORMS[i]);
-    if (is_ui) {
-        parser_error(p, span, "Butai does not support the UI form `%.*s!`", STR_ARG(name));
-    } else {
-        diag_help(parser_error(p, span, "there is no form `%.*s!`", STR_ARG(name)),
-                  "the forms are `s!(...)`, `choice!{...}` and `t![...]`; there are no macros");
-    }
+static void reject_form(Parser *p, Span span, NearMiss *search) {
+    near_miss_offer(search, str_from("choice"));
+    Diagnostic *diag = parser_error(p, span, "there is no form `%.*s!`", STR_ARG(search->word));
+    if (!diag_near_miss(diag, (Span){span.start, span.start + (uint32_t)search->word.size}, search))
+        diag_help(diag, "the forms are `s!(...)`, `choice!{...}`, `t![...]` and those of the UI, "
+                        "such as `button!{...}`; there are no macros");
     parser_fail(p);
 }
 
@@ -215,8 +219,11 @@ Expr *parse_form(Parser *p) {
                        : str_is(name, "s")      ? '('
                        : str_is(name, "choice") ? '{'
                                                 : 0);
+    NearMiss search = {.word = name};
+    const UiForm *ui = open ? NULL : ui_form_find(&search);
+    if (ui) open = ui_form_opener(ui);
     if (!open) {
-        reject_form(p, span, name);
+        reject_form(p, span, &search);
     } else if (!at(p, (uint8_t)open)) {
         parser_error(p, p->token->span, "`%.*s!` opens with `%c`", STR_ARG(name), open);
         parser_fail(p);
@@ -227,7 +234,9 @@ Expr *parse_form(Parser *p) {
                   "rename this file to end in `.kix`");
         p->allows_forms = true; /* Once is enough. */
     }
-    Expr *expr = open == '[' ? parse_text(p, span) : parse_step(p, span, open == '{');
+    Expr *expr = ui            ? parse_ui_form(p, ui, span)
+                 : open == '[' ? parse_text(p, span)
+                               : parse_step(p, span, open == '{');
     expr->span = span_since(p, span);
     return expr;
 }
