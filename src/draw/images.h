@@ -18,7 +18,7 @@ typedef struct {
 } CachedImage;
 
 /* Set the first four fields in a zeroed one. */
-typedef struct {
+typedef struct Images {
     Painter *painter;
     ImageLoader *load;
     void *context;
