@@ -29,21 +29,42 @@ static bool is_over_limit(Diagnostics *diags, DiagCode code) {
     return over;
 }
 
+static bool covers(Span extent, Span span) {
+    return span.start >= extent.start && span.end <= extent.end;
+}
+
 static bool use_waiver(Diagnostics *diags, DiagCode code, Span span) {
     for (uint32_t i = diags->waivers.count; i-- > 0;) {
         const Waiver *waiver = &diags->waivers.items[i];
-        if (waiver->code != code || span.start < waiver->extent.start ||
-            span.end > waiver->extent.end)
-            continue;
+        if (waiver->code != code || !covers(waiver->extent, span)) continue;
         map_put(&diags->used_waivers, waiver->span.start, 1);
         return true;
     }
     return false;
 }
 
+static const Rewording *find_rewording(const Diagnostics *diags, DiagCode code, Span span) {
+    for (uint32_t i = diags->rewordings.count; i-- > 0;) {
+        const Rewording *rewording = &diags->rewordings.items[i];
+        if (rewording->code == code && covers(rewording->extent, span)) return rewording;
+    }
+    return NULL;
+}
+
+static void reword(Diagnostic *diag, const Rewording *rewording) {
+    if (rewording->message) diag->message = rewording->message;
+    if (rewording->note.message)
+        diag_note(diag, rewording->note.span, "%s", rewording->note.message);
+    if (rewording->help) diag_help(diag, "%s", rewording->help);
+    diag->is_reworded = rewording->help != NULL;
+}
+
 Diagnostic *diag_vreport(Diagnostics *diags, DiagCode code, Span span, const char *format,
                          va_list arguments) {
+    const Rewording *rewording = find_rewording(diags, code, span);
+    if (rewording && rewording->new_code) code = rewording->new_code;
     if (!diag_is_error(code) && use_waiver(diags, code, span)) return NULL;
+    span = sources_origin(diags->sources, span);
     diags->error_count += diag_is_error(code);
     uint64_t key = hash_mix(hash_mix(0, map_pair(span.start, span.end)), code);
     if (map_get(&diags->reported, key) || is_over_limit(diags, code)) return NULL;
@@ -51,6 +72,7 @@ Diagnostic *diag_vreport(Diagnostics *diags, DiagCode code, Span span, const cha
     Diagnostic *diag = ARENA_NEW(&diags->arena, Diagnostic);
     *diag = (Diagnostic){.owner = diags, .code = code, .span = span};
     diag->message = str_vformat(&diags->arena, format, arguments);
+    if (rewording) reword(diag, rewording);
     LIST_PUSH(diags->list, diag);
     return diag;
 }
@@ -71,12 +93,13 @@ Diagnostic *diag_report(Diagnostics *diags, DiagCode code, Span span, const char
     va_end(arguments)
 
 static Note *add_note(Diagnostic *diag, NoteKind kind, Span span) {
-    LIST_ADD(&diag->owner->arena, diag->notes, (Note){.kind = kind, .span = span});
+    LIST_ADD(&diag->owner->arena, diag->notes,
+             (Note){.kind = kind, .span = sources_origin(diag->owner->sources, span)});
     return &LIST_LAST(diag->notes);
 }
 
 void diag_label(Diagnostic *diag, const char *format, ...) {
-    if (!diag) return;
+    if (!diag || diag->is_reworded) return;
     FORMAT_INTO(diag->label);
 }
 
@@ -86,14 +109,18 @@ void diag_note(Diagnostic *diag, Span span, const char *format, ...) {
 }
 
 void diag_help(Diagnostic *diag, const char *format, ...) {
-    if (!diag) return;
+    if (!diag || diag->is_reworded) return;
     FORMAT_INTO(add_note(diag, NOTE_HELP, (Span){0})->message);
 }
 
 void diag_suggest(Diagnostic *diag, Span span, const char *replacement, const char *format, ...) {
-    if (!diag) return;
+    if (!diag || diag->is_reworded) return;
     Note *note = add_note(diag, NOTE_HELP, span);
-    note->replacement = str_copy(&diag->owner->arena, str_from(replacement));
+    /* An edit of generated text is no edit of its origin. */
+    if (note->span.start == span.start)
+        note->replacement = str_copy(&diag->owner->arena, str_from(replacement));
+    else
+        note->span = (Span){0};
     FORMAT_INTO(note->message);
 }
 

@@ -22,6 +22,7 @@ typedef struct Diagnostic {
     Span span;
     const char *message;
     const char *label; /* Printed beside the underline; may be NULL. */
+    bool is_reworded;  /* Then it has its advice, and takes no more. */
     LIST(Note) notes;
     LIST(const char *) routes; /* Of a fault in the story: how to replay it. */
 } Diagnostic;
@@ -34,6 +35,17 @@ typedef struct {
     bool is_dormant; /* The warning is turned off, so nothing shows whether this is needed. */
 } Waiver;
 
+/* How to put a report about generated code to the person who wrote what it stands for. Fields that
+ * are zero leave the report as it is. */
+typedef struct {
+    DiagCode code;
+    Span extent;
+    DiagCode new_code;
+    const char *message;
+    const char *help; /* Replaces the label and all other advice. */
+    Note note;
+} Rewording;
+
 /* Zero it, then set `sources`. */
 typedef struct Diagnostics {
     Sources *sources;
@@ -44,13 +56,15 @@ typedef struct Diagnostics {
     Map reported;
     LIST(Waiver) waivers; /* In the arena; outer ones first. */
     Map used_waivers;     /* By the start of the attribute. */
+    LIST(Rewording) rewordings; /* In the arena; outer ones first. */
     Arena arena;
 } Diagnostics;
 
 /* Nobody reads further than this, and binary junk would otherwise yield one for every byte. */
 enum { DIAG_LIMIT = 1000 };
 
-/* Returns NULL for a repeat of a code at one span, if it is waived, or past the limit. The
+/* A span in generated text is replaced by its origin, here and in notes.
+ * Returns NULL for a repeat of a code at one span, if it is waived, or past the limit. The
  * functions that add to a diagnostic accept NULL and do nothing. */
 Diagnostic *diag_report(Diagnostics *diags, DiagCode code, Span span, const char *format, ...)
     PRINTF_LIKE(4, 5);

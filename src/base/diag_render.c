@@ -24,9 +24,13 @@ static void paint(Printer *printer, const char *style, const char *text) {
     if (printer->color) buffer_add(printer->out, str_from("\033[0m"));
 }
 
-static void gutter(Printer *printer, uint32_t line) {
+/* A line's number or a cell's name; blank for no place. */
+static void gutter(Printer *printer, Location at) {
     Buffer text = {0};
-    buffer_format(&text, "%6.0u | ", line);
+    Buffer place = {0};
+    buffer_add_cell_name(&place, at.line, at.is_cell ? at.column : 0);
+    buffer_format(&text, "%6s | ", buffer_str(&place).data);
+    buffer_free(&place);
     paint(printer, BLUE, text.data);
     buffer_free(&text);
 }
@@ -63,7 +67,7 @@ static void print_excerpt(Printer *printer, Excerpt excerpt) {
              2 * (size_t)CONTEXT);
     size_t width = str_display_width(buffer_str(&line)) - indent;
     add_head(&line, (Str){rest.data + marked.size, rest.size - marked.size}, CONTEXT);
-    gutter(printer, at.line);
+    gutter(printer, at);
     buffer_add(printer->out, buffer_str(&line));
     buffer_add_char(printer->out, '\n');
 
@@ -71,7 +75,7 @@ static void print_excerpt(Printer *printer, Excerpt excerpt) {
     buffer_format(&line, "%*s", (int)indent, "");
     for (size_t i = 0; i < MAX(width, 1); i++) buffer_add_char(&line, excerpt.mark);
     if (excerpt.label) buffer_format(&line, " %s", excerpt.label);
-    gutter(printer, 0);
+    gutter(printer, (Location){0});
     paint(printer, excerpt.style, line.data);
     buffer_add_char(printer->out, '\n');
     buffer_free(&line);

@@ -17,7 +17,25 @@ Source *sources_add(Sources *sources, const char *name, Str text) {
     return source;
 }
 
-static Source *find_source(const Sources *sources, uint32_t offset) {
+Span sources_add_cell(Sources *sources, const char *name, uint32_t row, uint32_t column, Str text) {
+    Source *cell = sources_add(sources, name, text);
+    if (!cell) return (Span){0};
+    cell->first_line = row;
+    cell->first_column = column;
+    cell->is_cell = true;
+    return (Span){cell->base, cell->base + (uint32_t)text.size};
+}
+
+void buffer_add_cell_name(Buffer *buffer, uint32_t row, uint32_t column) {
+    if (column) {
+        buffer_add_cell_name(buffer, 0, (column - 1) / 26);
+        buffer_add_char(buffer, (char)('A' + (column - 1) % 26));
+    }
+    if (row) buffer_format(buffer, "%u", row);
+}
+
+Source *sources_find(const Sources *sources, Span span) {
+    uint32_t offset = span.start;
     uint32_t low = 0;
     for (uint32_t high = sources->files.count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
@@ -28,6 +46,20 @@ static Source *find_source(const Sources *sources, uint32_t offset) {
     }
     Source *source = low ? sources->files.items[low - 1] : NULL;
     return source && offset - source->base <= source->text.size ? source : NULL;
+}
+
+Span sources_origin(const Sources *sources, Span span) {
+    const Source *source = sources_find(sources, span);
+    if (!source || !source->links.count) return span;
+    uint32_t low = 0;
+    for (uint32_t high = source->links.count; low + 1 < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (source->links.items[middle].offset <= span.start - source->base)
+            low = middle;
+        else
+            high = middle;
+    }
+    return source->links.items[low].origin;
 }
 
 static void index_lines(Source *source) {
@@ -47,7 +79,8 @@ static Str line_text(const Source *source, uint32_t index) {
 }
 
 Location sources_locate(Sources *sources, Span span) {
-    Source *source = find_source(sources, span.start);
+    span = sources_origin(sources, span);
+    Source *source = sources_find(sources, span);
     if (!source) return (Location){.file = "", .line_text = {"", 0}};
     index_lines(source);
     uint32_t offset = span.start - source->base;
@@ -61,6 +94,8 @@ Location sources_locate(Sources *sources, Span span) {
     }
     Str text = line_text(source, line);
     size_t within = offset - source->line_starts.items[line];
+    if (source->is_cell)
+        return (Location){source->name, source->first_line, source->first_column, text, within, true};
     if (source->counted_to > offset || offset - source->counted_to > within) {
         source->counted_to = offset - (uint32_t)within;
         source->counted = 0;
@@ -70,11 +105,11 @@ Location sources_locate(Sources *sources, Span span) {
     source->counted_to = offset;
     uint32_t column = source->counted;
     return (Location){source->name, source->first_line + line,
-                      column + (line ? 1 : source->first_column), text, within};
+                      column + (line ? 1 : source->first_column), text, within, false};
 }
 
 Str sources_text(const Sources *sources, Span span) {
-    const Source *source = find_source(sources, span.start);
+    const Source *source = sources_find(sources, span);
     if (!source || span.end < span.start) return (Str){"", 0};
     size_t start = span.start - source->base;
     return (Str){source->text.data + start, MIN(span.end - span.start, source->text.size - start)};
@@ -90,7 +125,10 @@ Span source_span_at(Source *source, uint32_t line, uint32_t column) {
 }
 
 void sources_destroy(Sources *sources) {
-    LIST_EACH (file, sources->files) LIST_FREE((*file)->line_starts);
+    LIST_EACH (file, sources->files) {
+        LIST_FREE((*file)->line_starts);
+        LIST_FREE((*file)->links);
+    }
     LIST_FREE(sources->files);
     arena_destroy(&sources->arena);
 }
