@@ -5,7 +5,8 @@
 
 enum { SAY_RENDER = 2 };
 enum { CHOICE_RENDER_FIELD = 1, CHOICE_ARMS_FIELD };
-enum { ARM_LABEL, ARM_SHOWN, ARM_ANSWER };
+/* An arm with a hotspot has a fourth field, and one that time picks has a fifth. */
+enum { ARM_LABEL, ARM_SHOWN, ARM_ANSWER, ARM_HOTSPOT, ARM_TIME_LIMIT };
 
 /* Each of the first five is an Option. */
 typedef struct {
@@ -34,6 +35,21 @@ static inline bool arm_is_shown(Value arm) {
 
 static inline Value arm_answer(Value arm) {
     return value_field(arm, ARM_ANSWER);
+}
+
+/* A `std::story::Hotspot`, or VALUE_NONE. */
+static inline Value arm_hotspot(Value arm) {
+    return value_count(arm) == ARM_HOTSPOT + 1 ? value_field(arm, ARM_HOTSPOT) : VALUE_NONE;
+}
+
+/* Such an arm is no row of the menu: it is taken when its time is up. Its value may also be that of
+ * another arm, and a choice has at most one. */
+static inline bool arm_is_timeout(Value arm) {
+    return value_count(arm) > ARM_TIME_LIMIT;
+}
+
+static inline uint32_t arm_time_limit_ms(Value arm) {
+    return (uint32_t)value_int(value_field(value_field(arm, ARM_TIME_LIMIT), 0));
 }
 
 /* Calls and laps allowed between one step and the next. Only a huge `for` comes near it. */
