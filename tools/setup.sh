@@ -7,12 +7,13 @@ BUILD_PACKAGES=(
     libharfbuzz-dev libfreetype-dev fonts-morisawa-bizud-gothic
     libspng-dev zlib1g-dev libjpeg62-turbo-dev libwebp-dev
     libsndfile1-dev libsamplerate0-dev libvorbis-dev libopusfile-dev libmpg123-dev
-    libzip-dev libsodium-dev libcsv-dev libxlsxwriter-dev libexpat1-dev
+    libzip-dev libsodium-dev libcsv-dev libexpat1-dev
     libsdl2-dev libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri
 )
 TEST_PACKAGES=(
     clang-format clang-tidy shellcheck libcmocka-dev xvfb xauth xdotool
-    python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-flake8 python3-mypy
+    python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-openpyxl
+    python3-flake8 python3-mypy
 )
 BENCH_PACKAGES=(python3 time lua5.4 renpy renpy-thequestion xvfb fonts-dejavu-core)
 # Other builds of Node.js bring their own npm, and conflict with Debian's.
