@@ -49,7 +49,7 @@ RunStatus player_create(const PlayerDesc *desc, NativeWindow window, Player **cr
     player->desc = *desc;
     heap_freeze(&desc->runtime->vm->heap, desc->story.arguments);
     player->font = font;
-    player->host = (UiHost){typesetter_create(font), find_font, measure_image, player};
+    player->host = (UiHost){typesetter_create(font), find_font, measure_image, .context = player};
     assets_init(&player->assets, &desc->runtime->vm->program, desc->diags);
     soundtrack_init(&player->soundtrack, &player->assets);
     player->performance =
