@@ -113,6 +113,10 @@ bool renderer_image_size(Renderer *renderer, Str path, uint32_t *width, uint32_t
     return true;
 }
 
+struct Images *renderer_images(Renderer *renderer) {
+    return (struct Images *)&renderer->images;
+}
+
 RendererStats renderer_stats(const Renderer *renderer) {
     return (RendererStats){.adapter = renderer->gpu.name.data,
                            .passes = renderer->painter.passes,

@@ -39,6 +39,9 @@ bool renderer_end(Renderer *renderer, Image *capture, Buffer *error);
 /* Loads the image if need be. False if it cannot be loaded. */
 bool renderer_image_size(Renderer *renderer, Str path, uint32_t *width, uint32_t *height);
 
+/* For whoever loads images ahead of their frame. */
+struct Images *renderer_images(Renderer *renderer);
+
 /* Converts a point in a target of this size to design pixels. On a bar, it is out of range. */
 void renderer_to_design(const Renderer *renderer, uint32_t width, uint32_t height, float *x,
                         float *y);

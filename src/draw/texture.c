@@ -6,7 +6,8 @@ enum { COPY_ROW_ALIGNMENT = 256 };
 static WGPUTexture texture_handle(Gpu *gpu, Texture *texture) {
     if (texture->handle) return texture->handle;
     WGPUTextureDescriptor desc = {
-        .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst,
+        .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst |
+                 WGPUTextureUsage_CopySrc,
         .dimension = WGPUTextureDimension_2D,
         .size = {texture->width, texture->height, 1},
         .format = texture->kind == TEXTURE_COVERAGE ? WGPUTextureFormat_R8Unorm

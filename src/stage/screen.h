@@ -49,6 +49,7 @@ typedef enum {
     CUE_DISABLED_ARM, /* position, Text */
     CUE_ALIGN_MENU,   /* VAlign */
     CUE_PAGE_BREAK,
+    CUE_SPRITE, /* A command for a sprite's animation; the timeline only places it in time. */
     CUE_CHANGE,       /* owner, PropertyKey, the new value, its Tween, Transition or AudioFade */
 } CueKind;
 

@@ -13,6 +13,10 @@ typedef struct {
      * roots both. After a load, pass the screen that was really on display, so that its music is
      * replaced, and call timeline_finish. */
     Value before, screen;
+    /* The step before, if play has simply moved on from it, and the time at which it was left. Its
+     * effects' clocks run on. It is read only by timeline_create. */
+    Timeline *previous;
+    double previous_ms;
     bool animations_off; /* Makes every duration, delay, wait and fade zero. */
     /* How long a sound file is, for `barrier`. Called only by timeline_create. NULL means 0. */
     double (*sound_length_ms)(void *context, Str path);
