@@ -48,18 +48,21 @@ Source *sources_find(const Sources *sources, Span span) {
     return source && offset - source->base <= source->text.size ? source : NULL;
 }
 
-Span sources_origin(const Sources *sources, Span span) {
-    const Source *source = sources_find(sources, span);
-    if (!source || !source->links.count) return span;
+static const SourceLink *find_link(const Source *source, uint32_t offset) {
     uint32_t low = 0;
     for (uint32_t high = source->links.count; low + 1 < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (source->links.items[middle].offset <= span.start - source->base)
+        if (source->links.items[middle].offset <= offset - source->base)
             low = middle;
         else
             high = middle;
     }
-    return source->links.items[low].origin;
+    return &source->links.items[low];
+}
+
+Span sources_origin(const Sources *sources, Span span) {
+    const Source *source = sources_find(sources, span);
+    return source && source->links.count ? find_link(source, span.start)->origin : span;
 }
 
 static void index_lines(Source *source) {
@@ -106,6 +109,20 @@ Location sources_locate(Sources *sources, Span span) {
     uint32_t column = source->counted;
     return (Location){source->name, source->first_line + line,
                       column + (line ? 1 : source->first_column), text, within, false};
+}
+
+bool sources_touch_line(Sources *sources, Span span, Str file, uint32_t line) {
+    const Source *source = sources_find(sources, span);
+    if (source && source->links.count) {
+        const SourceLink *last = find_link(source, MAX(span.end, span.start + 1) - 1);
+        for (const SourceLink *link = find_link(source, span.start); link <= last; link++) {
+            if (sources_touch_line(sources, link->origin, file, line)) return true;
+        }
+        return false;
+    }
+    Location first = sources_locate(sources, span);
+    return first.line <= line && str_is(file, first.file) &&
+           line <= sources_locate(sources, (Span){MAX(span.end, span.start + 1) - 1, span.end}).line;
 }
 
 Str sources_text(const Sources *sources, Span span) {

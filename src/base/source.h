@@ -60,6 +60,8 @@ Source *sources_find(const Sources *sources, Span span);
 Span sources_origin(const Sources *sources, Span span);
 /* Of the span's origin. */
 Location sources_locate(Sources *sources, Span span);
+/* Whether any of the span's origin is on that line of that file. */
+bool sources_touch_line(Sources *sources, Span span, Str file, uint32_t line);
 /* As the compiler read it, generated or not. */
 Str sources_text(const Sources *sources, Span span);
 /* The span from a line and column, both from 1, to the end of that line. */

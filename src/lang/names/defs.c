@@ -50,6 +50,9 @@ static const struct {
     {"must_use", "a struct or an enum"},
     {"shader_arg", "a struct"},
     {"builtin", "a function, a struct or a trait"},
+    {"work", "a `static mut`"},
+    {"shown", "a `static mut`"},
+    {"command", "a `const fn`"},
     {"opaque", "a struct"},
 };
 
@@ -58,6 +61,9 @@ static bool attribute_fits(AttributeFlag flag, const Item *item) {
     case ATTRIBUTE_SCENE:
     case ATTRIBUTE_ENTRY: return item->kind == ITEM_FUNCTION && item->function_kind == KIND_INSTANT;
     case ATTRIBUTE_MUST_USE: return item->kind == ITEM_STRUCT || item->kind == ITEM_ENUM;
+    case ATTRIBUTE_WORK:
+    case ATTRIBUTE_SHOWN: return item->kind == ITEM_STATIC && item->is_mut;
+    case ATTRIBUTE_COMMAND: return item->kind == ITEM_FUNCTION && item->function_kind == KIND_CONST;
     case ATTRIBUTE_BUILTIN:
         return item->kind == ITEM_FUNCTION || item->kind == ITEM_STRUCT || item->kind == ITEM_TRAIT;
     default: return item->kind == ITEM_STRUCT;
@@ -79,7 +85,8 @@ static void apply_attribute(Names *names, Def *def, const Attribute *attribute) 
             diag_help(diag, "nothing needs deriving: values copy and compare by themselves");
         else if (!diag_near_miss(diag, attribute->name.span, &search))
             diag_help(diag,
-                      "the attributes are `scene`, `entry`, `allow`, `must_use` and `shader_arg`");
+                      "the attributes are `scene`, `entry`, `allow`, `work`, `shown`, `command`, "
+                      "`must_use` and `shader_arg`");
         return;
     }
     AttributeFlag flag = 1 << index;
@@ -96,7 +103,7 @@ static void apply_attribute(Names *names, Def *def, const Attribute *attribute) 
     /* A function marked as a scene is taken for one, or each of its steps would be an error. */
     if (fits || (flag <= ATTRIBUTE_ENTRY && def->kind == DEF_FUNCTION)) {
         fits |= (def->attributes & (ATTRIBUTE_SCENE | ATTRIBUTE_ENTRY)) != 0;
-        def->attributes |= (uint8_t)flag;
+        def->attributes |= (uint16_t)flag;
     }
     if (fits) return;
     Diagnostic *diag = diag_report(names->diags, E3018, attribute->span, "`#[%s]` belongs on %s",
@@ -140,5 +147,5 @@ void def_apply_attributes(Names *names, Def *def) {
         diag_report(names->diags, E1013, def->name.span,
                     "the standard trait `%s` lacks `#[builtin]`", name);
     }
-    if (!def->is_std) def->attributes &= (uint8_t)~ATTRIBUTE_BUILTIN;
+    if (!def->is_std) def->attributes &= (uint16_t)~ATTRIBUTE_BUILTIN;
 }

@@ -34,7 +34,10 @@ typedef enum {
     ATTRIBUTE_MUST_USE = 4,
     ATTRIBUTE_SHADER_ARG = 8,
     ATTRIBUTE_BUILTIN = 16,
-    ATTRIBUTE_OPAQUE = 32, /* For std: a struct that games see as they do a builtin one. */
+    ATTRIBUTE_WORK = 32,
+    ATTRIBUTE_SHOWN = 64,
+    ATTRIBUTE_COMMAND = 128, /* A screenplay can use it as a staging command. */
+    ATTRIBUTE_OPAQUE = 256, /* For std: a struct that games see as they do a builtin one. */
 } AttributeFlag;
 
 typedef enum { PROGRESS_NONE, PROGRESS_UNDERWAY, PROGRESS_DONE } Progress;
@@ -56,7 +59,7 @@ struct Def {
     Name name;
     uint32_t id;
     bool is_pub, is_std;
-    uint8_t attributes;
+    uint16_t attributes;
     Known known;
     const Item *item;
     Def *parent;

@@ -166,6 +166,7 @@ typedef struct {
 
 typedef struct {
     Expr *label, *guard, *value;
+    Expr *hotspot, *time_limit; /* NULL unless written. */
 } ChoiceArm;
 
 typedef enum {
