@@ -40,7 +40,6 @@ void check_assets(const Program *program, Diagnostics *diags) {
     Buffer bytes = {0};
     LIST_EACH (asset, program->assets) {
         if (diags->overflowed) break;
-        if (asset->kind == ASSET_SHADER) continue; /* Only the GPU can judge one. */
         const Rule *rule = &RULES[asset->kind];
         Problem problem;
         if (is_usable(rule, asset, &bytes, &problem)) continue;

@@ -9,7 +9,6 @@ typedef enum {
     ASSET_VOICE,
     ASSET_VIDEO,
     ASSET_FONT,
-    ASSET_SHADER,
     ASSET_KIND_COUNT,
 } AssetKind;
 
