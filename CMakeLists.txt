@@ -29,12 +29,16 @@ find_package(PkgConfig REQUIRED)
 include(cmake/Layers.cmake)
 
 # Lowest first; docs/architecture.md says what each owns.
-foreach(layer base formats text vm sprite stage story ui draw audio platform player lang check
+foreach(layer base formats text vm shader sprite stage story ui draw audio platform player lang check
               studio cli)
   if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
     add_subdirectory(src/${layer})
   endif()
 endforeach()
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt")
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()
 
 if(BUTAI_TESTS)
   enable_testing()

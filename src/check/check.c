@@ -61,7 +61,7 @@ static void require_keyframe(Findings *findings, const Site *site, uint32_t rend
 static void check_visited_keyframes(const StateGraph *graph) {
     LIST_EACH (edge, graph->edges) {
         const Site *site = state_site(graph, edge->to);
-        if (graph->states.items[edge->from].site == NO_SITE || site->kind == SITE_CHOICE)
+        if (site->kind == SITE_CHOICE || (graph->states.items[edge->from].site == NO_SITE))
             require_keyframe(graph->findings, site, graph->states.items[edge->to].render);
     }
 }
@@ -138,7 +138,7 @@ static void check_saturation(Findings *findings) {
     }
     vm->may_saturate = NULL;
     LIST_EACH (question, round.undecided)
-        leave_undecided(findings, question->span, "%s", question->words);
+        leave_warning_undecided(findings, question->span, "%s", question->words);
     map_free(&allowed);
     arena_destroy(&round.arena);
 }
@@ -210,7 +210,7 @@ static void try_dead_renders(const CheckDesc *desc, const Alive *alive) {
     map_free(&sound);
 }
 
-void check_story(const CheckDesc *desc) {
+bool check_story(const CheckDesc *desc) {
     Vm *vm = desc->runtime->vm;
     const Program *program = &vm->program;
     Findings findings = {.desc = desc};
@@ -219,12 +219,14 @@ void check_story(const CheckDesc *desc) {
     bool *is_mentioned = ARENA_ARRAY(&findings.arena, bool, program->functions.count);
     find_mentioned(program, is_mentioned);
     waivers_begin(desc);
-    bool all_visited = !report_long_loop(desc, is_mentioned) && decide(&findings);
+    bool is_checked = !report_long_loop(desc, is_mentioned);
+    bool all_visited = is_checked && decide(&findings);
     vm->entered = NULL;
     if (desc->wants_saturation && !desc->diags->error_count && !findings.undecided.count)
         check_saturation(&findings);
 
     LIST_EACH (question, findings.undecided) {
+        is_checked &= question->is_about_warning;
         diag_note(diag_report(desc->diags, W5006, question->span, "undecided: %s", question->words),
                   (Span){0}, "whatever else is reported is real");
     }
@@ -237,4 +239,5 @@ void check_story(const CheckDesc *desc) {
     map_free(&alive.steps);
     map_free(&findings.keyframes);
     arena_destroy(&findings.arena);
+    return is_checked;
 }

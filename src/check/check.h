@@ -24,5 +24,5 @@ typedef struct {
 } CheckDesc;
 
 /* Proves a program that has no errors: E5003 to W5016, and any fault that the story or a
- * render can meet. */
-void check_story(const CheckDesc *desc);
+ * render can meet. False if something that could be an error is left unproved. */
+bool check_story(const CheckDesc *desc);

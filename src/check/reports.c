@@ -135,6 +135,6 @@ void leave_undecided(Findings *findings, Span span, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     LIST_ADD(&findings->arena, findings->undecided,
-             (Question){span, str_vformat(&findings->arena, format, arguments)});
+             (Question){span, str_vformat(&findings->arena, format, arguments), false});
     va_end(arguments);
 }

@@ -10,6 +10,7 @@ typedef enum { REACH_UNKNOWN, REACH_SOMETIMES, REACH_NEVER } Reach;
 typedef struct {
     Span span;
     const char *words;
+    bool is_about_warning; /* Whatever the answer is, it is no error. */
 } Question;
 
 /* Faults go straight to the diagnostics. This holds what can be judged only at the end. */
@@ -30,6 +31,9 @@ static inline void tell_progress(const Findings *findings, const char *task, uin
 }
 
 void leave_undecided(Findings *findings, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+#define leave_warning_undecided(findings, ...)                                                     \
+    (leave_undecided(findings, __VA_ARGS__),                                                       \
+     LIST_LAST((findings)->undecided).is_about_warning = true)
 
 /* Attaches a route, and a note of its last choices that begins with `lead`. It replays the route,
  * so the Vm's story variables change. */

@@ -1,10 +1,6 @@
 /* `butai check` */
-#include <time.h>
-#include <unistd.h>
-
 #include "check/assets.h"
-#include "check/check.h"
-#include "cli/game.h"
+#include "cli/prove.h"
 
 static const char *const CHECKER_NAMES[] = {"automatic", "enumerating", "symbolic"};
 
@@ -19,23 +15,6 @@ static void print_summary(const Diagnostics *diags) {
     fprintf(stderr, "%u error%s, %u warning%s; `butai explain %s` tells more\n", errors,
             errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s",
             diag_code_name(diags->list.items[0]->code));
-}
-
-#define ERASE_LINE "\r\033[K"
-
-static struct {
-    time_t latest;
-    bool is_shown;
-} progress;
-
-/* Once a second, and not at all for a check that takes less than one. */
-static void show_progress(const char *task, uint32_t done, uint32_t total) {
-    time_t now = time(NULL);
-    if (!progress.latest) progress.latest = now + 1;
-    if (now <= progress.latest) return;
-    progress.latest = now;
-    progress.is_shown = true;
-    fprintf(stderr, ERASE_LINE "%s: %.0f%%", task, 100.0 * done / total);
 }
 
 int command_check(int argc, char **argv) {
@@ -61,16 +40,11 @@ int command_check(int argc, char **argv) {
         return usage_error("`--checker` takes `automatic`, `enumerating` or `symbolic`");
     Game game;
     status = game_open(&game, &desc);
-    if (game.runtime) check_assets(&game.runtime->vm->program, &game.diags);
-    if (status == EXIT_OK) {
-        const Project *project = &game.project;
-        check_story(&(CheckDesc){game.runtime, &game.diags, project->state_cap, project->screen_cap,
-                                 project->keyframe_check, project->saturation_check, checker,
-                                 isatty(STDERR_FILENO) ? show_progress : NULL});
-        if (progress.is_shown) fputs(ERASE_LINE, stderr);
-        if (game.diags.error_count || (denies_warnings && game.diags.list.count))
-            status = EXIT_GAME_ERRORS;
-    }
+    if (status == EXIT_OK)
+        status = game_prove(&game, &(ProofOptions){.checker = checker});
+    else if (game.runtime)
+        check_assets(&game.runtime->vm->program, &game.diags);
+    if (status == EXIT_OK && denies_warnings && game.diags.list.count) status = EXIT_GAME_ERRORS;
     game_print_diagnostics(&game, as_json, true);
     if (!as_json) print_summary(&game.diags);
     game_close(&game);

@@ -204,8 +204,8 @@ static void give_up_on_part(Merges *m, uint32_t step, uint32_t part) {
     Buffer name = {0};
     screen_name_part(&m->prover->findings->desc->runtime->stage,
                      m->sets.renders.parts.items[part].address, &name);
-    leave_undecided(m->prover->findings, site_of(m, step)->span,
-                    "whether %s here depends on the way that led here", name.data);
+    leave_warning_undecided(m->prover->findings, site_of(m, step)->span,
+                            "whether %s here depends on the way that led here", name.data);
     buffer_free(&name);
     explain(m, step, part, &(IndexList){0});
 }
@@ -245,8 +245,8 @@ static void ask_about_failure(Merges *m, uint32_t step) {
     add_screen_writes(m, &query, query.condition);
     Verdict verdict = query_confirm(m->prover, &query);
     if (verdict == VERDICT_UNDECIDED)
-        leave_undecided(m->prover->findings, site_of(m, step)->span,
-                        "whether this step's render can fail");
+        leave_warning_undecided(m->prover->findings, site_of(m, step)->span,
+                                "whether this step's render can fail");
     if (verdict != VERDICT_IMPOSSIBLE) map_put(&m->settled, node->site, 1);
     query_free(&query);
 }

@@ -62,8 +62,8 @@ static void ask_about_trap(Prover *prover, Query *trapped) {
     Route routes[2];
     Verdict verdict = query_answer(prover, trapped, routes);
     if (verdict == VERDICT_UNDECIDED)
-        leave_undecided(prover->findings, site->span,
-                        "whether the loop around this can always end");
+        leave_warning_undecided(prover->findings, site->span,
+                                "whether the loop around this can always end");
     if (verdict != VERDICT_POSSIBLE) return;
     tell_route(desc, report_no_ending(desc, site), "the player gets there", routes);
     route_free(routes);

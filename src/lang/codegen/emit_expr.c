@@ -237,8 +237,12 @@ static void emit_wait(Emitter *e, Ir *ir, uint32_t target) {
                      ? ir_record_field(step, kind == SITE_SAY ? STEP_RENDER : CHOICE_RENDER)
                      : NULL;
     uint32_t site = program->sites.count;
-    LIST_PUSH(program->sites, (Site){kind, e->function, ir->span, render ? render->span : ir->span,
-                                     type_shape(codegen->types, &program->arena, ir->type)});
+    LIST_PUSH(program->sites,
+              (Site){.kind = kind,
+                     .function = e->function,
+                     .span = ir->span,
+                     .render_span = render ? render->span : ir->span,
+                     .answer = type_shape(codegen->types, &program->arena, ir->type)});
     if (render) name_renders(codegen, render, site);
     EMIT(e, ir->span, step ? OP_STEP : OP_DRAW, .rep = type_rep(ir->type), .a = target,
          .b = step ? emit_operand(e, step, false) : 0, .x = (int32_t)site);

@@ -71,7 +71,7 @@ static Ir *check_by_kind(Checker *c, const Expr *expr, Type *expected) {
 
 Ir *check_expr(Checker *c, const Expr *expr, Type *expected) {
     Ir *ir = check_by_kind(c, expr, expected);
-    if (expr->is_text_form && !c->def->is_std) ir = ir_unary(c, IR_LINE, expr->span, ir->type, ir);
+    if (expr->is_text_form) ir = ir_unary(c, IR_LINE, expr->span, ir->type, ir);
     c->diverges |= ir->type == c->types->never;
     if (UNLIKELY(c->types->overgrown || c->types->impossible)) {
         check_overgrowth(c->types, expr->span);

@@ -1,0 +1,34 @@
+#include "cli/prove.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#include "check/assets.h"
+
+#define ERASE_LINE "\r\033[K"
+
+static struct {
+    time_t latest;
+    bool is_shown;
+} progress;
+
+/* Once a second, and not at all for a check that takes less than one. */
+static void show_progress(const char *task, uint32_t done, uint32_t total) {
+    time_t now = time(NULL);
+    if (!progress.latest) progress.latest = now + 1;
+    if (now <= progress.latest) return;
+    progress.latest = now;
+    progress.is_shown = true;
+    fprintf(stderr, ERASE_LINE "%s: %.0f%%", task, 100.0 * done / total);
+}
+
+ExitStatus game_prove(Game *game, ProofOptions *options) {
+    const Project *project = &game->project;
+    check_assets(&game->runtime->vm->program, &game->diags);
+    options->may_hide_error = !check_story(
+        &(CheckDesc){game->runtime, &game->diags, project->state_cap, project->screen_cap,
+                     project->keyframe_check, project->saturation_check, options->checker,
+                     isatty(STDERR_FILENO) ? show_progress : NULL});
+    if (progress.is_shown) fputs(ERASE_LINE, stderr);
+    return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
+}
