@@ -14,6 +14,7 @@
     X(BEGIN_EFFECT, "ui::begin_effect", 1) \
     X(END_EFFECT, "ui::end_effect", 0) \
     X(AFTER, "ui::after", 2) \
+    X(SAVE_PICTURE, "ui::save_picture", 1) \
     X(CHARACTERS, "ui::typing::characters", 1) \
     X(JOIN, "ui::typing::join", 1) \
     X(GAME_LINE, "narrative::running::Narrative::line", 1) \
