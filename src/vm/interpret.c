@@ -476,11 +476,15 @@ op_TAIL_CALL:
     goto load_frame;
 op_NATIVE : {
     const Native *native = &vm->natives.items[pc->x];
-    NativeCall call = {vm, native->context, &A, VALUE_UNIT};
+    NativeCall call = {vm, native->context, &A, VALUE_UNIT, false};
     vm->fuel = fuel - 1;
     if (!native->function(&call)) goto failed;
     fuel = vm->fuel;
     if (UNLIKELY(fuel < 0)) goto exhausted;
+    if (UNLIKELY(call.pauses)) {
+        fiber->status = FIBER_PAUSED;
+        goto suspend;
+    }
     A = call.result;
     NEXT_AFTER_ALLOCATING();
 }

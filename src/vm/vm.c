@@ -178,7 +178,8 @@ void fiber_start_entry(Vm *vm, Fiber *fiber, const Entry *entry, Value arguments
 }
 
 void fiber_answer(Fiber *fiber, Value answer) {
-    assert(fiber->status == FIBER_STEP || fiber->status == FIBER_DRAW);
+    assert(fiber->status == FIBER_STEP || fiber->status == FIBER_DRAW ||
+           fiber->status == FIBER_PAUSED);
     Frame *frame = &LIST_LAST(fiber->frames);
     fiber->stack[frame->base + frame->pc++->a] = value_share(answer);
     fiber->status = FIBER_READY;

@@ -22,6 +22,7 @@ typedef struct {
     void *context; /* As registered. */
     const Value *args;
     Value result; /* Unit unless set. Call value_share on one that stays reachable elsewhere. */
+    bool pauses;  /* Set to make the fiber wait here, as FIBER_PAUSED, for fiber_answer. */
 } NativeCall;
 
 /* A builtin. Returns true, or the result of vm_fail. It must not run bytecode. */
@@ -41,6 +42,7 @@ typedef enum {
     FIBER_STEP,   /* Waiting at site `operand`; `value` is the step. */
     FIBER_DRAW,   /* Waiting at site `operand`. */
     FIBER_ITEM,   /* Needs constant `operand`; run it again once that is evaluated. */
+    FIBER_PAUSED, /* A builtin has asked its host for something. */
 } FiberStatus;
 
 typedef struct {
