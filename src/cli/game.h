@@ -1,9 +1,8 @@
 /* Opening and compiling the game that a command names, and reporting on it. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/start.h"
 #include "lang/compile.h"
-#include "story/story.h"
 
 /* It holds pointers into itself, so it must stay where it is. */
 typedef struct {
@@ -38,20 +37,6 @@ void game_close(Game *game);
 void game_print_diagnostics(Game *game, bool as_json, bool with_warnings);
 /* Prints the Vm's fault to stderr, and returns EXIT_GAME_ERRORS. */
 ExitStatus game_print_fault(Game *game);
-
-/* The options that say where a story starts. */
-typedef struct {
-    const char *entry;
-    NameList arguments;
-} StartDesc;
-
-#define START_OPTIONS(desc)                                                                        \
-    {"--entry", "NAME", "The entry scene (default: Main, or the only one)",                        \
-     .text = &(desc).entry},                                                                       \
-    {                                                                                              \
-        "--arg", "VALUE", "The entry's next argument (default: its type's first value)",           \
-            .list = &(desc).arguments                                                              \
-    }
 
 /* Fills in the entry and its arguments, or reports why it cannot. */
 ExitStatus game_choose_start(Game *game, const StartDesc *start, StoryDesc *story);

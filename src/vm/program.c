@@ -87,6 +87,7 @@ void program_destroy(Program *program) {
     LIST_FREE(program->functions);
     LIST_FREE(program->constants);
     LIST_FREE(program->sites);
+    LIST_FREE(program->locals);
     LIST_FREE(program->globals);
     LIST_FREE(program->entries);
     LIST_FREE(program->assets);

@@ -43,7 +43,19 @@ typedef struct {
     Span span;
     Span render_span;
     const Shape *answer; /* What a choice or a draw gives back. */
+    uint32_t start;      /* The instruction at which its step's value begins to be computed. */
+    /* Of a draw that reads a Meta field: the constant that holds its handle, plus one. */
+    uint32_t meta;
+    bool passes; /* A line that only stages: the story runs on through it. */
 } Site;
+
+/* A variable of a scene. It owns its register from `start` until a later one takes that over. */
+typedef struct {
+    const char *name;
+    uint32_t function, start, reg;
+    const Shape *shape; /* Of the target, if it is held by reference. */
+    bool is_reference;
+} SceneLocal;
 
 typedef struct {
     const char *name;
@@ -81,6 +93,7 @@ typedef struct {
     LIST(Function *) functions;
     ValueList constants;
     LIST(Site) sites;
+    LIST(SceneLocal) locals;
     LIST(Global) globals;
     LIST(Entry) entries;
     LIST(Asset) assets;
