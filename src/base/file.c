@@ -2,7 +2,9 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -118,4 +120,59 @@ const char *path_normalize(Arena *arena, Str path) {
     }
     out[size] = '\0';
     return out;
+}
+
+static bool write_and_sync(int file, Str contents) {
+    while (contents.size) {
+        ssize_t written = write(file, contents.data, contents.size);
+        if (written < 0 && errno == EINTR) continue;
+        if (written <= 0) return false;
+        contents = (Str){contents.data + written, contents.size - (size_t)written};
+    }
+    return fsync(file) == 0;
+}
+
+/* Returns zero, or an errno. */
+static int replace_through(const char *draft, const char *path, Str contents) {
+    unlink(draft);
+    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0) return errno;
+    errno = EIO;
+    int error = write_and_sync(file, contents) ? 0 : errno;
+    if (close(file) != 0 && !error) error = errno;
+    if (!error && rename(draft, path) != 0) error = errno;
+    if (error) unlink(draft);
+    return error;
+}
+
+const char *file_replace(const char *path, Str contents) {
+    Arena arena = {0};
+    const char *real = file_real_path(&arena, path);
+    if (real && file_kind(real) != FILE_REGULAR) {
+        arena_destroy(&arena);
+        return "not a regular file";
+    }
+    if (real) path = real;
+    const char *parent = path_parent(&arena, path);
+    int folder = open(*parent ? parent : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int error = folder < 0 ? errno : 0;
+    if (!error) {
+        /* Each file has one draft, so a crash leaves at most one behind, and writers take turns. */
+        flock(folder, LOCK_EX);
+        const char *draft = str_format(&arena, ".%s.new", path_name(path));
+        error = replace_through(path_join(&arena, parent, draft), path, contents);
+        /* Some file systems cannot sync a folder. */
+        if (!error && fsync(folder) != 0 && errno != EINVAL) error = errno;
+        close(folder);
+    }
+    arena_destroy(&arena);
+    return error ? strerror(error) : NULL;
+}
+
+const char *file_rename(const char *path, const char *new_path) {
+    return rename(path, new_path) == 0 ? NULL : strerror(errno);
+}
+
+const char *file_delete(const char *path) {
+    return unlink(path) == 0 || errno == ENOENT ? NULL : strerror(errno);
 }

@@ -14,6 +14,12 @@ FileKind file_kind(const char *path);
 /* Replaces the buffer's contents. Refuses pipes, devices and files over `limit` bytes. */
 const char *file_read(const char *path, size_t limit, Buffer *contents);
 const char *file_write(const char *path, Str contents);
+/* Atomic and synced: whenever the process or the power fails, the file is all old or all new. Any
+ * thread may call it. */
+const char *file_replace(const char *path, Str contents);
+const char *file_rename(const char *path, const char *new_path);
+/* A file that is not there is a success. */
+const char *file_delete(const char *path);
 /* Creates missing parents too. An existing directory is a success. */
 const char *file_make_directory(const char *path);
 /* The names in a directory, sorted; none if it cannot be read. */

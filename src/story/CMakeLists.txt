@@ -1,1 +1,1 @@
-butai_layer(story USES stage)
+butai_layer(story USES stage PACKAGES libsodium)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/fields.h"
 #include "base/map.h"
 
 Route route_copy(const Route *route) {
@@ -35,33 +36,25 @@ void route_format(const Program *program, const Route *route, Buffer *out) {
                   route->expected_digest ? route->expected_digest : route_digest(route));
 }
 
-/* Takes what comes before `separator`, and the separator. */
-static Str take_field(Str *text, char separator) {
-    const char *end = memchr(text->data, separator, text->size);
-    Str field = {text->data, end ? (size_t)(end - text->data) : text->size};
-    *text = (Str){field.data + field.size + (end != NULL), text->size - field.size - (end != NULL)};
-    return field;
-}
-
 static bool take_number(Str *text, char separator, uint64_t most, uint64_t *number) {
-    return str_to_unsigned(take_field(text, separator), number) && *number <= most;
+    return str_to_unsigned(str_take_field(text, separator), number) && *number <= most;
 }
 
 const char *route_parse(const Program *program, Str text, Route *route) {
     static const char malformed[] = "it is damaged, or not a route";
     *route = (Route){.site = ROUTE_OPEN};
-    if (!str_is(take_field(&text, '/'), "r1")) return malformed;
-    Str name = take_field(&text, '/');
+    if (!str_is(str_take_field(&text, '/'), "r1")) return malformed;
+    Str name = str_take_field(&text, '/');
     LIST_EACH (entry, program->entries) {
         if (str_is(name, program->functions.items[entry->function]->name)) route->entry = entry;
     }
     if (!take_number(&text, '/', UINT64_MAX, &route->arguments)) return malformed;
     uint64_t number;
-    for (Str answers = take_field(&text, '/'); answers.size;) {
+    for (Str answers = str_take_field(&text, '/'); answers.size;) {
         if (!take_number(&answers, '.', UINT64_MAX, &number)) return malformed;
         LIST_PUSH(route->decisions, (Decision){ANY_SITE, number});
     }
-    Str step = take_field(&text, '/');
+    Str step = str_take_field(&text, '/');
     if (!str_is(step, "end")) {
         if (!take_number(&step, '-', ROUTE_OPEN - 1, &number)) return malformed;
         route->site = (uint32_t)number;

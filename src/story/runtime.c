@@ -1,22 +1,118 @@
 #include "story/runtime.h"
 
+#include "base/file.h"
+#include "base/unicode.h"
+#include "story/catalog.h"
+#include "story/ids.h"
+#include "story/system_builtins.h"
+#include "story/typed_name.h"
+
+void runtime_set_project(Runtime *runtime, const char *name, const char *folder) {
+    Program *program = &runtime->vm->program;
+    program_attach(program, "name", str_from(name ? name : ""));
+    runtime->ids_path = path_join(&program->arena, folder, IDS_FILE_NAME);
+}
+
+Catalog *runtime_catalog(Runtime *runtime) {
+    if (!runtime->catalog) runtime->catalog = catalog_create(runtime->vm);
+    return runtime->catalog;
+}
+
+Catalog *runtime_identify(Runtime *runtime) {
+    if (!runtime_catalog(runtime)->is_identified) ids_assign(runtime);
+    return runtime->catalog;
+}
+
+const Value *runtime_find_stored(const Runtime *runtime, Str name) {
+    uint64_t at = map_get(&runtime->stored_at, hash_bytes(name));
+    return at ? &runtime->stored.items[at - 1] : NULL;
+}
+
+void runtime_store(Runtime *runtime, Str name, Value value) {
+    uint64_t at = map_get(&runtime->stored_at, hash_bytes(name));
+    if (at && runtime->stored.items[at - 1] == value) return;
+    runtime->revision++;
+    if (at) {
+        runtime->stored.items[at - 1] = value_share(value);
+        return;
+    }
+    LIST_PUSH(runtime->stored, value_share(value));
+    map_put(&runtime->stored_at, hash_bytes(name), runtime->stored.count);
+}
+
 /* A handle is a record of its static's path and its default. */
-static uint64_t handle_key(Value handle) {
-    return hash_bytes(value_str(value_field(handle, 0)));
+static Str handle_name(Value handle) {
+    return value_str(value_field(handle, 0));
 }
 
 Value runtime_get(const Runtime *runtime, Value handle) {
-    uint64_t at = map_get(&runtime->stored_at, handle_key(handle));
-    return value_share(at ? runtime->stored.items[at - 1] : value_field(handle, 1));
+    const Value *stored = runtime_find_stored(runtime, handle_name(handle));
+    return value_share(stored ? *stored : value_field(handle, 1));
 }
 
 void runtime_set(Runtime *runtime, Value handle, Value value) {
-    if (!map_get(&runtime->stored_at, handle_key(handle))) {
-        LIST_PUSH(runtime->stored, value);
-        map_put(&runtime->stored_at, handle_key(handle), runtime->stored.count);
+    runtime_store(runtime, handle_name(handle), value);
+}
+
+Value runtime_get_written(const Runtime *runtime, Value handle) {
+    const ValueList *writes = &runtime->pending_writes;
+    for (uint32_t i = 0; i + 1 < writes->count; i += 2) {
+        if (writes->items[i] == handle) return value_share(writes->items[i + 1]);
     }
-    runtime->stored.items[map_get(&runtime->stored_at, handle_key(handle)) - 1] =
-        value_share(value);
+    return runtime_get(runtime, handle);
+}
+
+static GivenName *find_name(const Runtime *runtime, Str key) {
+    LIST_EACH (name, runtime->typed_names) {
+        if (str_is(key, name->key)) return name;
+    }
+    return NULL;
+}
+
+Str runtime_typed_name(const Runtime *runtime, Str key) {
+    const GivenName *name = find_name(runtime, key);
+    return str_from(name ? name->text : "");
+}
+
+static char *copy_to_heap(Str text) {
+    return memcpy(memory_alloc(text.size + 1), text.data, text.size);
+}
+
+/* C0, DEL and C1. The text is valid UTF-8. */
+static bool is_control(const char *character) {
+    const uint8_t *bytes = (const uint8_t *)character;
+    return bytes[0] < ' ' || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] < 0xA0);
+}
+
+void runtime_set_typed_name(Runtime *runtime, Str key, Str text) {
+    Buffer valid = {0}, clean = {0};
+    unicode_decode(text, NULL, &valid);
+    for (size_t at = 0, end, count = 0; at < valid.size && count < TYPED_NAME_LIMIT; at = end) {
+        for (end = at + 1; (valid.data[end] & 0xC0) == 0x80;) end++;
+        if (is_control(valid.data + at) || (valid.data[at] == ' ' && !count)) continue;
+        buffer_add(&clean, (Str){valid.data + at, end - at});
+        count++;
+    }
+    while (str_ends_with(buffer_str(&clean), " ")) buffer_truncate(&clean, clean.size - 1);
+    GivenName *name = find_name(runtime, key);
+    if (!name) {
+        LIST_PUSH(runtime->typed_names, (GivenName){copy_to_heap(key), NULL});
+        name = &LIST_LAST(runtime->typed_names);
+    }
+    memory_free(name->text);
+    name->text = copy_to_heap(buffer_str(&clean));
+    runtime->revision++;
+    buffer_free(&valid);
+    buffer_free(&clean);
+}
+
+void runtime_forget_typed_names(Runtime *runtime) {
+    LIST_EACH (name, runtime->typed_names) {
+        memory_free(name->key);
+        memory_free(name->text);
+    }
+    runtime->revision += runtime->typed_names.count;
+    LIST_FREE(runtime->typed_names);
 }
 
 void runtime_commit_writes(Runtime *runtime) {
@@ -93,6 +189,8 @@ Runtime *runtime_create(void) {
     runtime->vm = vm_create();
     stage_init(&runtime->stage, runtime->vm);
     vm_register(runtime->vm, natives, COUNT_OF(natives), runtime);
+    system_builtins_declare(runtime->vm);
+    typed_name_register_builtins(runtime->vm);
     vm_add_root(runtime->vm, (Root){.owner = runtime, .list = &runtime->pending_writes});
     vm_add_root(runtime->vm, (Root){.owner = runtime, .list = &runtime->stored});
     return runtime;
@@ -100,6 +198,8 @@ Runtime *runtime_create(void) {
 
 void runtime_destroy(Runtime *runtime) {
     if (!runtime) return;
+    catalog_destroy(runtime->catalog);
+    runtime_forget_typed_names(runtime);
     stage_destroy(&runtime->stage);
     vm_destroy(runtime->vm);
     LIST_FREE(runtime->pending_writes);

@@ -1,6 +1,7 @@
 #include "vm/snapshot.h"
 
 #include "base/map.h"
+#include "base/wire.h"
 #include "vm/flow.h"
 
 /* A value is a varint: an integer's zigzag form doubled, or an odd code that says what follows. */
@@ -14,20 +15,13 @@ typedef struct {
     Map cells; /* To their numbers, from 1. The story variables' cell is 0. */
 } Writer;
 
-static void write_number(Buffer *out, uint64_t number) {
-    if (UNLIKELY(out->size + 11 > out->capacity)) buffer_reserve(out, 10);
-    for (; number >= 0x80; number >>= 7) out->data[out->size++] = (char)(number | 0x80);
-    out->data[out->size++] = (char)number;
-    out->data[out->size] = '\0';
-}
-
 static void write_code(Buffer *out, uint32_t code) {
-    write_number(out, code * 2 + 1);
+    wire_add_number(out, code * 2 + 1);
 }
 
 static bool write_value(Writer *w, Value value, int depth) {
     if (value_is_int(value)) {
-        write_number(w->out, (value < 0 ? ~(uint64_t)value : (uint64_t)value) << 1);
+        wire_add_number(w->out, (value < 0 ? ~(uint64_t)value : (uint64_t)value) << 1);
         return true;
     }
     if (value == w->vm->unset) {
@@ -39,16 +33,16 @@ static bool write_value(Writer *w, Value value, int depth) {
         uint64_t seen = map_get(&w->cells, (uint64_t)value);
         if (seen || value == w->vm->globals) {
             write_code(w->out, CODE_SEEN_CELL);
-            write_number(w->out, seen);
+            wire_add_number(w->out, seen);
             return true;
         }
         map_put(&w->cells, (uint64_t)value, w->cells.count + 1);
     }
     if (depth > DEPTH_LIMIT || w->out->size > SIZE_LIMIT) return false;
     write_code(w->out, object->kind);
-    write_number(w->out, object->tag);
-    write_number(w->out, w->lines == SNAPSHOT_WITH_LINES ? object->line : 0);
-    write_number(w->out, object->count);
+    wire_add_number(w->out, object->tag);
+    wire_add_number(w->out, w->lines == SNAPSHOT_WITH_LINES ? object->line : 0);
+    wire_add_number(w->out, object->count);
     if (!object_holds_values(object)) {
         buffer_add(w->out, (Str){(const char *)object->items, object->count});
         return true;
@@ -76,10 +70,10 @@ static bool frame_keeps(Program *program, const Frame *frame, bool is_top, uint3
 bool snapshot_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, Buffer *out) {
     Writer writer = {vm, lines, out, {0}};
     bool stored = true;
-    write_number(out, fiber->frames.count);
+    wire_add_number(out, fiber->frames.count);
     LIST_EACH (frame, fiber->frames) {
-        write_number(out, frame->function->index);
-        write_number(out, (uint64_t)(frame->pc - frame->function->code));
+        wire_add_number(out, frame->function->index);
+        wire_add_number(out, (uint64_t)(frame->pc - frame->function->code));
         for (uint32_t reg = 0; stored && reg < frame->function->register_count; reg++) {
             if (!frame_keeps(&vm->program, frame, frame == &LIST_LAST(fiber->frames), reg))
                 continue;
@@ -92,31 +86,15 @@ bool snapshot_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, Buffer *out
 
 typedef struct {
     Vm *vm;
-    Str rest;
-    bool failed;
+    Wire wire;
     ValueList cells;
 } Reader;
 
 static Value reject(Reader *r) {
-    r->failed = true;
-    return 0;
+    return (Value)wire_fail(&r->wire);
 }
 
-static uint64_t read_number(Reader *r, uint64_t most) {
-    uint64_t number = 0;
-    for (int shift = 0; r->rest.size && shift < 64 && !r->failed; shift += 7) {
-        uint8_t byte = (uint8_t)*r->rest.data++;
-        r->rest.size--;
-        number |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte >= 0x80) continue;
-        if (number <= most) return number;
-        break;
-    }
-    return (uint64_t)reject(r);
-}
-
-/* The interpreter relies on these without checking. */
-static bool is_well_formed(const Object *object) {
+bool object_is_well_formed(const Object *object) {
     switch (object->kind) {
     case OBJECT_INTEGER:
     case OBJECT_DECIMAL:
@@ -129,44 +107,44 @@ static bool is_well_formed(const Object *object) {
 }
 
 static Value read_value(Reader *r, int depth) {
-    uint64_t head = read_number(r, UINT64_MAX);
+    uint64_t head = wire_number(&r->wire, UINT64_MAX);
     if (head % 2 == 0) return (Value)(head & 2 ? ~(head >> 1) : head >> 1);
     uint64_t code = head / 2;
     if (code == CODE_UNSET) return r->vm->unset;
     if (code == CODE_SEEN_CELL) {
-        uint64_t number = read_number(r, r->cells.count);
+        uint64_t number = wire_number(&r->wire, r->cells.count);
         return number ? r->cells.items[number - 1] : r->vm->globals;
     }
-    uint16_t tag = (uint16_t)read_number(r, UINT16_MAX);
-    uint32_t line = (uint32_t)read_number(r, UINT32_MAX);
-    uint32_t count = (uint32_t)read_number(r, LIST_LENGTH_LIMIT);
-    if (r->failed || code > OBJECT_PATH || count > r->rest.size || depth > DEPTH_LIMIT)
+    uint16_t tag = (uint16_t)wire_number(&r->wire, UINT16_MAX);
+    uint32_t line = (uint32_t)wire_number(&r->wire, UINT32_MAX);
+    uint32_t count = (uint32_t)wire_number(&r->wire, LIST_LENGTH_LIMIT);
+    if (r->wire.failed || code > OBJECT_PATH || count > r->wire.rest.size || depth > DEPTH_LIMIT)
         return reject(r);
     Object *object;
     if (code < OBJECT_RECORD) {
-        object =
-            value_object(heap_bytes(&r->vm->heap, (ObjectKind)code, (Str){r->rest.data, count}));
-        r->rest = (Str){r->rest.data + count, r->rest.size - count};
+        object = value_object(
+            heap_bytes(&r->vm->heap, (ObjectKind)code, (Str){r->wire.rest.data, count}));
+        r->wire.rest = (Str){r->wire.rest.data + count, r->wire.rest.size - count};
     } else {
         object = heap_alloc(&r->vm->heap, (ObjectKind)code, count);
         if (code == OBJECT_CELL) LIST_PUSH(r->cells, value_from_object(object));
-        while (object->count < count && !r->failed) {
+        while (object->count < count && !r->wire.failed) {
             Value item = read_value(r, depth + 1);
             object->items[object->count++] = item;
         }
     }
     object->tag = tag;
     object->line = line;
-    return is_well_formed(object) ? value_from_object(object) : reject(r);
+    return object_is_well_formed(object) ? value_from_object(object) : reject(r);
 }
 
 static bool finish_reading(Reader *r) {
     LIST_FREE(r->cells);
-    return !r->failed && r->rest.size == 0;
+    return !r->wire.failed && r->wire.rest.size == 0;
 }
 
 bool restore_value(Vm *vm, Str bytes, Value *value) {
-    Reader reader = {.vm = vm, .rest = bytes};
+    Reader reader = {.vm = vm, .wire.rest = bytes};
     Value read = read_value(&reader, 0);
     if (!finish_reading(&reader)) return false;
     *value = read;
@@ -175,19 +153,19 @@ bool restore_value(Vm *vm, Str bytes, Value *value) {
 
 static void read_frame(Reader *r, Fiber *fiber, bool is_top) {
     Program *program = &r->vm->program;
-    uint64_t index = read_number(r, UINT32_MAX);
+    uint64_t index = wire_number(&r->wire, UINT32_MAX);
     if (index >= program->functions.count) {
         reject(r);
         return;
     }
     Frame frame = {.function = program->functions.items[index]};
-    frame.pc = frame.function->code + read_number(r, frame.function->code_size - 1);
+    frame.pc = frame.function->code + wire_number(&r->wire, frame.function->code_size - 1);
     if (fiber->frames.count)
         frame.base = LIST_LAST(fiber->frames).base + LIST_LAST(fiber->frames).pc->a;
     Opcode op = frame.pc->op;
     if (is_top ? op != OP_STEP && op != OP_DRAW : op != OP_CALL && op != OP_CALL_VALUE) reject(r);
     if (frame.base > LIST_LENGTH_LIMIT) reject(r);
-    if (r->failed) return;
+    if (r->wire.failed) return;
     fiber_reserve(fiber, (size_t)frame.base + frame.function->register_count);
     for (uint32_t reg = 0; reg < frame.function->register_count; reg++) {
         fiber->stack[frame.base + reg] =
@@ -197,10 +175,10 @@ static void read_frame(Reader *r, Fiber *fiber, bool is_top) {
 }
 
 bool restore_fiber(Vm *vm, Str bytes, Fiber *fiber) {
-    Reader reader = {.vm = vm, .rest = bytes};
-    uint64_t depth = read_number(&reader, fiber->depth_limit);
+    Reader reader = {.vm = vm, .wire.rest = bytes};
+    uint64_t depth = wire_number(&reader.wire, fiber->depth_limit);
     fiber->frames.count = 0;
-    for (uint64_t i = 0; i < depth && !reader.failed; i++)
+    for (uint64_t i = 0; i < depth && !reader.wire.failed; i++)
         read_frame(&reader, fiber, i + 1 == depth);
     if (!finish_reading(&reader) || !depth) {
         fiber->frames.count = 0;

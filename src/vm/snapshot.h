@@ -12,6 +12,9 @@ bool snapshot_value(Vm *vm, Value value, SnapshotLines lines, Buffer *out);
 /* The fiber waits at a step or a draw. Story variables are not included. */
 bool snapshot_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, Buffer *out);
 
+/* Whether an object that was read from outside is safe to give the interpreter. */
+bool object_is_well_formed(const Object *object);
+
 /* These fail on bytes that the functions above could not have written. */
 bool restore_value(Vm *vm, Str bytes, Value *value);
 bool restore_fiber(Vm *vm, Str bytes, Fiber *fiber);
