@@ -39,7 +39,7 @@ RENDERS = ["z::<1, 0>", "z::<1, 1>", "z::<2, 1>", "z::<2, 2>", "fresh", "fresh",
 class Writer:
     def __init__(self, seed):
         self.rng = random.Random(seed)
-        self.lines, self.names = [], 0
+        self.lines, self.names, self.longest = [], 0, 7
         # With few renders, a story is more often consistent, which is as much worth testing.
         self.render_rate = self.rng.choice([0.2, 0.8])
 
@@ -126,13 +126,14 @@ class Writer:
                       f"while {self.choice(scope)} == Pick::P0 {{", inner, depth)
 
     def block(self, scope, depth):
-        for _ in range(self.rng.randint(4, 7) if depth == 0 else self.rng.randint(0, 2)):
+        least, most = (self.longest - 3, self.longest) if depth == 0 else (0, 2)
+        for _ in range(self.rng.randint(least, most)):
             self.statement(scope, depth)
 
-    def scene(self, head, numbers, flags, scenes, first=""):
+    def scene(self, head, numbers, flags, scenes, first="", jumps=(), last="B"):
         scope = {"numbers": numbers, "flags": flags, "mutable": [], "scenes": scenes,
-                 "exits": ["return A"]}
-        self.nest(f"#[scene] pushdown fn {head} -> bool {{ {first}", scope, -1, "B }")
+                 "exits": ["return A", *jumps]}
+        self.nest(f"#[scene] pushdown fn {head} -> bool {{ {first}", scope, -1, last + " }")
 
 
 def random_story(seed):
@@ -142,4 +143,28 @@ def random_story(seed):
                  "(left - 1).saturate()))"] * 2, first="s!();")
     writer.lines.append("#[entry]")
     writer.scene("Main(flag: bool, size: Int<0, 1>)", ["size"], ["flag"], ["Aside()", "Deep(2)"])
+    return PRELUDE + "\n".join(writer.lines) + "\n"
+
+
+def jumping_story(seed):
+    """Short scenes that lead to one another in any pattern, with a module of work variables."""
+    writer = Writer(seed)
+    rng = writer.rng
+    count = rng.randint(2, 6)
+    writer.lines.append("""mod cave {
+#[work] static mut LIT: bool = false;
+#[scene] pub pushdown fn Enter() -> bool { s!(); LIT = super::A; Nook(); goto(Leave()) }
+#[scene] pub pushdown fn Nook() -> bool { if LIT { s!(); } LIT = true; false }
+#[scene] pushdown fn Leave() -> bool { if !LIT { s!(); } LIT }
+}""")
+    jumps = [f"goto(Room{i}({argument}))" for i in range(count) for argument in ("A", "true")]
+    writer.longest = 3
+    for i in range(count):
+        ways = [rng.choice([*jumps, "B", "goto(cave::Enter())"]) for _ in range(2)]
+        scope = {"numbers": [], "flags": ["met"]}
+        test = rng.choice([writer.condition(scope), f"{writer.choice(scope)} == Pick::P0"])
+        writer.scene(f"Room{i}(met: bool)", [], ["met"], ["cave::Enter()", "cave::Nook()"], "s!();",
+                     jumps, f"if {test} {{ {ways[0]} }} else {{ {ways[1]} }}")
+    writer.lines.append("#[entry]")
+    writer.scene("Main()", [], [], ["Room1(B)"], jumps=jumps, last="goto(Room0(A))")
     return PRELUDE + "\n".join(writer.lines) + "\n"

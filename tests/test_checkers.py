@@ -4,7 +4,7 @@ import random
 
 import pytest
 from harness import ROOT, butai, diagnostics, json_lines, write_files
-from random_story import random_story
+from random_story import jumping_story, random_story
 from test_games import marked_diagnostics
 
 # Each checker names its own step for a trap, and takes its own way as the mended one after a merge.
@@ -28,12 +28,13 @@ def replay(game, report):
         assert json_lines(plays[0])[-1]["line"] == report["line"]
 
 
-@pytest.mark.parametrize("batch", range(4))
-def test_the_checkers_agree_on_random_stories(tmp_path, batch):
+@pytest.mark.parametrize("write, batch", [*[(random_story, n) for n in range(4)],
+                                          *[(jumping_story, n) for n in range(2)]])
+def test_the_checkers_agree_on_random_stories(tmp_path, write, batch):
     seeds = range(batch * 25, batch * 25 + 25)
     undecided, replayed = [], 0
     for seed in seeds:
-        game = write_files(tmp_path, {f"{seed}.kix": random_story(seed)}) / f"{seed}.kix"
+        game = write_files(tmp_path, {f"{seed}.kix": write(seed)}) / f"{seed}.kix"
         plain, symbolic = (diagnostics(game, "--checker", c) for c in ("enumerating", "symbolic"))
         if any(d["code"] == "W5006" for d in plain + symbolic):
             undecided.append(seed)

@@ -61,7 +61,8 @@ static void require_keyframe(Findings *findings, const Site *site, uint32_t rend
 static void check_visited_keyframes(const StateGraph *graph) {
     LIST_EACH (edge, graph->edges) {
         const Site *site = state_site(graph, edge->to);
-        if (site->kind == SITE_CHOICE || (graph->states.items[edge->from].site == NO_SITE))
+        if (site->kind == SITE_CHOICE ||
+            (graph->states.items[edge->from].site == NO_SITE && !site->passes))
             require_keyframe(graph->findings, site, graph->states.items[edge->to].render);
     }
 }

@@ -67,7 +67,8 @@ static bool walk_without_steps(Graph *graph, const Function *function, uint32_t 
             if (!graph->nodes[callee].may_skip_steps) continue;
         }
         returns |= in.op == OP_RETURN || in.op == OP_TAIL_CALL;
-        if (in.op != OP_STEP && instruction_continues(in)) visit(graph, pc + 1, first, last);
+        bool waits = in.op == OP_STEP && !graph->program->sites.items[in.x].passes;
+        if (!waits && instruction_continues(in)) visit(graph, pc + 1, first, last);
         if (instruction_jumps(in)) visit(graph, pc + in.x, first, last);
     }
     return returns;

@@ -50,6 +50,7 @@ static void report_unused_generic_scenes(const Codegen *codegen, Names *names) {
 
 static void compile_items(Codegen *codegen, Names *names, bool includes_std) {
     declare_globals(codegen, names);
+    compile_work_resets(codegen);
     LIST_EACH (each, names->defs) {
         Def *def = *each;
         if (!has_body(def) || (def->is_std && !includes_std)) continue;

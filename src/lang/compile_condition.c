@@ -2,9 +2,7 @@
 #include "lang/compile_condition.h"
 
 bool span_has_line(Sources *sources, Span span, SourceLine line) {
-    Location first = sources_locate(sources, span);
-    return first.line <= line.number && str_is(line.file, first.file) &&
-           line.number <= sources_locate(sources, (Span){span.end - 1, span.end}).line;
+    return sources_touch_line(sources, span, line.file, line.number);
 }
 
 /* The innermost scene that has the line, or NULL. */

@@ -14,5 +14,10 @@ static inline bool instruction_jumps(Instruction in) {
     return OPCODE_INFO[in.op].x == X_JUMP || OPCODE_INFO[in.op].x == X_BACK;
 }
 
+/* The scenes that share `#[work]` variables are a group. */
+static inline bool is_scene_of_group(const Function *function, int32_t group) {
+    return function->code->op == OP_ENTER && function->code->x == group;
+}
+
 /* Whether, on reaching `pc`, the register's value may still be read. */
 bool register_is_live(Program *program, const Function *function, uint32_t pc, uint32_t reg);

@@ -6,6 +6,7 @@
 #endif
 
 #include "vm/builtins.h"
+#include "vm/flow.h"
 
 /* Allocation counts against the budget at this many bytes to the step. */
 enum { BYTES_PER_STEP = 64 * sizeof(Value) };
@@ -110,6 +111,13 @@ static Value with_line(Heap *heap, Value text, uint32_t line) {
     }
     value_object(text)->line = line;
     return text;
+}
+
+static bool is_nested(const Fiber *fiber, const Frame *top, int32_t group) {
+    for (const Frame *frame = fiber->frames.items; frame < top; frame++) {
+        if (is_scene_of_group(frame->function, group)) return true;
+    }
+    return false;
 }
 
 static void locate_fault(Fault *fault, const Fiber *fiber) {
@@ -503,6 +511,9 @@ op_RETURN:
 
 op_ENTER:
     if (vm->entered) vm->entered[frame->function->index] = 1;
+    NEXT();
+op_NESTED:
+    A = value_from_int(is_nested(fiber, frame, pc->x));
     NEXT();
 op_STEP:
     fiber->value = B;

@@ -109,7 +109,8 @@ typedef enum {
     X(NATIVE,      CALL, NONE, NUMBER, NATIVE) \
     X(TAIL_CALL,   MANY, NONE, NUMBER, FUNCTION) /* x takes over this frame */ \
     X(RETURN,      REP,  NONE, NONE,   NONE) \
-    X(ENTER,       NONE, NONE, NONE,   NONE)     /* a scene begins; see `Vm.entered` */ \
+    X(ENTER,       NONE, NONE, NONE,   NUMBER)   /* a scene of group x begins; see `Vm.entered` */ \
+    X(NESTED,      OUT,  NONE, NONE,   NUMBER)   /* a = whether a caller is a scene of group x */ \
     X(STEP,        OUT,  DATA, NONE,   SITE)     /* suspend showing b; a = the answer */ \
     X(DRAW,        OUT,  NONE, NONE,   SITE)     /* suspend; a = a random value */ \
     X(TRAP,        NONE, NONE, NONE,   NONE)     /* code that had errors, or cannot be reached */

@@ -66,7 +66,7 @@ static const Term *call_story(Builder *b, Activation *a, const Function *functio
         .caller = a, .function = function, .depth = a->depth + 1, .held_locals = held};
     uint32_t repeats = 0;
     for (const Activation *outer = a; outer; outer = outer->caller)
-        repeats += outer->function == function;
+        repeats += outer->called == function;
     if (callee.depth >= MIN(CALL_DEPTH_LIMIT, b->terms->vm->depth_limit) ||
         repeats >= b->recursion_limit) {
         end_flow(b, a, NODE_CUT);

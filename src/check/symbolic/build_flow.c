@@ -73,8 +73,12 @@ void send(Builder *b, Activation *a, Flow flow, uint32_t pc) {
     LIST_ADD(&b->scratch, *flows, flow);
 }
 
+static uint32_t merged_registers(const Activation *a, uint32_t pc) {
+    return pc == NO_NODE ? 1 : a->function->register_count;
+}
+
 static bool is_merged(const Builder *b, const Activation *a, uint32_t pc, uint32_t reg) {
-    return pc == NO_NODE ? reg == 0 : is_live(b, a, pc, reg);
+    return pc == NO_NODE || is_live(b, a, pc, reg);
 }
 
 /* Two sides of the latest branch that did nothing but pick values become those values. */
@@ -92,7 +96,7 @@ static bool merge_diamond(Builder *b, Activation *a, FlowList flows, uint32_t pc
     const Term **then = flows.items[!first->truth].registers;
     const Term **otherwise = flows.items[first->truth].registers;
     for (int is_final = 0; is_final < 2; is_final++) {
-        for (uint32_t reg = 0; reg < a->function->register_count; reg++) {
+        for (uint32_t reg = 0; reg < merged_registers(a, pc); reg++) {
             if (!is_merged(b, a, pc, reg) || then[reg] == otherwise[reg]) continue;
             if ((then[reg]->mentions | otherwise[reg]->mentions) & MENTIONS_ADDRESS) return false;
             if (is_final)
@@ -116,7 +120,7 @@ Flow merge(Builder *b, Activation *a, FlowList flows, uint32_t pc) {
     if (merge_diamond(b, a, flows, pc)) return flows.items[0];
     const Term **merged = flows.items[0].registers;
     uint32_t *open = ARENA_ARRAY(&b->scratch, uint32_t, flows.count);
-    for (uint32_t reg = 0; reg < a->function->register_count; reg++) {
+    for (uint32_t reg = 0; reg < merged_registers(a, pc); reg++) {
         bool differs = false;
         LIST_EACH (flow, flows) differs |= flow->registers[reg] != merged[reg];
         if (!differs || !is_merged(b, a, pc, reg)) continue;
@@ -215,6 +219,8 @@ static void translate(Builder *b, Activation *a, Instruction in) {
         leaving.registers[0] = leaving.registers[in.a];
         LIST_ADD(&b->scratch, a->returns, leaving);
         a->flow.node = NO_NODE;
+    } else if (in.op == OP_TAIL_CALL) {
+        translate_tail_call(b, a, in);
     } else if (OPCODE_INFO[in.op].a == USE_CALL) {
         translate_call(b, a, in);
     } else if (in.op == OP_STEP || in.op == OP_DRAW) {
@@ -224,8 +230,13 @@ static void translate(Builder *b, Activation *a, Instruction in) {
     }
 }
 
-const Term *inline_call(Builder *b, Activation *callee, uint32_t *node) {
-    Activation *a = callee;
+const Term *join_returns(Builder *b, Activation *a, FlowList returns, uint32_t *node) {
+    Flow result = merge(b, a, returns, NO_NODE);
+    *node = b->model->obstacle ? NO_NODE : result.node;
+    return *node == NO_NODE ? b->terms->falsehood : result.registers[0];
+}
+
+const Term *inline_function(Builder *b, Activation *a, uint32_t *node) {
     const Function *function = a->function;
     for (uint32_t pc = 0; pc < function->code_size; pc++) {
         if (OPCODE_INFO[function->code[pc].op].x == X_BACK)
@@ -245,8 +256,6 @@ const Term *inline_call(Builder *b, Activation *callee, uint32_t *node) {
         if (++b->work > WORK_LIMIT || b->model->nodes.count > NODE_LIMIT)
             refuse(b, a, "the story is too large once its calls are written out");
     }
-    Flow result = merge(b, a, a->returns, NO_NODE);
     map_free(&a->waiting);
-    *node = b->model->obstacle ? NO_NODE : result.node;
-    return *node == NO_NODE ? b->terms->falsehood : result.registers[0];
+    return join_returns(b, a, a->returns, node);
 }

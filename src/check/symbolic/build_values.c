@@ -1,5 +1,6 @@
 /* Values and places: what the instructions that neither jump nor call do to terms and variables. */
 #include "check/symbolic/builder.h"
+#include "vm/flow.h"
 
 /* Past this a term gets a variable of its own, so that no walk over one is long. */
 enum { TERM_SIZE_LIMIT = 20000 };
@@ -192,6 +193,13 @@ const Term *jump_condition(Builder *b, const Flow *flow, Instruction in) {
     return term_apply(b->terms, in, operands, 1 + has_two);
 }
 
+static bool is_nested(const Activation *a, int32_t group) {
+    for (a = a->caller; a; a = a->caller) {
+        if (is_scene_of_group(a->function, group)) return true;
+    }
+    return false;
+}
+
 static const Term *compute(Builder *b, Activation *a, Instruction in) {
     Terms *terms = b->terms;
     const Term *const *registers = a->flow.registers;
@@ -216,6 +224,7 @@ static const Term *compute(Builder *b, Activation *a, Instruction in) {
     case OP_GLOBAL: return b->globals[in.x];
     case OP_OWN_GLOBAL: return address_of(b, TERM_ALIAS, b->globals[in.x]);
     case OP_REF_GLOBAL: return address_of(b, TERM_REFERENCE, b->globals[in.x]);
+    case OP_NESTED: return is_nested(a, in.x) ? terms->truth : terms->falsehood;
     case OP_BOX: return box(b, a, registers[in.b]);
     case OP_LOAD: return load(b, a, registers[in.b]);
     case OP_OWN:
@@ -265,8 +274,7 @@ void translate_operation(Builder *b, Activation *a, Instruction in) {
         registers[in.a] = compute(b, a, in);
         break;
     case OP_TRAP: a->flow.node = NO_NODE; break;
-    case OP_PUSH:
-    case OP_TAIL_CALL: refuse(b, a, "the model has no rule for what is done here"); break;
+    case OP_PUSH: refuse(b, a, "the model has no rule for what is done here"); break;
     default: registers[in.a] = compute(b, a, in);
     }
     if (OPCODE_INFO[in.op].a == USE_OUT && registers[in.a]->size > TERM_SIZE_LIMIT &&

@@ -27,6 +27,8 @@ typedef LIST(Flow) FlowList;
 typedef struct Activation {
     const struct Activation *caller;
     const Function *function;
+    const Function *called; /* The same, or the scene that has jumped to it. */
+    struct Region *region;  /* If it can jump, or has been jumped to. */
     uint32_t depth;
     IndexList held_locals; /* The variables that the callers hold. */
     Map waiting;           /* By instruction, a FlowList. */
@@ -47,8 +49,15 @@ void send(Builder *b, Activation *a, Flow flow, uint32_t pc);
 /* One flow for several. Registers that are not live at `pc` are dropped; with NO_NODE, all but 0.
  */
 Flow merge(Builder *b, Activation *a, FlowList flows, uint32_t pc);
-/* Runs the function from `flow`, and gives its result. */
+/* Gives the result of these returns, and the node that follows them. */
+const Term *join_returns(Builder *b, Activation *a, FlowList returns, uint32_t *node);
+/* Runs the function from `flow` until it returns or jumps, and gives its result. */
+const Term *inline_function(Builder *b, Activation *a, uint32_t *node);
+
+/* build_jumps.c */
+/* The same, but it goes on through the scenes that are jumped to. */
 const Term *inline_call(Builder *b, Activation *callee, uint32_t *node);
+void translate_tail_call(Builder *b, Activation *a, Instruction in);
 
 /* build_values.c */
 void assign(Builder *b, uint32_t *node, uint32_t *open, const Term *variable, const Term *term);

@@ -245,8 +245,8 @@ static void ask_about_failure(Merges *m, uint32_t step) {
     add_screen_writes(m, &query, query.condition);
     Verdict verdict = query_confirm(m->prover, &query);
     if (verdict == VERDICT_UNDECIDED)
-        leave_warning_undecided(m->prover->findings, site_of(m, step)->span,
-                                "whether this step's render can fail");
+        leave_undecided(m->prover->findings, site_of(m, step)->span,
+                        "whether this step's render can fail");
     if (verdict != VERDICT_IMPOSSIBLE) map_put(&m->settled, node->site, 1);
     query_free(&query);
 }

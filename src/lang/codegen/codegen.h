@@ -32,6 +32,7 @@ typedef struct {
     Map instantiated, broken_templates; /* Sets of definitions. */
     Map bounds;    /* Where an integer type's least and greatest values are among the constants. */
     Map tabulated; /* Calls already tried with every argument. */
+    Map work_resets; /* By module: the function that resets its `#[work]` variables. */
     LIST(Job) plain_jobs, story_jobs;
     LIST(Instance *) constants;
     LIST(Arena) kept_trees;
@@ -54,6 +55,9 @@ void codegen_check_template(Codegen *codegen, Def *def);
 void compile_plain_jobs(Codegen *codegen);
 /* Compiles all that is queued and evaluates every constant. */
 void codegen_finish(Codegen *codegen);
+
+/* work_variables.c. Call it once the story variables are declared. */
+void compile_work_resets(Codegen *codegen);
 
 /* evaluate.c */
 

@@ -197,6 +197,18 @@ static void emit_for(Emitter *e, Ir *loop, uint32_t target) {
     emit_value(e, loop->span, REP_INT, VALUE_UNIT, target);
 }
 
+static void emit_goto(Emitter *e, Ir *call) {
+    const Ir *scene = call->operands[0];
+    uint32_t first = e->top;
+    for (uint32_t i = 1; i < call->count; i++) emit_temporary(e, call->operands[i]);
+    if (call->count == 1) register_take(e);
+    if (work_reset_of(e->codegen, scene->item.def) != e->work_reset) emit_work_reset(e, call->span);
+    const Instance *instance =
+        instance_get(e->codegen, scene->item.def, scene->item.arguments, scene->span);
+    EMIT(e, call->span, OP_TAIL_CALL, .rep = e->result, .a = first, .c = call->count - 1,
+         .x = (int32_t)instance->function);
+}
+
 void emit_control(Emitter *e, Ir *ir, uint32_t target) {
     switch (ir->kind) {
     case IR_BLOCK: emit_block(e, ir, target); break;
@@ -204,7 +216,7 @@ void emit_control(Emitter *e, Ir *ir, uint32_t target) {
     case IR_MATCH: emit_match(e, ir, target); break;
     case IR_LOOP: emit_loop(e, ir, target); break;
     case IR_FOR: emit_for(e, ir, target); break;
-    case IR_RETURN: emit_return(e, ir->operands[0]); break;
+    case IR_RETURN: (ir->op ? emit_goto : emit_return)(e, ir->operands[0]); break;
     default: {
         LoopTargets *targets = find_targets(e, ir->loop);
         if (ir->count) emit_expr(e, ir->operands[0], targets->result);
@@ -222,8 +234,9 @@ void emit_return(Emitter *e, Ir *value) {
     } else {
         /* A variable of this frame is given away rather than shared, unless it is a loop's item. */
         bool is_given = value->kind == IR_LOCAL && value->local->is_mut && !value->local->is_boxed;
-        EMIT(e, value->span, OP_RETURN, .rep = e->result,
-             .a = emit_operand(e, value, !is_given && e->result == REP_DATA));
+        uint32_t result = emit_operand(e, value, !is_given && e->result == REP_DATA);
+        emit_work_reset(e, value->span);
+        EMIT(e, value->span, OP_RETURN, .rep = e->result, .a = result);
     }
     e->top = top;
 }

@@ -242,7 +242,14 @@ static void emit_wait(Emitter *e, Ir *ir, uint32_t target) {
                      .function = e->function,
                      .span = ir->span,
                      .render_span = render ? render->span : ir->span,
-                     .answer = type_shape(codegen->types, &program->arena, ir->type)});
+                     .answer = type_shape(codegen->types, &program->arena, ir->type),
+                     .start = e->code.count,
+                     .passes = ir->op});
+    if (!step && ir->count) {
+        const Ir *handle = ir->operands[0];
+        program->sites.items[site].meta =
+            instance_get(codegen, handle->item.def, handle->item.arguments, ir->span)->constant + 1;
+    }
     if (render) name_renders(codegen, render, site);
     EMIT(e, ir->span, step ? OP_STEP : OP_DRAW, .rep = type_rep(ir->type), .a = target,
          .b = step ? emit_operand(e, step, false) : 0, .x = (int32_t)site);

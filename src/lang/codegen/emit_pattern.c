@@ -6,10 +6,29 @@ typedef struct {
     uint32_t value, address;
 } Subject;
 
+/* A patched game finds a saved scene's variables by their names. */
+static void name_local(Emitter *e, const Local *local) {
+    Program *program = &e->codegen->vm->program;
+    Types *types = e->codegen->types;
+    if (local->is_hidden || program->functions.items[e->function]->kind != KIND_SCENE) return;
+    bool is_reference = local->type->kind == TYPE_REFERENCE;
+    LIST_PUSH(
+        program->locals,
+        (SceneLocal){.name = str_copy(&program->arena,
+                                      types->names->symbols.strings.items[local->name.symbol]),
+                     .function = e->function,
+                     .start = e->code.count,
+                     .reg = local->reg,
+                     .shape = type_shape(types, &program->arena,
+                                         is_reference ? local->type->parts[0] : local->type),
+                     .is_reference = is_reference || local->is_boxed});
+}
+
 void declare_locals(Emitter *e, const Pat *pattern) {
     LIST_EACH (local, pattern->locals) {
         (*local)->emitter = e;
         (*local)->reg = register_take(e);
+        name_local(e, *local);
     }
 }
 
@@ -18,6 +37,7 @@ void adopt_register(Emitter *e, Local *local, uint32_t reg) {
     local->reg = reg;
     if (local->is_boxed)
         EMIT(e, local->name.span, OP_BOX, .rep = REP_REFERENCE, .a = reg, .b = reg);
+    name_local(e, local);
 }
 
 static bool borrows_anything(const Pat *pat) {

@@ -96,7 +96,10 @@ void emit_routine(Codegen *codegen, Routine *routine, uint32_t function) {
                        .is_story = routine_is_story(routine)};
     Emitter *e = &emitter;
     e->top = e->register_count = routine->parameters.count + routine->captures.count;
-    if (routine->kind == KIND_SCENE) EMIT(e, routine->span, OP_ENTER, 0);
+    if (routine->kind == KIND_SCENE) {
+        e->work_reset = work_reset_of(codegen, codegen->current->def);
+        EMIT(e, routine->span, OP_ENTER, .x = (int32_t)e->work_reset);
+    }
     for (uint32_t i = 0; i < routine->captures.count; i++) {
         Local *capture = routine->captures.items[i];
         adopt_register(e, capture, routine->parameters.count + i);

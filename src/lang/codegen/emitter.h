@@ -26,7 +26,8 @@ typedef struct {
     LIST(Span) spans;
     uint32_t top, register_count;
     LoopTargets *loop;
-    bool is_story;      /* Then constants are folded, and const calls tabulated. */
+    uint32_t work_reset; /* Of a scene; see work_reset_of. */
+    bool is_story;       /* Then constants are folded, and const calls tabulated. */
     bool lacks_a_value; /* It used a constant local of another function whose value is not known. */
 } Emitter;
 
@@ -98,6 +99,13 @@ uint32_t line_number(Codegen *codegen, Ir *line);
 FoldResult fold(Codegen *codegen, Ir *ir, Value *value);
 /* Gives the pattern's locals their values, if the constant subject matches it. */
 void fold_bindings(Codegen *codegen, const Pat *pattern, Ir *subject);
+
+/* work_variables.c */
+/* The function that resets the `#[work]` variables of a scene's module, or 0. It names the group.
+ */
+uint32_t work_reset_of(const Codegen *codegen, const Def *scene);
+/* For a scene that is about to leave its module. */
+void emit_work_reset(Emitter *e, Span span);
 
 /* tabulate.c */
 void tabulate(Codegen *codegen, Ir *call);

@@ -193,6 +193,7 @@ void codegen_destroy(Codegen *codegen) {
     map_free(&codegen->broken_templates);
     map_free(&codegen->bounds);
     map_free(&codegen->tabulated);
+    map_free(&codegen->work_resets);
     LIST_FREE(codegen->plain_jobs);
     LIST_FREE(codegen->story_jobs);
     LIST_FREE(codegen->constants);

@@ -10,6 +10,7 @@
     X(FONT, "FontAsset") \
     X(SCREEN, "screen::Screen") X(SAY, "narrative::Say") X(CHOICE, "narrative::Choice") \
     X(CHOICE_ARM, "narrative::ChoiceArm") X(META, "narrative::Meta") X(SETTING, "system::Setting") \
+    X(HOTSPOT, "story::Hotspot") \
     /* What a shader can be given. */ \
     X(COLOR, "screen::geometry::Color") X(POINT, "screen::geometry::Point") X(OFFSET, "screen::geometry::Offset") \
     X(SIZE, "screen::geometry::Size") X(ANCHOR, "screen::geometry::Anchor") X(ANGLE, "screen::geometry::Angle") \
@@ -27,7 +28,9 @@
     /* The same, but these can only be called by name. */ \
     X(ASSET, "asset") X(SYSTEM_FONT, "system_font") X(PUSH_STEP, "narrative::push_step") \
     X(RNG_CHOOSE, "narrative::rng_choose") X(MAKE_META, "narrative::meta") \
-    X(MAKE_SETTING, "system::setting") X(ASSUME_ARGS, "narrative::assume_args")
+    X(MAKE_SETTING, "system::setting") X(ASSUME_ARGS, "narrative::assume_args") \
+    X(GOTO, "story::goto") X(PASS_STEP, "story::pass_step") X(META_READ, "story::Meta::read") \
+    X(SHOWN_VARIABLE, "story::shown_variable")
 /* clang-format on */
 
 #define KNOWN_ENUMERATOR(name, path) KNOWN_##name,

@@ -6,8 +6,8 @@ static const char *const KIND_NOUNS[] = {"a `const fn`", "a plain `fn`", "an ins
 
 static void check_kinds(Checker *c, const Ir *callee, FunctionKind kind, Span span) {
     Known known = callee->kind == IR_FUNCTION ? callee->item.def->known : KNOWN_NONE;
-    if (known == KNOWN_PUSH_STEP || known == KNOWN_RNG_CHOOSE) {
-        require_scene(c, span, known == KNOWN_RNG_CHOOSE);
+    if (scene_builtin_code(known)) {
+        require_scene(c, span, known);
         return;
     }
     FunctionKind caller = c->routine->kind;

@@ -47,6 +47,18 @@ Def *resolved_variant(Checker *c, Resolution named, const Path *path, Type **typ
     return is_struct && (!type_is_opaque(*type) || c->def->is_std) ? (*type)->def : NULL;
 }
 
+/* A call, so that it is no place that could be changed, and the UI learns that it was read. */
+static Ir *read_shown(Checker *c, Def *variable, Span span) {
+    Types *types = c->types;
+    Def *reader = types->names->known[KNOWN_SHOWN_VARIABLE];
+    Type *type = def_type(types, variable);
+    Ir *callee =
+        ir_item(c, IR_FUNCTION, span, type_substitute(types, def_type(types, reader), &type),
+                reader, type_tuple(types, &type, 1));
+    return ir_binary(c, IR_CALL, span, type, callee,
+                     ir_integer(c, span, types->machine[REP_U32], variable->index));
+}
+
 static Ir *check_static(Checker *c, Def *def, Span span) {
     Type *type = def_type(c->types, def);
     const char *name = name_text(c, def->name);
@@ -57,6 +69,12 @@ static Ir *check_static(Checker *c, Def *def, Span span) {
         }
         return ir_item(c, IR_ITEM, span, type, def, c->types->unit);
     }
+    if (def->attributes & ATTRIBUTE_WORK && def->scope->module != c->def->scope->module) {
+        diag_help(REPORT(c, E3029, span, "the work variable `%s` is used outside its module", name),
+                  "it is reset on leaving that module; pass its value, or remove `#[work]`");
+    }
+    if (def->attributes & ATTRIBUTE_SHOWN && c->routine->kind == KIND_FN)
+        return read_shown(c, def, span);
     if (!routine_is_story(c->routine)) {
         Diagnostic *diag =
             REPORT(c, E3007, span, "only story code can use the story variable `%s`", name);
@@ -71,7 +89,8 @@ static Ir *check_static(Checker *c, Def *def, Span span) {
                       "else { b }`",
                       name);
         else
-            diag_help(diag, "make this a `pushdown fn`");
+            diag_help(diag, "make this a `pushdown fn` or, to show the variable to the player, "
+                            "mark it `#[shown]`");
     }
     return ir_item(c, IR_GLOBAL, span, type, def, c->types->unit);
 }
@@ -98,8 +117,7 @@ static Ir *check_item_value(Checker *c, Resolution named, const Expr *expr, bool
     }
     if (is_callee || def->known < KNOWN_ASSET) return ir;
     DiagCode code = def->known <= KNOWN_SYSTEM_FONT  ? E2028
-                    : def->known == KNOWN_PUSH_STEP  ? E3002
-                    : def->known == KNOWN_RNG_CHOOSE ? E3024
+                    : scene_builtin_code(def->known) ? scene_builtin_code(def->known)
                                                      : E4007;
     REPORT(c, code, expr->span, "`%s` can only be called directly", name_text(c, def->name));
     return ir_error(c, expr->span);

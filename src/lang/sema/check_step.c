@@ -1,10 +1,23 @@
 /* `s!` and `choice!`. They become the same tree as `push_step` of a hand-written record. */
 #include "lang/sema/checker.h"
 
-void require_scene(Checker *c, Span span, bool is_draw) {
+static const struct {
+    DiagCode code;
+    const char *deed;
+} SCENE_BUILTINS[KNOWN_COUNT] = {
+    [KNOWN_PUSH_STEP] = {E3002, "run a step"},           [KNOWN_PASS_STEP] = {E3002, "run a step"},
+    [KNOWN_RNG_CHOOSE] = {E3024, "draw a random value"}, [KNOWN_GOTO] = {E3027, "jump to another"},
+    [KNOWN_META_READ] = {E3028, "read a meta field"},
+};
+
+DiagCode scene_builtin_code(Known builtin) {
+    return SCENE_BUILTINS[builtin].code;
+}
+
+void require_scene(Checker *c, Span span, Known builtin) {
     if (c->routine->kind == KIND_SCENE) return;
-    Diagnostic *diag = is_draw ? REPORT(c, E3024, span, "only a scene can draw a random value")
-                               : REPORT(c, E3002, span, "only a scene can run a step");
+    Diagnostic *diag = REPORT(c, SCENE_BUILTINS[builtin].code, span, "only a scene can %s",
+                              SCENE_BUILTINS[builtin].deed);
     if (c->routine->outer)
         diag_note(diag, c->routine->span, "a closure is never a scene");
     else if (c->def->kind == DEF_FUNCTION)
@@ -29,6 +42,28 @@ static Ir *check_say(Checker *c, const Expr *expr) {
     return ir_unary(c, IR_STEP, expr->span, c->types->unit, say);
 }
 
+/* A hotspot or a time limit follows Kagari's three fields, where no program can name it. */
+static Ir *check_arm(Checker *c, const ChoiceArm *form, Type *type) {
+    Types *types = c->types;
+    Ir *arm = ir_create(c, IR_RECORD, form->label->span, type,
+                        form->time_limit ? CHOICE_ARM_TIME_LIMIT + 1
+                        : form->hotspot  ? CHOICE_ARM_HOTSPOT + 1
+                                         : CHOICE_ARM_VALUE + 1);
+    arm->operands[0] = check_coerced(c, form->label, types->text);
+    arm->operands[1] = form->guard ? check_coerced(c, form->guard, types->boolean)
+                                   : ir_integer(c, arm->span, types->boolean, true);
+    arm->operands[CHOICE_ARM_VALUE] = check_coerced(c, form->value, type->parts[0]);
+    if (form->time_limit) {
+        arm->operands[CHOICE_ARM_HOTSPOT] = ir_unit(c, arm->span);
+        arm->operands[CHOICE_ARM_TIME_LIMIT] =
+            check_coerced(c, form->time_limit, type_known(types, KNOWN_DURATION, NULL));
+    } else if (form->hotspot) {
+        arm->operands[CHOICE_ARM_HOTSPOT] =
+            check_coerced(c, form->hotspot, type_known(types, KNOWN_HOTSPOT, NULL));
+    }
+    return arm;
+}
+
 static Ir *check_choice(Checker *c, const Expr *expr) {
     Types *types = c->types;
     const StepForm *form = expr->step;
@@ -37,15 +72,8 @@ static Ir *check_choice(Checker *c, const Expr *expr) {
     Type *arm_type = type_known(types, KNOWN_CHOICE_ARM, arguments);
     Ir *arms = ir_create(c, IR_RECORD, expr->span, type_array(types, arm_type, arguments[1]),
                          form->arms.count);
-    for (uint32_t i = 0; i < arms->count; i++) {
-        const ChoiceArm *written_arm = &form->arms.items[i];
-        Ir *arm = arms->operands[i] =
-            ir_create(c, IR_RECORD, written_arm->label->span, arm_type, 3);
-        arm->operands[0] = check_coerced(c, written_arm->label, types->text);
-        arm->operands[1] = written_arm->guard ? check_coerced(c, written_arm->guard, types->boolean)
-                                              : ir_integer(c, arm->span, types->boolean, true);
-        arm->operands[CHOICE_ARM_VALUE] = check_coerced(c, written_arm->value, answer);
-    }
+    for (uint32_t i = 0; i < arms->count; i++)
+        arms->operands[i] = check_arm(c, &form->arms.items[i], arm_type);
     /* A line shown with the menu follows Kagari's three fields, where no program can name it. */
     bool has_line = form->parts[STEP_WHO] || form->parts[STEP_VOICE] || form->parts[STEP_TEXT];
     Ir *choice = ir_create(c, IR_RECORD, expr->span, type_known(types, KNOWN_CHOICE, arguments),
@@ -60,6 +88,6 @@ static Ir *check_choice(Checker *c, const Expr *expr) {
 }
 
 Ir *check_step(Checker *c, const Expr *expr) {
-    require_scene(c, expr->span, false);
+    require_scene(c, expr->span, KNOWN_PUSH_STEP);
     return expr->step->arms.count ? check_choice(c, expr) : check_say(c, expr);
 }

@@ -154,6 +154,11 @@ Ir *lower_call(Checker *c, Ir *call);
 /* The handle that a plain static's `setting(..)` or `meta(..)` makes. */
 Ir *lower_handle(Checker *c, Ir *initializer);
 
+/* lower_story.c: the same for std::story. */
+Ir *lower_goto(Checker *c, Ir *call);
+Ir *lower_meta_read(Checker *c, Ir *call);
+Ir *lower_pass_step(Checker *c, Ir *call);
+
 /* check_control.c */
 Ir *check_block(Checker *c, const Expr *expr, Type *expected);
 Ir *check_if(Checker *c, const Expr *expr, Type *expected);
@@ -178,7 +183,9 @@ Pat *pat_hidden_binding(Checker *c, Span span, Type *type);
 
 /* check_step.c */
 Ir *check_step(Checker *c, const Expr *expr);
-void require_scene(Checker *c, Span span, bool is_draw);
+/* The code for its misuse, or DIAG_NONE unless only a scene can call it. */
+DiagCode scene_builtin_code(Known builtin);
+void require_scene(Checker *c, Span span, Known builtin);
 
 /* After inference. */
 void settle_integers(Checker *c);                  /* settle.c */

@@ -156,6 +156,10 @@ static bool *reach_sink(Influence *graph) {
 
 void sema_report_idle_variables(Sema *sema) {
     Names *names = sema->types->names;
+    LIST_EACH (def, names->defs) {
+        if ((*def)->attributes & ATTRIBUTE_SHOWN)
+            connect(&sema->influence, item_node(&sema->influence, *def, 0), SINK);
+    }
     bool *matters = reach_sink(&sema->influence);
     LIST_EACH (each, names->defs) {
         const Def *def = *each;

@@ -86,13 +86,13 @@ typedef enum {
     IR_ASSIGN,   /* [place, value] */
     IR_COMPOUND, /* op [place, value] */
     IR_PUSH,     /* [place, item] */
-    IR_STEP,     /* [step] */
-    IR_DRAW,
+    IR_STEP,     /* op: whether it passes [step] */
+    IR_DRAW,     /* [the handle, if it reads a meta field] */
     IR_LOOP,     /* [body] */
     IR_FOR,      /* pattern [body, iterable] or, with op, [body, start, end] */
     IR_BREAK,    /* loop [value, if any] */
     IR_CONTINUE, /* loop */
-    IR_RETURN,   /* [value] */
+    IR_RETURN,   /* op: whether it jumps to the scene that it calls [value] */
 } IrKind;
 
 enum {
@@ -170,4 +170,4 @@ static inline Ir *ir_record_field(const Ir *record, uint32_t field) {
 
 /* The fields of `Say`, `Choice` and `ChoiceArm` that the compiler reads. */
 enum { CHOICE_ID, CHOICE_RENDER, CHOICE_ARMS };
-enum { CHOICE_ARM_VALUE = 2 };
+enum { CHOICE_ARM_VALUE = 2, CHOICE_ARM_HOTSPOT, CHOICE_ARM_TIME_LIMIT };

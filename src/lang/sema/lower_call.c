@@ -115,6 +115,9 @@ Ir *lower_call(Checker *c, Ir *call) {
     case KNOWN_SYSTEM_FONT: return lower_asset(c, call, def->known == KNOWN_SYSTEM_FONT);
     case KNOWN_PUSH_STEP: return without_callee(call, IR_STEP);
     case KNOWN_RNG_CHOOSE: return without_callee(call, IR_DRAW);
+    case KNOWN_GOTO: return lower_goto(c, call);
+    case KNOWN_META_READ: return lower_meta_read(c, call);
+    case KNOWN_PASS_STEP: return lower_pass_step(c, call);
     case KNOWN_ASSUME_ARGS: check_precondition(c, call); return call;
     case KNOWN_RUBY:
     case KNOWN_MONO_RUBY: check_ruby(c, call, def->known == KNOWN_MONO_RUBY); return call;

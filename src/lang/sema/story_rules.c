@@ -106,6 +106,8 @@ static void check_choice_arms(Checker *c, const Ir *arms) {
             diag_help(REPORT(c, E3020, value->span,
                              "the value of an arm must be an enum variant without fields"),
                       "saves record the variant's name");
+        } else if (arm->count > CHOICE_ARM_TIME_LIMIT) {
+            continue; /* Time may pick what the player could have picked. */
         } else if (map_get(&seen, value->record.tag)) {
             const Ir *first = map_get_pointer(&seen, value->record.tag);
             diag_note(REPORT(c, E3020, value->span, "two arms have this value"), first->span,

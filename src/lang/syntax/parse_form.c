@@ -149,10 +149,25 @@ static void parse_step_attribute(Parser *p, StepForm *step, bool is_choice, bool
     }
 }
 
-/* arm = text ["if" expr] "=>" expr */
+static bool eat_name(Parser *p, const char *name) {
+    return at(p, TOKEN_NAME) && str_is(token_text(p, p->token), name) && (advance(p), true);
+}
+
+/* arm = (text ["at" expr] | "after" expr) ["if" expr] "=>" expr */
 static void parse_choice_arm(Parser *p, StepForm *step) {
-    ChoiceArm arm = {.label = parse_expr(p)};
-    require_text_form(p, arm.label, "the label of an arm");
+    ChoiceArm arm = {0};
+    Span start = p->token->span;
+    if (eat_name(p, "after")) {
+        arm.time_limit = parse_expr(p);
+        arm.label = expr_create(p, EXPR_STRING, span_since(p, start));
+        LIST_EACH (earlier, step->arms) {
+            if (earlier->time_limit) parser_error(p, start, "a choice has only one time limit");
+        }
+    } else {
+        arm.label = parse_expr(p);
+        require_text_form(p, arm.label, "the label of an arm");
+        if (eat_name(p, "at")) arm.hotspot = parse_expr(p);
+    }
     if (eat_word(p, SYM_IF)) arm.guard = parse_expr(p);
     if (!eat_operator(p, "=>")) parser_expected(p, "`=>` and the arm's value");
     arm.value = parse_expr(p);

@@ -58,6 +58,8 @@ const Shape *type_shape(Types *types, Arena *arena, Type *type) {
         shape->element = type_shape(types, arena, type->parts[0]);
         if (shape->kind == SHAPE_ARRAY)
             shape->length = (uint32_t)MIN((Uint128)type->parts[1]->value, LIST_LENGTH_LIMIT);
+    } else if (is_described && (type_is(type, KNOWN_SETTING) || type_is(type, KNOWN_META))) {
+        shape->element = type_shape(types, arena, type->parts[0]);
     } else if (shape->kind >= SHAPE_TUPLE) {
         shape->variant_count = shape->kind == SHAPE_TUPLE ? 1 : type->def->variants.count;
         ShapeVariant *variants = ARENA_ARRAY(arena, ShapeVariant, shape->variant_count);
