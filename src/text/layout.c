@@ -205,3 +205,18 @@ void text_layout_free(TextLayout *layout) {
     LIST_FREE(layout->graphemes);
     LIST_FREE(layout->run_starts);
 }
+
+TextBox text_layout_line(const TextLayout *layout, uint32_t shown) {
+    if (!layout->lines.count) return (TextBox){0};
+    shown = MIN(shown, layout->graphemes.count);
+    TextLine line = layout->lines.items[shown ? layout->graphemes.items[shown - 1].line : 0];
+    return (TextBox){line.x, line.y, line.width, line.height};
+}
+
+TextBox text_layout_sign(const TextLayout *layout, uint32_t shown, float side) {
+    TextBox line = text_layout_line(layout, shown);
+    shown = MIN(shown, layout->graphemes.count);
+    const PlacedGrapheme *last = shown ? &layout->graphemes.items[shown - 1] : NULL;
+    float x = last ? fminf(last->x + last->width, line.x + line.width) : line.x;
+    return (TextBox){x + side / 2, line.y + (line.height - side) / 2, side, side};
+}

@@ -38,11 +38,14 @@ typedef enum { TEXT_ALIGN_START, TEXT_ALIGN_CENTER, TEXT_ALIGN_END } TextAlign;
 typedef struct {
     const TextRun *runs;
     uint32_t run_count;
-    float width; /* Lines wrap to it and align within it. 0 or INFINITY: the longest line's. */
+    /* The box. Lines wrap to its width or, if vertical, its height, and align within that. A side
+     * that is 0 or INFINITY is as long as the text needs. */
+    float width, height;
     float line_height; /* A multiple of the largest size on the line. 0 means 1.5. */
     TextAlign align;
     float ruby_size;     /* 0 means half the size of the base. */
     bool hanging_indent; /* After a leading 「, 『 or （, wrapped lines indent by its width. */
+    bool vertical;       /* Lines run down, from the box's right edge to the left. */
 } TextLayoutDesc;
 
 typedef struct {
@@ -77,6 +80,16 @@ typedef struct {
     IndexList run_starts;
     float width, height; /* Of the longest line, and of all lines. */
 } TextLayout;
+
+typedef struct {
+    float x, y, width, height;
+} TextBox;
+
+/* The square, `side` long, for a sign that follows the first `shown` characters: beside the last of
+ * them, in the direction of reading. After a full line it stands out of the box. */
+TextBox text_layout_sign(const TextLayout *layout, uint32_t shown, float side);
+/* The line that holds the last of the first `shown` characters, to scroll it into view. */
+TextBox text_layout_line(const TextLayout *layout, uint32_t shown);
 
 /* Holds the break rules and working memory. It borrows the default font. */
 typedef struct Typesetter Typesetter;

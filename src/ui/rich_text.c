@@ -17,6 +17,7 @@ enum {
     STYLE_RUBY_SIZE,
     STYLE_EMPHASIS,
     STYLE_HANGING_INDENT,
+    STYLE_VERTICAL,
 };
 enum { PACE_PLAYER, PACE_PER_CHARACTER, PACE_SCALED, PACE_INSTANT };
 enum { PAUSE_TIME, PAUSE_CLICK };
@@ -85,10 +86,20 @@ TextStyle text_style_from_value(const UiHost *host, Value style) {
         .align = MIN(value_tag(value_field(style, STYLE_ALIGN)), TEXT_ALIGN_END),
         .emphasis = MIN(value_tag(value_field(style, STYLE_EMPHASIS)), EMPHASIS_ITALIC),
         .hanging_indent = value_field(style, STYLE_HANGING_INDENT) != 0,
+        .vertical = value_field(style, STYLE_VERTICAL) != 0,
     };
     apply_trim(host, value_field(style, STYLE_FONT), value_field(style, STYLE_OUTLINE),
                value_field(style, STYLE_SHADOW), &result.run);
     return result;
+}
+
+TextStyle text_style_scaled(TextStyle style, float factor) {
+    RunStyle *run = &style.run;
+    float *lengths[] = {&run->size,     &run->letter_spacing, &run->outline_width, &run->shadow_x,
+                        &run->shadow_y, &run->shadow_blur,    &style.ruby_size};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++)
+        *lengths[i] = bounded((double)*lengths[i] * factor, -LENGTH_LIMIT);
+    return style;
 }
 
 static void add_run(RichText *rich, const Manner *manner, Str words, Str reading) {
@@ -215,7 +226,9 @@ static Manner start_over(RichText *rich, const TextStyle *style) {
 }
 
 void rich_text_set(RichText *rich, const UiHost *host, Value text, const TextStyle *style) {
-    RunBuilder builder = {.rich = rich, .host = host, .manners = {start_over(rich, style)}};
+    TextStyle scaled = text_style_scaled(*style, host->text_scale > 0 ? host->text_scale : 1);
+    RunBuilder builder = {.rich = rich, .host = host, .manners = {start_over(rich, &scaled)}};
+    if (host->localize) text = host->localize(host->context, text);
     text_walk(text, &(TextVisitor){add_words, enter_node, leave_node, &builder});
     end_run(&builder);
     buffer_free(&builder.words);
@@ -226,20 +239,31 @@ void rich_text_set_plain(RichText *rich, Str words, const TextStyle *style) {
     add_run(rich, &manner, words, (Str){0});
 }
 
-const TextLayout *rich_text_layout(RichText *rich, const UiHost *host, float width) {
-    if (rich->is_laid_out && rich->layout_width == width) return &rich->layout;
+const TextLayout *rich_text_layout_in(RichText *rich, const UiHost *host, float width,
+                                      float height) {
+    if (!rich->style.vertical) height = INFINITY;
+    if (rich->is_laid_out && rich->box_width == width && rich->box_height == height)
+        return &rich->layout;
     text_layout(host->typesetter,
                 &(TextLayoutDesc){.runs = rich->runs.items,
                                   .run_count = rich->runs.count,
                                   .width = fmaxf(width, 1),
+                                  .height = fmaxf(height, 1),
                                   .line_height = rich->style.line_height,
                                   .align = rich->style.align,
                                   .ruby_size = rich->style.ruby_size,
-                                  .hanging_indent = rich->style.hanging_indent},
+                                  .hanging_indent = rich->style.hanging_indent,
+                                  .vertical = rich->style.vertical},
                 &rich->layout);
-    rich->layout_width = width;
+    rich->box_width = width;
+    rich->box_height = height;
     rich->is_laid_out = true;
     return &rich->layout;
+}
+
+const TextLayout *rich_text_layout(RichText *rich, const UiHost *host, float length) {
+    return rich->style.vertical ? rich_text_layout_in(rich, host, INFINITY, length)
+                                : rich_text_layout_in(rich, host, length, INFINITY);
 }
 
 void rich_text_free(RichText *rich) {
