@@ -97,8 +97,14 @@ static Font *load_installed(const char *path) {
 const char *font_load_default(Font **font) {
     *font = load_installed(FONT_DIRECTORY "/BIZUDPGothic-Regular.ttf");
     if (!*font) return "the default font cannot be read from " FONT_DIRECTORY;
-    (*font)->bold = load_installed(FONT_DIRECTORY "/BIZUDPGothic-Bold.ttf");
+    (*font)->bold_file = FONT_DIRECTORY "/BIZUDPGothic-Bold.ttf";
     return NULL;
+}
+
+Font *font_bold_face(Font *font) {
+    if (font->bold_file) font->bold = load_installed(font->bold_file);
+    font->bold_file = NULL;
+    return font->bold;
 }
 
 void font_destroy(Font *font) {

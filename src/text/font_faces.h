@@ -17,8 +17,12 @@ struct Font {
     float units_per_em;
     float ascent, descent; /* Fractions of the em, both positive. */
     bool is_bold, is_italic;
-    Font *bold; /* NULL if bold has to be imitated. */
+    const char *bold_file; /* Of the default font: its bold face, until that has been read. */
+    Font *bold;
 };
+
+/* The bold face that came with the font, or NULL. It is read when first asked for. */
+Font *font_bold_face(Font *font);
 
 /* An imitated bold is wider by this fraction of the em. */
 #define EMBOLDEN_EMS (1.0f / 32)

@@ -31,13 +31,17 @@ static bool load_outline(const GlyphDesc *desc) {
     if (!(em > 0 && em < reach)) return false;
     for (FT_Vector *point = outline->points; point < outline->points + outline->n_points; point++) {
         double y = (double)point->y * scale;
-        double x = (double)point->x * scale + (desc->glyph.slant ? y * SLANT : 0) +
-                   desc->shift_x * SUBPIXELS;
+        double x = (double)point->x * scale * (1 - desc->glyph.squeeze) +
+                   (desc->glyph.slant ? y * SLANT : 0);
         if (!(fabs(x) < reach && fabs(y) < reach)) return false;
         *point = (FT_Vector){lround(x), lround(y)};
     }
     FT_Pos extra = lround(em * EMBOLDEN_EMS);
-    return !desc->glyph.embolden || !FT_Outline_EmboldenXY(outline, extra, extra / 2);
+    if (desc->glyph.embolden && FT_Outline_EmboldenXY(outline, extra, extra / 2)) return false;
+    if (desc->glyph.turned)
+        FT_Outline_Transform(outline, &(FT_Matrix){.xy = 0x10000, .yx = -0x10000});
+    FT_Outline_Translate(outline, lround(desc->shift_x * SUBPIXELS), 0);
+    return true;
 }
 
 /* Moves the outline. */
@@ -209,6 +213,8 @@ uint64_t glyph_hash(const GlyphDesc *desc) {
                       glyph->id,
                       glyph->embolden,
                       glyph->slant,
+                      glyph->turned,
+                      glyph->squeeze,
                       glyph->size,
                       desc->scale,
                       desc->outline,

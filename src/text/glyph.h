@@ -9,6 +9,8 @@ typedef struct {
     uint32_t id;
     float size;           /* The em, in design pixels. */
     bool embolden, slant; /* Imitations of a bold and an italic that the font lacks. */
+    bool turned;          /* A quarter turn clockwise about its origin, for vertical text. */
+    float squeeze;        /* The fraction of its width that it loses. */
 } Glyph;
 
 typedef struct {

@@ -11,7 +11,9 @@ typedef struct {
 } RunColor;
 
 typedef struct {
-    Font *font; /* NULL is the default font, which also supplies what this one lacks. */
+    /* Either may be NULL. A character comes from the first font that has it: `effect_font`, the
+     * language's, `font`, the game's, the default one, and last the spares. */
+    Font *font, *effect_font;
     float size;
     float letter_spacing;
     bool bold, italic;
@@ -30,9 +32,11 @@ typedef struct {
     /* Ruby over the whole run, which is then kept on one line. For mono ruby, give each character
      * a run of its own. */
     Str reading;
+    float reading_size; /* 0 means half the size of the base. */
+    bool continues_word; /* Mono ruby on one word with the run before: the readings share room. */
 } TextRun;
 
-/* Matches `TextAlign` in std/narrative/text.kis. */
+/* Matches `TextAlign` in std/narrative/text.kis. A right-to-left paragraph starts at the right. */
 typedef enum { TEXT_ALIGN_START, TEXT_ALIGN_CENTER, TEXT_ALIGN_END } TextAlign;
 
 typedef struct {
@@ -43,7 +47,6 @@ typedef struct {
     float width, height;
     float line_height; /* A multiple of the largest size on the line. 0 means 1.5. */
     TextAlign align;
-    float ruby_size;     /* 0 means half the size of the base. */
     bool hanging_indent; /* After a leading 「, 『 or （, wrapped lines indent by its width. */
     bool vertical;       /* Lines run down, from the box's right edge to the left. */
 } TextLayoutDesc;
@@ -59,12 +62,13 @@ typedef struct {
 
 typedef struct {
     float x, y, width, height; /* Without the spaces at its end. */
-    float baseline;            /* From the top of the box. */
+    float baseline;            /* Its y or, in vertical text, the x of its centre line. */
     uint32_t first_glyph, glyph_count;
     uint32_t first_grapheme, grapheme_count;
+    bool is_right_to_left;
 } TextLine;
 
-/* Where one character is, such as to put a "waiting" sign after it. */
+/* Where one character is along its line: in vertical text these are its y and its height. */
 typedef struct {
     float x, width;
     uint32_t line, run;
@@ -78,7 +82,10 @@ typedef struct {
     LIST(PlacedGrapheme) graphemes;
     /* The first grapheme of each run, then the count of all: where pauses and marks fall. */
     IndexList run_starts;
-    float width, height; /* Of the longest line, and of all lines. */
+    IndexList missing;           /* The characters that no font has, in order, with repeats. */
+    float width, height;         /* What the text needs. */
+    float box_width, box_height; /* The same, but for the sides that the box fixed. */
+    bool vertical;
 } TextLayout;
 
 typedef struct {
@@ -97,6 +104,26 @@ typedef struct Typesetter Typesetter;
 Typesetter *typesetter_create(Font *default_font);
 void typesetter_destroy(Typesetter *typesetter);
 
+/* The system's fonts are never used, so a game looks the same on every machine. */
+typedef struct {
+    const char *language; /* A BCP 47 tag, or NULL. */
+    Font *const *language_fonts;
+    uint32_t language_font_count;
+    Font *game_font; /* May be NULL. */
+    /* The game's other fonts, asked for only when a character or a bold or italic face is lacking.
+     * It gives NULL for one that is unusable. */
+    Font *(*spare_font)(void *context, uint32_t index);
+    uint32_t spare_count;
+    void *context;
+} TypesetterSetup;
+
+/* It borrows the fonts themselves, and copies the rest. */
+void typesetter_set_up(Typesetter *typesetter, const TypesetterSetup *setup);
+
 /* Replaces the layout's contents. Malformed UTF-8 is shown as U+FFFD. */
 void text_layout(Typesetter *typesetter, const TextLayoutDesc *desc, TextLayout *layout);
 void text_layout_free(TextLayout *layout);
+
+/* Far quicker than a layout. True only if the text would lie within its box and lack no glyph;
+ * false proves nothing. */
+bool text_surely_fits(Typesetter *typesetter, const TextLayoutDesc *desc);

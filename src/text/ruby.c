@@ -1,5 +1,7 @@
-/* Ruby, as in JIS X 4051 but without overhang: the shorter of base and reading is spread out to the
- * length of the other, with half a gap at each end. Western words are centred instead. */
+/* Ruby, after JLREQ. A short reading is spread over its base, with half a gap at each end. A long
+ * one hangs over the kana and punctuation beside it, never over kanji, and the base is spread to
+ * make up the rest. Western words, and the reading of a single character, are centred instead. */
+#include <math.h>
 #include <unicode/uchar.h>
 
 #include "text/shaping.h"
@@ -12,6 +14,13 @@ typedef struct {
     uint32_t glyph_count;
 } Stretch;
 
+typedef struct {
+    Typesetter *typesetter;
+    const TextLayoutDesc *desc;
+    /* What the last reading left free at the end of its base. */
+    float free_after_previous;
+} Annotator;
+
 static float stretch_width(Stretch stretch) {
     float width = -stretch.cells[stretch.end - 1].spacing;
     for (uint32_t i = stretch.first; i < stretch.end; i++)
@@ -19,68 +28,162 @@ static float stretch_width(Stretch stretch) {
     return width;
 }
 
-static bool is_east_asian(Stretch stretch) {
+static bool can_spread(Stretch stretch) {
     for (uint32_t i = stretch.first; i < stretch.end; i++) {
-        int32_t width = u_getIntPropertyValue(stretch.cells[i].first, UCHAR_EAST_ASIAN_WIDTH);
-        if (width == U_EA_NARROW || width == U_EA_NEUTRAL) return false;
+        if (!stretch.cells[i].is_wide || stretch.cells[i].is_joined) return false;
     }
-    return true;
+    return stretch.end - stretch.first > 1;
 }
 
-static void widen(Stretch stretch, float extra) {
-    if (extra <= 0) return;
-    bool spreads = is_east_asian(stretch);
-    float side = spreads ? extra / (float)(stretch.end - stretch.first) / 2 : extra / 2;
-    for (uint32_t i = stretch.first; i < stretch.end; i++) {
-        if (spreads || i == stretch.first) stretch.cells[i].advance += side;
-        if (spreads || i == stretch.end - 1) stretch.cells[i].advance += side;
+/* Sets each cell's x from the stretch's left edge. */
+static void line_up(Typesetter *typesetter, Stretch stretch) {
+    Cell *cells = stretch.cells + stretch.first;
+    const int32_t *order = visual_order(typesetter, cells, stretch.end - stretch.first);
+    float x = 0;
+    for (uint32_t i = 0; i < stretch.end - stretch.first; i++) {
+        Cell *cell = &cells[order[i]];
+        cell->x = x;
+        x += cell->advance + cell->spacing;
     }
+}
+
+static void pad_cell(Stretch stretch, uint32_t index, float left, float right) {
+    stretch.cells[index].advance += left + right;
     for (uint32_t i = 0; i < stretch.glyph_count; i++) {
-        if (spreads || stretch.glyphs[i].grapheme == stretch.first) stretch.glyphs[i].x += side;
+        if (stretch.glyphs[i].grapheme == index) stretch.glyphs[i].x += left;
     }
 }
 
-/* Gives each glyph of the reading to the cell under its middle, so they are revealed together. */
-static void hang_reading(Typesetter *typesetter, Stretch base, Stretch reading, float y) {
-    uint32_t under = base.first;
-    uint32_t own = 0;
-    float under_x = 0;
-    float own_x = 0;
-    for (uint32_t i = 0; i < reading.glyph_count; i++) {
-        PlacedGlyph glyph = reading.glyphs[i];
-        for (; own < glyph.grapheme; own++) own_x += reading.cells[own].advance;
-        for (; under + 1 < base.end; under++) {
-            float next_x = under_x + base.cells[under].advance + base.cells[under].spacing;
-            if (next_x > own_x + reading.cells[own].advance / 2) break;
-            under_x = next_x;
-        }
-        LIST_PUSH(typesetter->ruby, (PlacedGlyph){glyph.glyph, glyph.x + own_x - under_x,
-                                                  glyph.y + y, base.cells[under].run, under});
-    }
+static void pad(Stretch stretch, float left, float right) {
+    bool is_reversed = stretch.cells[stretch.first].level & 1;
+    pad_cell(stretch, is_reversed ? stretch.end - 1 : stretch.first, left, 0);
+    pad_cell(stretch, is_reversed ? stretch.first : stretch.end - 1, 0, right);
 }
 
-static void attach_reading(Typesetter *typesetter, const TextRun *run, float ruby_size,
-                           Stretch base) {
+/* Puts `side` more on both sides of every cell. */
+static void spread(Stretch stretch, float side) {
+    for (uint32_t i = stretch.first; i < stretch.end; i++) stretch.cells[i].advance += 2 * side;
+    for (uint32_t i = 0; i < stretch.glyph_count; i++) stretch.glyphs[i].x += side;
+}
+
+static void widen_base(Stretch base, float left, float right) {
+    float even = can_spread(base) ? MIN(left, right) : 0;
+    spread(base, even / (float)(base.end - base.first));
+    pad(base, left - even, right - even);
+}
+
+/* Gives where the reading then starts. The gaps at its ends are at most one of its characters. */
+static float spread_reading(Stretch reading, float room, float size) {
+    float count = (float)(reading.end - reading.first), end_gap = MIN(room / count / 2, size);
+    float side = (room - 2 * end_gap) / (count - 1) / 2;
+    spread(reading, side);
+    return end_gap - side;
+}
+
+static float reading_size(const TextRun *run) {
+    return run->reading_size > 0 ? bounded(run->reading_size, 0) : run_size(run) / 2;
+}
+
+/* It lasts until the next call. */
+static Stretch shape_reading(Typesetter *typesetter, const TextRun *run) {
     TextRun small = {.text = run->reading, .style = run->style};
-    small.style.size = ruby_size > 0 ? ruby_size : run_size(run) / 2;
+    small.style.size = reading_size(run);
     small.style.letter_spacing = 0;
     Shaped *shaped = &typesetter->reading;
+    shaped->is_vertical = typesetter->base.is_vertical;
     shape_runs(typesetter, &small, 1, shaped);
-    Stretch reading = {shaped->cells.items, 0, shaped->cells.count, shaped->glyphs.items,
-                       shaped->glyphs.count};
-    float excess = stretch_width(reading) - stretch_width(base);
-    widen(base, excess);
-    widen(reading, -excess);
-    hang_reading(typesetter, base, reading,
-                 -EM_ASCENT * run_size(run) - (1 - EM_ASCENT) * run_size(&small));
+    return (Stretch){shaped->cells.items, 0, shaped->cells.count, shaped->glyphs.items,
+                     shaped->glyphs.count};
+}
+
+static bool may_be_overhung(const TextRun *runs, const Cell *cell) {
+    const TextRun *run = &runs[cell->run];
+    bool is_kana = cell->first >= u'ぁ' && cell->first <= u'ヿ';
+    bool is_mark = u_ispunct(cell->first) || u_isUWhiteSpace(cell->first);
+    return (is_kana || is_mark) && !run->reading.size && !run->style.dots && !(cell->level & 1);
+}
+
+/* How far a reading may reach over the cell beside its base, which is `way` (1 or -1) from `edge`.
+ * Two readings with one character between them stay apart. */
+static float room_beside(const Annotator *annotator, uint32_t edge, int way, float size) {
+    const Shaped *shaped = &annotator->typesetter->base;
+    const TextRun *runs = annotator->desc->runs;
+    uint32_t at = edge + way, beyond = at + way;
+    if (at >= shaped->cells.count || !may_be_overhung(runs, &shaped->cells.items[at])) return 0;
+    const Cell *cell = &shaped->cells.items[at];
+    bool is_shared =
+        beyond < shaped->cells.count && runs[shaped->cells.items[beyond].run].reading.size;
+    float half = (cell->advance + MIN(cell->spacing, 0)) / 2;
+    return fmaxf(MIN(size, half) - (is_shared ? size / 2 : 0), 0);
+}
+
+/* What the next character of the same word leaves free before its own reading. */
+static float free_before_next(const Annotator *annotator, uint32_t run) {
+    Typesetter *typesetter = annotator->typesetter;
+    const uint32_t *starts = typesetter->base.run_starts.items;
+    const TextRun *next = &annotator->desc->runs[run + 1];
+    if (run + 1 == annotator->desc->run_count || !next->continues_word ||
+        starts[run + 1] == starts[run + 2])
+        return 0;
+    uint32_t missing = typesetter->missing.count;
+    float reading = next->reading.size ? stretch_width(shape_reading(typesetter, next)) : 0;
+    typesetter->missing.count = missing;
+    return fmaxf(typesetter->base.cells.items[starts[run + 1]].advance - reading, 0) / 2;
+}
+
+/* Gives each glyph of the reading to the cell under its middle, so they are revealed together.
+ * `x` is from the left edge of the base. */
+static void hang_reading(Typesetter *typesetter, Stretch base, Stretch reading, float x, float y) {
+    line_up(typesetter, base);
+    line_up(typesetter, reading);
+    bool is_reversed = base.cells[base.first].level & 1;
+    uint32_t under = base.first;
+    for (uint32_t i = 0; i < reading.glyph_count; i++) {
+        PlacedGlyph glyph = reading.glyphs[i];
+        const Cell *own = &reading.cells[glyph.grapheme];
+        float middle = x + own->x + own->advance / 2;
+        while (under + 1 < base.end &&
+               (is_reversed ? middle < base.cells[under].x : middle >= base.cells[under + 1].x))
+            under++;
+        LIST_PUSH(typesetter->ruby,
+                  (PlacedGlyph){glyph.glyph, glyph.x + x + own->x - base.cells[under].x,
+                                glyph.y + y, base.cells[under].run, under});
+    }
+}
+
+static void attach_reading(Annotator *annotator, uint32_t index, Stretch base) {
+    Typesetter *typesetter = annotator->typesetter;
+    const TextRun *run = &annotator->desc->runs[index];
+    float size = reading_size(run), free_before = annotator->free_after_previous;
+    float free_after = free_before_next(annotator, index);
+    Stretch reading = shape_reading(typesetter, run);
+    float excess = (stretch_width(reading) - stretch_width(base)) / 2, x = -excess;
+    annotator->free_after_previous = fmaxf(-excess, 0);
+    if (excess < 0 && base.end - base.first > 1 && can_spread(reading))
+        x = spread_reading(reading, -2 * excess, size);
+    if (excess > 0) {
+        float before = room_beside(annotator, base.first, -1, size);
+        float after = room_beside(annotator, base.end - 1, 1, size);
+        before = fminf(fmaxf(before, run->continues_word ? free_before : 0), excess);
+        after = fminf(fmaxf(after, free_after), excess);
+        if (base.cells[base.first].level & 1) before = after = 0;
+        widen_base(base, excess - before, excess - after);
+        /* At the edge of a line there is nothing to hang over, and the base moves in. */
+        base.cells[base.first].head_extra = before;
+        base.cells[base.end - 1].tail_extra = after;
+        x = -before;
+    }
+    float above = ems_above_baseline(&typesetter->base);
+    hang_reading(typesetter, base, reading, x, -above * run_size(run) - (1 - above) * size);
     for (uint32_t i = base.first; i < base.end; i++) {
-        base.cells[i].ruby_height = run_size(&small);
-        if (i > base.first) base.cells[i].may_start_line = false;
+        base.cells[i].ruby_height = size;
+        base.cells[i].is_tied = i > base.first;
     }
 }
 
 void attach_ruby(Typesetter *typesetter, const TextLayoutDesc *desc) {
     const Shaped *shaped = &typesetter->base;
+    Annotator annotator = {typesetter, desc, 0};
     typesetter->ruby.count = 0;
     for (uint32_t run = 0, glyph = 0; run < desc->run_count; run++) {
         Stretch base = {shaped->cells.items, shaped->run_starts.items[run],
@@ -89,6 +192,8 @@ void attach_ruby(Typesetter *typesetter, const TextLayoutDesc *desc) {
             if (base.glyph_count++ == 0) base.glyphs = &shaped->glyphs.items[glyph];
         }
         if (desc->runs[run].reading.size && base.first < base.end)
-            attach_reading(typesetter, &desc->runs[run], desc->ruby_size, base);
+            attach_reading(&annotator, run, base);
+        else
+            annotator.free_after_previous = 0;
     }
 }

@@ -1,5 +1,5 @@
-/* ICU finds the graphemes and the places where a line may break; HarfBuzz shapes each stretch that
- * has one run, one face and one script. */
+/* ICU finds the graphemes; HarfBuzz shapes each stretch that has one run, face, script, direction
+ * and stance. */
 #include "text/shaping.h"
 
 #include <assert.h>
@@ -7,36 +7,7 @@
 
 #include "text/font_faces.h"
 
-Typesetter *typesetter_create(Font *default_font) {
-    Typesetter *typesetter = NEW(Typesetter);
-    UErrorCode status = U_ZERO_ERROR;
-    typesetter->default_font = default_font;
-    typesetter->characters = ubrk_open(UBRK_CHARACTER, "ja", NULL, 0, &status);
-    typesetter->lines = ubrk_open(UBRK_LINE, "ja@lb=strict", NULL, 0, &status);
-    typesetter->buffer = hb_buffer_create();
-    assert(U_SUCCESS(status));
-    return typesetter;
-}
-
-static void free_shaped(Shaped *shaped) {
-    buffer_free(&shaped->text);
-    LIST_FREE(shaped->cells);
-    LIST_FREE(shaped->run_starts);
-    LIST_FREE(shaped->glyphs);
-}
-
-void typesetter_destroy(Typesetter *typesetter) {
-    if (!typesetter) return;
-    ubrk_close(typesetter->characters);
-    ubrk_close(typesetter->lines);
-    hb_buffer_destroy(typesetter->buffer);
-    free_shaped(&typesetter->base);
-    free_shaped(&typesetter->reading);
-    LIST_FREE(typesetter->ruby);
-    memory_free(typesetter);
-}
-
-static void start_breaking(UBreakIterator *breaks, Str text) {
+void start_breaking(UBreakIterator *breaks, Str text) {
     UErrorCode status = U_ZERO_ERROR;
     UText reader = UTEXT_INITIALIZER;
     utext_openUTF8(&reader, text.data, (int64_t)text.size, &status);
@@ -45,52 +16,52 @@ static void start_breaking(UBreakIterator *breaks, Str text) {
     assert(U_SUCCESS(status));
 }
 
-static UChar32 next_code_point(Str text, int32_t *at) {
-    UChar32 code_point;
-    U8_NEXT_OR_FFFD((const uint8_t *)text.data, *at, (int32_t)text.size, code_point);
-    return code_point;
+bool is_east_asian_wide(UChar32 code_point) {
+    enum { FIRST_WIDE = 0x1100 };
+    if (code_point < FIRST_WIDE) return false;
+    int32_t width = u_getIntPropertyValue(code_point, UCHAR_EAST_ASIAN_WIDTH);
+    return width == U_EA_WIDE || width == U_EA_FULLWIDTH;
 }
 
-/* How many of a grapheme's code points the font has, up to the first that it lacks. */
-static int count_covered(const Font *font, Str grapheme) {
-    int count = 0;
-    for (int32_t at = 0; at < (int32_t)grapheme.size; count++) {
-        UChar32 code_point = next_code_point(grapheme, &at);
-        hb_codepoint_t glyph;
-        if (!hb_font_get_nominal_glyph(font->shaper, code_point, &glyph) &&
-            !u_hasBinaryProperty(code_point, UCHAR_DEFAULT_IGNORABLE_CODE_POINT))
-            break;
+static bool is_line_end(UChar32 code_point) {
+    return (code_point >= '\n' && code_point <= '\r') || code_point == 0x85 ||
+           code_point == 0x2028 || code_point == 0x2029;
+}
+
+static Cell make_cell(Typesetter *typesetter, const RunStyle *style, Str grapheme) {
+    int32_t first_size = 0;
+    UChar32 first = next_code_point(grapheme, &first_size);
+    bool is_lone_space = first_size == (int32_t)grapheme.size && u_isUWhiteSpace(first);
+    return (Cell){.first = first,
+                 .face = choose_face(typesetter, style, grapheme),
+                 .script = hb_unicode_script(hb_unicode_funcs_get_default(), first),
+                 .spacing = bounded(style->letter_spacing, -1e6f),
+                 .is_wide = is_east_asian_wide(first),
+                 .is_blank = is_lone_space || u_charType(first) == U_CONTROL_CHAR,
+                 .ends_paragraph = is_line_end(first)};
+}
+
+/* A grapheme that spans runs belongs to the first of them. */
+static void add_cells(Typesetter *typesetter, const TextRun *runs, uint32_t run_count,
+                      Shaped *shaped) {
+    for (uint32_t i = 0; i < run_count; i++) buffer_add(&shaped->text, runs[i].text);
+    Str text = buffer_str(&shaped->text);
+    start_breaking(typesetter->characters, text);
+    size_t start = 0, run_end = 0;
+    for (uint32_t run = 0; run < run_count; run++) {
+        LIST_PUSH(shaped->run_starts, shaped->cells.count);
+        for (run_end += runs[run].text.size; start < run_end;) {
+            size_t end = (size_t)ubrk_next(typesetter->characters);
+            Cell cell =
+                make_cell(typesetter, &runs[run].style, (Str){text.data + start, end - start});
+            cell.offset = (uint32_t)start;
+            cell.run = run;
+            shaped->is_western &= !cell.is_wide;
+            LIST_PUSH(shaped->cells, cell);
+            start = end;
+        }
     }
-    return count;
-}
-
-static Font *choose_face(const Typesetter *typesetter, const TextRun *run, Str grapheme) {
-    Font *font = run_font(typesetter, run);
-    if (font != typesetter->default_font &&
-        count_covered(font, grapheme) < count_covered(typesetter->default_font, grapheme))
-        font = typesetter->default_font;
-    return run->style.bold && font->bold ? font->bold : font;
-}
-
-static void add_cells(Typesetter *typesetter, const TextRun *run, Shaped *shaped) {
-    if (!run->text.size) return;
-    start_breaking(typesetter->characters, run->text);
-    for (int32_t start = 0, end; (end = ubrk_next(typesetter->characters)) != UBRK_DONE;
-         start = end) {
-        Str grapheme = {run->text.data + start, (size_t)(end - start)};
-        int32_t first_size = 0;
-        UChar32 first = next_code_point(grapheme, &first_size);
-        bool is_lone_space = first_size == end - start && u_isUWhiteSpace(first);
-        LIST_PUSH(shaped->cells,
-                  (Cell){.offset = (uint32_t)shaped->text.size + start,
-                         .run = shaped->run_starts.count - 1,
-                         .first = first,
-                         .face = choose_face(typesetter, run, grapheme),
-                         .script = hb_unicode_script(hb_unicode_funcs_get_default(), first),
-                         .spacing = bounded(run->style.letter_spacing, -1e6f),
-                         .is_blank = is_lone_space || u_charType(first) == U_CONTROL_CHAR});
-    }
-    buffer_add(&shaped->text, run->text);
+    LIST_PUSH(shaped->run_starts, shaped->cells.count);
 }
 
 static bool is_shared_script(hb_script_t script) {
@@ -109,57 +80,148 @@ static void settle_scripts(Shaped *shaped) {
     }
 }
 
-static bool is_word_start(Str text, size_t at) {
-    return at == 0 || strchr(" \t\n([", text.data[at - 1]);
+/* The text of some cells. */
+static Str cells_text(const Shaped *shaped, uint32_t first, uint32_t end) {
+    size_t start = shaped->cells.items[first].offset;
+    size_t stop = end < shaped->cells.count ? shaped->cells.items[end].offset : shaped->text.size;
+    return (Str){shaped->text.data + start, stop - start};
+}
+
+static bool is_word_start(const Shaped *shaped, uint32_t index) {
+    const Cell *cell = &shaped->cells.items[index];
+    return index == 0 || cell[-1].is_blank || cell[-1].first == '(' || cell[-1].first == '[';
 }
 
 /* The default font draws three marks for Japanese: the apostrophe with a gap after it, the ellipsis
  * at mid-height, and `"` as a closing quote. Others of its glyphs look right in Western text. */
-static void add_western(hb_buffer_t *buffer, Str text, int32_t at, int32_t end) {
-    hb_buffer_set_content_type(buffer, HB_BUFFER_CONTENT_TYPE_UNICODE);
-    while (at < end) {
-        unsigned cluster = at;
-        UChar32 code_point = next_code_point((Str){text.data, end}, &at);
-        if (code_point == u'’') code_point = '\'';
-        if (code_point == '"') code_point = is_word_start(text, cluster) ? u'“' : u'”';
-        for (int i = 0; i < (code_point == u'…' ? 3 : 1); i++)
-            hb_buffer_add(buffer, code_point == u'…' ? '.' : code_point, cluster);
-    }
+static void add_western(hb_buffer_t *buffer, const Shaped *shaped, uint32_t index,
+                        UChar32 code_point) {
+    if (code_point == u'’') code_point = '\'';
+    if (code_point == '"') code_point = is_word_start(shaped, index) ? u'“' : u'”';
+    for (int i = 0; i < (code_point == u'…' ? 3 : 1); i++)
+        hb_buffer_add(buffer, code_point == u'…' ? '.' : code_point, index);
 }
 
-static bool is_western(const Shaped *shaped) {
-    LIST_EACH (cell, shaped->cells) {
-        int32_t width = u_getIntPropertyValue(cell->first, UCHAR_EAST_ASIAN_WIDTH);
-        if (width == U_EA_WIDE || width == U_EA_FULLWIDTH) return false;
+/* Each cluster is the index of its cell. The words on either side are given as context, so that
+ * Arabic letters join across a change of colour. */
+static void fill_buffer(const Typesetter *typesetter, const Shaped *shaped, uint32_t first,
+                        uint32_t end) {
+    hb_buffer_t *buffer = typesetter->buffer;
+    const Cell *cell = &shaped->cells.items[first];
+    const Font *fallback = typesetter->default_font;
+    bool is_mended = shaped->is_western && !(cell->level & 1) &&
+                     !is_shared_script(cell->script) &&
+                     (cell->face == fallback || cell->face == fallback->bold);
+    hb_buffer_clear_contents(buffer);
+    hb_buffer_add_utf8(buffer, shaped->text.data, (int)shaped->text.size, cell->offset, 0);
+    for (uint32_t i = first; i < end; i++) {
+        Str grapheme = cells_text(shaped, i, i + 1);
+        for (int32_t at = 0; at < (int32_t)grapheme.size;) {
+            UChar32 code_point = next_code_point(grapheme, &at);
+            if (cell->stance == STANCE_COMBINED && cell->is_wide && at <= 3)
+                code_point -= u'！' - '!';
+            if (is_mended)
+                add_western(buffer, shaped, i, code_point);
+            else
+                hb_buffer_add(buffer, code_point, i);
+        }
     }
-    return true;
+    hb_buffer_add_utf8(buffer, shaped->text.data, (int)shaped->text.size,
+                       cell->offset + (unsigned)cells_text(shaped, first, end).size, 0);
 }
 
+static bool is_cursive(hb_script_t script) {
+    return script == HB_SCRIPT_ARABIC || script == HB_SCRIPT_SYRIAC || script == HB_SCRIPT_NKO ||
+           script == HB_SCRIPT_MONGOLIAN || script == HB_SCRIPT_DEVANAGARI ||
+           script == HB_SCRIPT_BENGALI;
+}
+
+static hb_feature_t feature(const char tag[4], bool is_on) {
+    return (hb_feature_t){HB_TAG(tag[0], tag[1], tag[2], tag[3]), is_on, HB_FEATURE_GLOBAL_START,
+                          HB_FEATURE_GLOBAL_END};
+}
+
+/* Leaves the clusters in the order of the text, and the glyphs of each in order from the left. */
 static void run_shaper(const Typesetter *typesetter, const Shaped *shaped, uint32_t first,
                        uint32_t end) {
     hb_buffer_t *buffer = typesetter->buffer;
     const Cell *cell = &shaped->cells.items[first];
-    size_t end_offset =
-        end < shaped->cells.count ? shaped->cells.items[end].offset : shaped->text.size;
-    hb_buffer_clear_contents(buffer);
-    const Font *fallback = typesetter->default_font;
-    if (shaped->is_western && cell->script == HB_SCRIPT_LATIN &&
-        (cell->face == fallback || cell->face == fallback->bold)) {
-        add_western(buffer, buffer_str(&shaped->text), (int32_t)cell->offset, (int32_t)end_offset);
-    } else {
-        hb_buffer_add_utf8(buffer, shaped->text.data, (int)shaped->text.size, cell->offset,
-                           (int)(end_offset - cell->offset));
-    }
-    hb_buffer_set_direction(buffer, HB_DIRECTION_LTR);
+    fill_buffer(typesetter, shaped, first, end);
+    hb_direction_t direction = cell->stance == STANCE_UPRIGHT ? HB_DIRECTION_TTB
+                               : cell->level & 1              ? HB_DIRECTION_RTL
+                                                              : HB_DIRECTION_LTR;
+    hb_buffer_set_direction(buffer, direction);
     hb_buffer_set_script(buffer, cell->script);
-    hb_buffer_set_language(buffer, hb_language_from_string(shaped->is_western ? "en" : "ja", -1));
+    hb_buffer_set_language(buffer,
+                           typesetter->language
+                               ? typesetter->language
+                               : hb_language_from_string(shaped->is_western ? "en" : "ja", -1));
+    hb_feature_t features[4];
+    unsigned count = 0;
     /* Spaced letters look wrong beside a ligature. */
-    static const hb_feature_t no_ligatures[] = {
-        {HB_TAG('l', 'i', 'g', 'a'), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END},
-        {HB_TAG('c', 'l', 'i', 'g'), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END},
-    };
-    hb_shape(cell->face->shaper, buffer, no_ligatures,
-             cell->spacing != 0 ? COUNT_OF(no_ligatures) : 0);
+    if (cell->spacing != 0) {
+        features[count++] = feature("liga", false);
+        features[count++] = feature("clig", false);
+    }
+    if (shaped->is_reading) features[count++] = feature("ruby", true);
+    if (cell->stance == STANCE_COMBINED) features[count++] = feature("hwid", true);
+    hb_shape(cell->face->shaper, buffer, features, count);
+    if (direction == HB_DIRECTION_RTL) hb_buffer_reverse_clusters(buffer);
+}
+
+static void note_missing(Typesetter *typesetter, const Shaped *shaped, uint32_t index) {
+    const Cell *cell = &shaped->cells.items[index];
+    UChar32 code_point = first_uncovered(cell->face, cells_text(shaped, index, index + 1));
+    LIST_PUSH(typesetter->missing, code_point == U_SENTINEL ? cell->first : code_point);
+}
+
+static void add_glyphs(Typesetter *typesetter, Shaped *shaped, Glyph glyph, uint32_t first) {
+    Cell *cells = shaped->cells.items;
+    Stance stance = cells[first].stance;
+    float scale = glyph.size / glyph.font->units_per_em;
+    glyph.turned = shaped->is_vertical && stance == STANCE_FLAT;
+    float sink = glyph.turned ? (EM_ASCENT - 0.5f) * glyph.size : 0;
+    unsigned count = 0;
+    const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(typesetter->buffer, &count);
+    const hb_glyph_position_t *places = hb_buffer_get_glyph_positions(typesetter->buffer, NULL);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t at = stance == STANCE_COMBINED ? first : infos[i].cluster;
+        Cell *cell = &cells[at];
+        cell->is_joined = false;
+        glyph.id = infos[i].codepoint;
+        float x = (float)places[i].x_offset * scale, y = -(float)places[i].y_offset * scale;
+        PlacedGlyph placed = {glyph, cell->advance + x, y + sink, cell->run, at};
+        if (stance == STANCE_UPRIGHT)
+            placed = (PlacedGlyph){glyph, cell->advance + y, -x, cell->run, at};
+        cell->advance += (float)(places[i].x_advance - places[i].y_advance) * scale;
+        if (cell->is_blank || cell->first == SOFT_HYPHEN) continue;
+        if (!glyph.id) note_missing(typesetter, shaped, infos[i].cluster);
+        LIST_PUSH(shaped->glyphs, placed);
+    }
+}
+
+/* Stands the glyphs from `first_glyph` on, which were set as a row, across the line in one em. */
+static void stand_across(Shaped *shaped, Cell *cell, uint32_t first_glyph, float em) {
+    float fit = cell->advance > em ? em / cell->advance : 1;
+    for (uint32_t i = first_glyph; i < shaped->glyphs.count; i++) {
+        PlacedGlyph *placed = &shaped->glyphs.items[i];
+        float across = (placed->x - cell->advance / 2) * fit;
+        placed->glyph.squeeze = 1 - fit;
+        placed->x = EM_ASCENT * em + placed->y;
+        placed->y = -across;
+    }
+    cell->advance = em;
+}
+
+/* It has no advance, and is drawn only at the end of a line. */
+static void add_soft_hyphen(Shaped *shaped, uint32_t index, Glyph glyph) {
+    Cell *cell = &shaped->cells.items[index];
+    cell->is_joined = false;
+    if (shaped->is_vertical || !hb_font_get_nominal_glyph(glyph.font->shaper, '-', &glyph.id))
+        return;
+    cell->tail_extra = (float)hb_font_get_glyph_h_advance(glyph.font->shaper, glyph.id) *
+                       glyph.size / glyph.font->units_per_em;
+    LIST_PUSH(shaped->glyphs, (PlacedGlyph){glyph, 0, 0, cell->run, index});
 }
 
 static void shape_stretch(Typesetter *typesetter, const TextRun *run, Shaped *shaped,
@@ -170,58 +232,50 @@ static void shape_stretch(Typesetter *typesetter, const TextRun *run, Shaped *sh
                    .size = run_size(run),
                    .embolden = run->style.bold && !face->is_bold,
                    .slant = run->style.italic && !face->is_italic};
-    float scale = glyph.size / face->units_per_em;
-    run_shaper(typesetter, shaped, first, end);
-    unsigned count = 0;
-    const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(typesetter->buffer, &count);
-    const hb_glyph_position_t *places = hb_buffer_get_glyph_positions(typesetter->buffer, NULL);
-    for (uint32_t i = first + 1; i < end; i++) cells[i].is_joined = true;
-    for (uint32_t i = 0, at = first; i < count; i++) {
-        while (at + 1 < end && cells[at + 1].offset <= infos[i].cluster) at++;
-        Cell *cell = &cells[at];
-        cell->is_joined = false;
-        glyph.id = infos[i].codepoint;
-        if (!cell->is_blank) {
-            LIST_PUSH(shaped->glyphs,
-                      (PlacedGlyph){glyph, cell->advance + (float)places[i].x_offset * scale,
-                                    -(float)places[i].y_offset * scale, cell->run, at});
-        }
-        cell->advance += (float)places[i].x_advance * scale;
+    for (uint32_t i = first; i < end; i++) {
+        cells[i].is_joined = i > first;
+        /* Spacing would cut the strokes that join these letters. */
+        if (is_cursive(cells[i].script)) cells[i].spacing = 0;
     }
+    run_shaper(typesetter, shaped, first, end);
+    uint32_t first_glyph = shaped->glyphs.count;
+    add_glyphs(typesetter, shaped, glyph, first);
+    if (cells[first].stance == STANCE_COMBINED)
+        stand_across(shaped, &cells[first], first_glyph, glyph.size);
     for (Cell *cell = &cells[first]; cell < &cells[end]; cell++) {
-        if (glyph.embolden && cell->advance > 0) cell->advance += glyph.size * EMBOLDEN_EMS;
-        if (u_charType(cell->first) == U_CONTROL_CHAR)
+        if (glyph.embolden && cell->advance > 0 && !is_cursive(cell->script))
+            cell->advance += glyph.size * EMBOLDEN_EMS;
+        if (cell->ends_paragraph || u_charType(cell->first) == U_CONTROL_CHAR)
             cell->advance = cell->first == '\t' ? glyph.size : 0;
         cell->advance = bounded(cell->advance, 0);
         cell->spacing = cell->advance > 0 ? MAX(cell->spacing, -cell->advance) : 0;
     }
+    if (cells[end - 1].first == SOFT_HYPHEN) add_soft_hyphen(shaped, end - 1, glyph);
+}
+
+/* A soft hyphen ends a stretch, so no ligature spans the place where a word may be divided. */
+static bool is_shaped_with_previous(const Cell *cell, uint32_t length) {
+    const Cell *before = cell - 1;
+    return cell->run == before->run && cell->face == before->face &&
+           cell->script == before->script && cell->level == before->level &&
+           cell->stance == before->stance && before->first != SOFT_HYPHEN &&
+           !(cell->stance == STANCE_COMBINED && length == 2);
 }
 
 void shape_runs(Typesetter *typesetter, const TextRun *runs, uint32_t run_count, Shaped *shaped) {
     buffer_truncate(&shaped->text, 0);
     shaped->cells.count = shaped->run_starts.count = shaped->glyphs.count = 0;
-    for (uint32_t i = 0; i < run_count; i++) {
-        LIST_PUSH(shaped->run_starts, shaped->cells.count);
-        add_cells(typesetter, &runs[i], shaped);
-    }
-    LIST_PUSH(shaped->run_starts, shaped->cells.count);
+    shaped->is_western = true;
+    add_cells(typesetter, runs, run_count, shaped);
     settle_scripts(shaped);
-    shaped->is_western = is_western(shaped);
+    resolve_directions(typesetter, shaped);
+    if (shaped->is_vertical) choose_stances(typesetter, shaped);
     const Cell *cells = shaped->cells.items;
     for (uint32_t first = 0, end = 0; first < shaped->cells.count; first = end) {
-        while (end < shaped->cells.count && cells[end].run == cells[first].run &&
-               cells[end].face == cells[first].face && cells[end].script == cells[first].script)
-            end++;
+        for (end++; end < shaped->cells.count; end++) {
+            if (!is_shaped_with_previous(&cells[end], end - first)) break;
+        }
         shape_stretch(typesetter, &runs[cells[first].run], shaped, first, end);
     }
-}
-
-void find_line_breaks(Typesetter *typesetter, Shaped *shaped) {
-    start_breaking(typesetter->lines, buffer_str(&shaped->text));
-    int32_t next = 0;
-    LIST_EACH (cell, shaped->cells) {
-        while (next != UBRK_DONE && (uint32_t)next < cell->offset)
-            next = ubrk_next(typesetter->lines);
-        cell->may_start_line = (uint32_t)next == cell->offset && !cell->is_joined;
-    }
+    adjust_spacing(shaped, runs);
 }

@@ -1,21 +1,42 @@
 /* The first half of layout, for this layer alone: runs become one endless line of cells, a cell to
- * each grapheme. Glyphs are placed relative to their cell, so breaking lines only moves cells. */
+ * each grapheme. Glyphs are placed relative to their cell, so breaking lines only moves cells.
+ *
+ * Vertical text is set like horizontal text whose baseline runs through the middle of the em, and
+ * the finished lines are turned clockwise. So x is always along the line, and "above" is the side
+ * where ruby goes. */
 #pragma once
 
 #include <hb.h>
+#include <unicode/ubidi.h>
 #include <unicode/ubrk.h>
 
+#include "base/map.h"
 #include "text/layout.h"
+
+typedef enum {
+    STANCE_FLAT, /* As in horizontal text. In vertical text that is sideways. */
+    STANCE_UPRIGHT,
+    STANCE_COMBINED, /* Upright and side by side with the next cell, in one em: tate-chu-yoko. */
+} Stance;
 
 typedef struct {
     uint32_t offset, run;
     UChar32 first; /* Its first code point. */
-    Font *face;    /* The font that has it, or that font's bold face. */
+    Font *face;    /* The font that has it, in the nearest weight and slant. */
     hb_script_t script;
-    float advance, spacing; /* The letter spacing follows the advance. */
-    float ruby_height;      /* Above the em box. */
-    bool is_blank;          /* It has no glyph. */
-    bool is_joined;         /* A ligature in an earlier cell draws it. */
+    Stance stance;
+    float advance, spacing; /* The spacing follows the advance, unless the line ends there. */
+    /* Added before it if it starts a line, and after it if it ends one. They may be negative. */
+    float head_extra, tail_extra;
+    float ruby_height; /* Above the em box. */
+    float x;           /* Its left edge, once its line is placed. */
+    UBiDiLevel level;  /* Odd for right-to-left. */
+    bool in_right_to_left_paragraph;
+    bool is_wide;   /* It is East Asian. */
+    bool is_blank;  /* It has no glyph. */
+    bool is_joined; /* A ligature in an earlier cell draws it. */
+    bool is_tied;   /* To the cell before, with which it shares a reading. */
+    bool ends_paragraph;
     bool may_start_line;
 } Cell;
 
@@ -25,24 +46,82 @@ typedef struct {
     Buffer text;
     LIST(Cell) cells;
     IndexList run_starts;
-    bool is_western; /* It has no full-width character. */
+    bool is_vertical, is_reading; /* Set these before shaping. */
+    bool is_western;              /* It has no East Asian character. */
+    bool has_right_to_left;
     /* In order of cell, with x from the cell's left edge and y from the baseline. */
     GlyphList glyphs;
 } Shaped;
 
+typedef LIST(Font *) FontList;
+
 struct Typesetter {
     Font *default_font;
+    TypesetterSetup setup; /* Its language and the language's fonts are in the fields below. */
+    hb_language_t language;
+    hb_direction_t language_direction; /* Invalid if no language is set. */
+    FontList language_fonts;
+    Map faces, vertical_forms; /* Answers that were slow to find. */
+    struct Estimator *estimator;
+
     UBreakIterator *characters, *lines;
+    UBiDi *bidi;
     hb_buffer_t *buffer;
     Shaped base, reading;
     GlyphList ruby; /* Placed relative to the cells of `base`. */
+    IndexList missing;
+    LIST(UChar) bidi_text;
+    LIST(UBiDiLevel) levels;
+    LIST(int32_t) order;
 };
 
+enum { SOFT_HYPHEN = 0xAD };
+
+/* shaping.c */
 void shape_runs(Typesetter *typesetter, const TextRun *runs, uint32_t run_count, Shaped *shaped);
-/* Sets each cell's `may_start_line`. */
+/* Points an iterator at UTF-8 text. */
+void start_breaking(UBreakIterator *breaks, Str text);
+bool is_east_asian_wide(UChar32 code_point);
+
+/* font_choice.c */
+/* The first choice, whose measures place the baseline whatever font draws a character. */
+Font *leading_font(const Typesetter *typesetter, const RunStyle *style);
+Font *choose_face(Typesetter *typesetter, const RunStyle *style, Str grapheme);
+/* The first of the grapheme's code points that the font cannot show, or else U_SENTINEL. */
+UChar32 first_uncovered(const Font *font, Str grapheme);
+
+/* direction.c */
+void resolve_directions(Typesetter *typesetter, Shaped *shaped);
+/* Of each place from the left, which of the cells is there. It lasts until the next call. */
+const int32_t *visual_order(Typesetter *typesetter, const Cell *cells, uint32_t count);
+
+/* vertical.c */
+void choose_stances(Typesetter *typesetter, Shaped *shaped);
+
+/* spacing.c: the spaces that Japanese adds and removes between characters. */
+void adjust_spacing(Shaped *shaped, const TextRun *runs);
+/* The most that it adds between two characters, in ems. */
+#define SCRIPT_GAP_EMS 0.25f
+/* Whether a line may be stretched between this cell and the one before. */
+bool may_stretch_before(const Cell *cell);
+
+/* line_breaks.c */
 void find_line_breaks(Typesetter *typesetter, Shaped *shaped);
-/* Shapes the readings of `base` into `ruby`, and widens the cells under those that are too long. */
+/* The cell after the line that starts at `first`. */
+uint32_t find_line_end(const Shaped *shaped, uint32_t first, double room);
+bool opens_speech(UChar32 code_point);
+
+/* ruby.c: shapes the readings of `base` into `ruby`, and makes room for those that are too long. */
 void attach_ruby(Typesetter *typesetter, const TextLayoutDesc *desc);
+
+/* estimate.c. Accepts NULL. */
+void estimator_destroy(struct Estimator *estimator);
+
+static inline UChar32 next_code_point(Str text, int32_t *at) {
+    UChar32 code_point;
+    U8_NEXT_OR_FFFD((const uint8_t *)text.data, *at, (int32_t)text.size, code_point);
+    return code_point;
+}
 
 /* Keeps every length finite. */
 static inline float bounded(float length, float least) {
@@ -53,9 +132,13 @@ static inline float run_size(const TextRun *run) {
     return bounded(run->style.size, 0);
 }
 
-static inline Font *run_font(const Typesetter *typesetter, const TextRun *run) {
-    return run->style.font ? run->style.font : typesetter->default_font;
+static inline float line_height_of(const TextLayoutDesc *desc) {
+    return desc->line_height > 0 ? bounded(desc->line_height, 0) : 1.5f;
 }
 
 /* How much of the em box is above the baseline, by the convention of Japanese fonts. */
 #define EM_ASCENT 0.88f
+
+static inline float ems_above_baseline(const Shaped *shaped) {
+    return shaped->is_vertical ? 0.5f : EM_ASCENT;
+}

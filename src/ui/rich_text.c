@@ -59,10 +59,13 @@ static uint32_t read_ms(Value duration) {
     return (uint32_t)value_int(value_field(duration, 0));
 }
 
-/* Each of the three is an Option, which changes nothing if it is None. */
-static void apply_trim(const UiHost *host, Value font, Value outline, Value shadow, RunStyle *run) {
-    if (value_is_some(font))
-        run->font = host->find_font(host->context, value_str(value_field(font, 0)));
+static Font *font_or(const UiHost *host, Value option, Font *otherwise) {
+    if (!value_is_some(option)) return otherwise;
+    return host->find_font(host->context, value_str(value_field(option, 0)));
+}
+
+/* Each of the two is an Option, which changes nothing if it is None. */
+static void apply_trim(Value outline, Value shadow, RunStyle *run) {
     if (value_is_some(outline)) {
         run->outline_color = read_color(value_field(value_field(outline, 0), 0));
         run->outline_width = length_field(value_field(outline, 0), 1, 0);
@@ -78,7 +81,8 @@ static void apply_trim(const UiHost *host, Value font, Value outline, Value shad
 
 TextStyle text_style_from_value(const UiHost *host, Value style) {
     TextStyle result = {
-        .run = {.size = length_field(style, STYLE_SIZE, 1),
+        .run = {.font = font_or(host, value_field(style, STYLE_FONT), NULL),
+                .size = length_field(style, STYLE_SIZE, 1),
                 .color = read_color(value_field(style, STYLE_COLOR)),
                 .letter_spacing = length_field(style, STYLE_LETTER_SPACING, -LENGTH_LIMIT)},
         .line_height = bounded(number_to_double(value_field(style, STYLE_LINE_HEIGHT)), 0.01),
@@ -88,8 +92,7 @@ TextStyle text_style_from_value(const UiHost *host, Value style) {
         .hanging_indent = value_field(style, STYLE_HANGING_INDENT) != 0,
         .vertical = value_field(style, STYLE_VERTICAL) != 0,
     };
-    apply_trim(host, value_field(style, STYLE_FONT), value_field(style, STYLE_OUTLINE),
-               value_field(style, STYLE_SHADOW), &result.run);
+    apply_trim(value_field(style, STYLE_OUTLINE), value_field(style, STYLE_SHADOW), &result.run);
     return result;
 }
 
@@ -105,7 +108,9 @@ TextStyle text_style_scaled(TextStyle style, float factor) {
 static void add_run(RichText *rich, const Manner *manner, Str words, Str reading) {
     if (!words.size) return;
     words.data = str_copy(&rich->arena, words);
-    LIST_PUSH(rich->runs, (TextRun){words, manner->style, reading});
+    /* Ruby grows and shrinks with its base. */
+    float ruby_size = rich->style.ruby_size * manner->style.size / fmaxf(rich->style.run.size, 1);
+    LIST_PUSH(rich->runs, (TextRun){words, manner->style, reading, .reading_size = ruby_size});
     LIST_PUSH(rich->paces, manner->pace);
 }
 
@@ -137,6 +142,7 @@ static void add_ruby(RunBuilder *builder, Value node) {
         add_run(rich, manner, (Str){base.data + start, at - start},
                 index < value_count(readings) ? flatten(rich, value_field(readings, index))
                                               : (Str){0});
+        LIST_LAST(rich->runs).continues_word = index > 0;
     }
 }
 
@@ -175,8 +181,8 @@ static void open_effect(RunBuilder *builder, Value effect) {
         run->bold |= how == EMPHASIS_BOLD;
         run->italic |= how == EMPHASIS_ITALIC;
     }
-    apply_trim(builder->host, value_field(effect, EFFECT_FONT), value_field(effect, EFFECT_OUTLINE),
-               value_field(effect, EFFECT_SHADOW), run);
+    run->effect_font = font_or(builder->host, value_field(effect, EFFECT_FONT), run->effect_font);
+    apply_trim(value_field(effect, EFFECT_OUTLINE), value_field(effect, EFFECT_SHADOW), run);
     if (effect_sets(effect, EFFECT_REVEAL, &value)) manner->pace = read_pace(value);
     if (effect_sets(effect, EFFECT_PAUSE, &value)) {
         LIST_PUSH(rich->cues, (TextCue){value_tag(value) == PAUSE_CLICK ? BEAT_CLICK : BEAT_PAUSE,
@@ -239,22 +245,24 @@ void rich_text_set_plain(RichText *rich, Str words, const TextStyle *style) {
     add_run(rich, &manner, words, (Str){0});
 }
 
+TextLayoutDesc rich_text_describe(const RichText *rich, float width, float height) {
+    return (TextLayoutDesc){.runs = rich->runs.items,
+                            .run_count = rich->runs.count,
+                            .width = fmaxf(width, 1),
+                            .height = fmaxf(height, 1),
+                            .line_height = rich->style.line_height,
+                            .align = rich->style.align,
+                            .hanging_indent = rich->style.hanging_indent,
+                            .vertical = rich->style.vertical};
+}
+
 const TextLayout *rich_text_layout_in(RichText *rich, const UiHost *host, float width,
                                       float height) {
     if (!rich->style.vertical) height = INFINITY;
     if (rich->is_laid_out && rich->box_width == width && rich->box_height == height)
         return &rich->layout;
-    text_layout(host->typesetter,
-                &(TextLayoutDesc){.runs = rich->runs.items,
-                                  .run_count = rich->runs.count,
-                                  .width = fmaxf(width, 1),
-                                  .height = fmaxf(height, 1),
-                                  .line_height = rich->style.line_height,
-                                  .align = rich->style.align,
-                                  .ruby_size = rich->style.ruby_size,
-                                  .hanging_indent = rich->style.hanging_indent,
-                                  .vertical = rich->style.vertical},
-                &rich->layout);
+    TextLayoutDesc desc = rich_text_describe(rich, width, height);
+    text_layout(host->typesetter, &desc, &rich->layout);
     rich->box_width = width;
     rich->box_height = height;
     rich->is_laid_out = true;

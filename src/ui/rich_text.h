@@ -15,7 +15,9 @@ typedef struct {
     void *context;
     /* The text in the player's language, with the typed name put in. NULL changes nothing. */
     Value (*localize)(void *context, Value text);
+    /* ui_host_set_up_text sets these. */
     float text_scale; /* The language's factor on every size. 0 means 1. */
+    const Program *program;
 } UiHost;
 
 /* The fonts and the language that all text is set in. Fonts are asset paths. */
@@ -84,4 +86,6 @@ const TextLayout *rich_text_layout_in(RichText *rich, const UiHost *host, float 
                                       float height);
 /* The same with only a length for its lines, whichever way they run. */
 const TextLayout *rich_text_layout(RichText *rich, const UiHost *host, float length);
+/* What rich_text_layout_in lays out. */
+TextLayoutDesc rich_text_describe(const RichText *rich, float width, float height);
 void rich_text_free(RichText *rich);

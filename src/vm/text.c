@@ -80,17 +80,24 @@ static bool is_node(Value text, TextNode node) {
     return value_is(text, OBJECT_RECORD) && value_tag(text) == node;
 }
 
-/* Adds a piece, or the pieces of one that only groups others, so that a text built up in a loop
- * does not gain a level with each lap. */
+/* Deeper than anything written by hand, and well within the limit. */
+enum { SPLICE_DEPTH = TEXT_DEPTH_LIMIT / 3 };
+
+static bool is_deeper_than(Value text, int depth) {
+    if (!value_is(text, OBJECT_RECORD)) return false;
+    if (depth == 0) return true;
+    uint32_t count = value_tag(text) == TEXT_CONCAT ? value_count(text) : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_deeper_than(value_field(text, i), depth - 1)) return true;
+    }
+    return false;
+}
+
+/* A hole stays whole, because what it holds has a translation of its own. Only a deep one is opened
+ * up, so that a text built in a loop does not gain a level with each lap. */
 static void add_piece(Heap *heap, Value *concat, Value piece) {
     Value inner = is_node(piece, TEXT_HOLE) ? value_field(piece, 0) : piece;
-    bool is_group = is_node(inner, TEXT_CONCAT);
-    bool holds_group = false;
-    for (uint32_t i = 0; is_group && i < value_count(inner); i++) {
-        holds_group |= is_node(value_field(value_field(inner, i), 0), TEXT_CONCAT);
-    }
-    /* A hole that holds a plain line stays whole: that line has a translation of its own. */
-    if (is_group && (inner == piece || holds_group))
+    if (is_node(inner, TEXT_CONCAT) && (inner == piece || is_deeper_than(inner, SPLICE_DEPTH)))
         heap_splice(heap, concat, value_count(*concat), 0, value_object(inner)->items,
                     value_count(inner));
     else

@@ -178,7 +178,9 @@ TEST(short_ruby_is_spread_over_its_base) {
     assert_near(glyph(3).x, 12.5);
     assert_int_equal(glyph(3).grapheme, 1);
     assert_near(glyph(0).y - glyph(1).y, 8.8 + 0.6);
-    lay_out(with_ruby("春夏", "ab"), (TextLayoutDesc){.ruby_size = 4});
+    TextRun western = with_ruby("春夏", "ab");
+    western.reading_size = 4;
+    lay_out(western, UNWRAPPED);
     assert_near(glyph(1).x, 6);
     assert_near(glyph(3).x, 10);
 }
@@ -293,12 +295,15 @@ TEST(any_text_in_any_style_is_laid_out) {
             if (bits & 1) runs[i].reading = str_from(pick(&random, texts, COUNT_OF(texts)));
             runs[i].style =
                 (RunStyle){.font = bits & 2 ? squares : NULL, .bold = bits & 4, .dots = bits & 8};
+            runs[i].continues_word = bits & 16;
+            runs[i].reading_size = ANY_LENGTH;
             runs[i].style.size = ANY_LENGTH;
             runs[i].style.letter_spacing = ANY_LENGTH;
         }
         TextLayoutDesc desc = {.width = ANY_LENGTH, .align = round % 3, .hanging_indent = true};
         desc.line_height = ANY_LENGTH;
-        desc.ruby_size = ANY_LENGTH;
+        desc.height = ANY_LENGTH;
+        desc.vertical = round % 2;
         lay_out_runs(desc, runs, COUNT_OF(runs));
         assert_lines_tile_the_text();
     }
