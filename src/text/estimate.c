@@ -1,2 +1,295 @@
+/* Proves that a text fits without laying it out. The text is cut into pieces that cannot change
+ * each other's shapes: words between spaces, and single East Asian characters that no ligature or
+ * kerning of their font mentions. Each piece is shaped once, with and without spaces around it, and
+ * its greatest width is remembered. Lines are then filled with those widths, breaking only where a
+ * break is certain. Real lines take as much as fits, so they can only be fewer.
+ *
+ * The one assumption is that no rule of a font reaches from one word over a space into the next. */
+#include <hb-ot.h>
+#include <math.h>
+#include <unicode/uchar.h>
+
+#include "text/font_faces.h"
 #include "text/shaping.h"
-void estimator_destroy(struct Estimator *estimator) { (void)estimator; }
+
+typedef enum {
+    CHARACTER_UNKNOWN,
+    CHARACTER_SPACE,
+    CHARACTER_LINE_END,
+    CHARACTER_ALONE,    /* A piece of its own. */
+    CHARACTER_LETTER,   /* Part of a word. */
+    CHARACTER_MARK,     /* Part of a word, but never the first. */
+    CHARACTER_DOUBTFUL, /* Only a layout can tell. */
+} CharacterKind;
+
+typedef struct {
+    float width; /* Of a space or of one that stands alone. */
+    uint8_t kind;
+    bool is_wide : 1;
+    bool follows_space : 1;   /* A line may start with it after a space... */
+    bool holds_next : 1;      /* ...unless this comes before the space. */
+    bool is_ideograph : 1;    /* A line may start with it... */
+    bool frees_ideograph : 1; /* ...after this. */
+} Character;
+
+enum { PAGE_SIZE = 256, PAGE_COUNT = 256 };
+
+/* What is known of the text of one style. */
+typedef struct {
+    RunStyle style;
+    bool vertical;
+    Character *pages[PAGE_COUNT];
+    Map words; /* The bits of each one's width, plus one. */
+} Measures;
+
+typedef struct Estimator {
+    Map by_style, active_glyphs;
+    LIST(hb_set_t *) sets;
+    LIST(Measures *) measures;
+    Buffer sample;
+    Arena arena;
+} Estimator;
+
+void estimator_destroy(Estimator *estimator) {
+    if (!estimator) return;
+    LIST_EACH (set, estimator->sets) hb_set_destroy(*set);
+    LIST_EACH (measures, estimator->measures) map_free(&(*measures)->words);
+    map_free(&estimator->by_style);
+    map_free(&estimator->active_glyphs);
+    buffer_free(&estimator->sample);
+    arena_destroy(&estimator->arena);
+    memory_free(estimator);
+}
+
+/* The glyphs that can change their neighbours, or be changed by them. */
+static const hb_set_t *active_glyphs(Estimator *estimator, const Font *font) {
+    static const hb_tag_t TABLES[] = {HB_OT_TAG_GSUB, HB_OT_TAG_GPOS};
+    static const char *const FEATURES[] = {"ccmp", "rlig", "liga", "clig", "calt",
+                                           "rclt", "kern", "dist", "curs"};
+    hb_set_t *glyphs = map_get_pointer(&estimator->active_glyphs, font->serial);
+    if (glyphs) return glyphs;
+    glyphs = hb_set_create();
+    LIST_ADD(&estimator->arena, estimator->sets, glyphs);
+    map_put_pointer(&estimator->active_glyphs, font->serial, glyphs);
+    hb_face_t *face = hb_font_get_face(font->shaper);
+    if (FT_HAS_KERNING(font->face)) hb_set_add_range(glyphs, 0, UINT16_MAX);
+    hb_tag_t tags[COUNT_OF(FEATURES) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(FEATURES); i++) tags[i] = hb_tag_from_string(FEATURES[i], 4);
+    for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
+        hb_set_t *lookups = hb_set_create();
+        hb_ot_layout_collect_lookups(face, TABLES[i], NULL, NULL, tags, lookups);
+        for (hb_codepoint_t lookup = HB_SET_VALUE_INVALID; hb_set_next(lookups, &lookup);)
+            hb_ot_layout_lookup_collect_glyphs(face, TABLES[i], lookup, glyphs, glyphs, glyphs,
+                                               NULL);
+        hb_set_destroy(lookups);
+    }
+    return glyphs;
+}
+
+static float room_taken(const Cell *cell) {
+    return cell->advance + fmaxf(cell->spacing, 0);
+}
+
+/* `lead` is one letter, which gives the sample its script. INFINITY if a glyph is missing. */
+static float measure_after(Typesetter *typesetter, const Measures *measures, const char *lead,
+                           Str piece) {
+    enum { LEAD_CELLS = 4, FRAME_CELLS = LEAD_CELLS + 3 };
+    Buffer *sample = &typesetter->estimator->sample;
+    buffer_truncate(sample, 0);
+    Str parts[] = {str_from(lead), str_from("\n \n"), piece, str_from("\n "), piece, str_from(" ")};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) buffer_add(sample, parts[i]);
+    Shaped *shaped = &typesetter->base;
+    shaped->is_vertical = measures->vertical;
+    typesetter->missing.count = 0;
+    shape_runs(typesetter, &(TextRun){buffer_str(sample), .style = measures->style}, 1, shaped);
+    if (typesetter->missing.count || (shaped->cells.count - FRAME_CELLS) % 2) return INFINITY;
+    uint32_t count = (shaped->cells.count - FRAME_CELLS) / 2;
+    const Cell *bare = &shaped->cells.items[LEAD_CELLS], *spaced = bare + count + 2;
+    float space = room_taken(bare - 2);
+    float width =
+        fmaxf(room_taken(spaced - 1) - space, 0) + fmaxf(room_taken(spaced + count) - space, 0);
+    for (uint32_t i = 0; i < count; i++)
+        width += fmaxf(room_taken(&bare[i]), room_taken(&spaced[i]));
+    return width;
+}
+
+/* Quotation marks and the ellipsis are drawn differently in Western and Japanese text. */
+static float measure_piece(Typesetter *typesetter, const Measures *measures, Str piece) {
+    float width = measure_after(typesetter, measures, "a", piece);
+    bool has_such_mark =
+        memchr(piece.data, '"', piece.size) || memchr(piece.data, 0xE2, piece.size);
+    return has_such_mark ? fmaxf(width, measure_after(typesetter, measures, "一", piece)) : width;
+}
+
+static float word_width(Typesetter *typesetter, Measures *measures, Str word) {
+    uint64_t key = hash_bytes(word), known = map_get(&measures->words, key);
+    uint32_t bits = (uint32_t)(known - 1);
+    float width;
+    memcpy(&width, &bits, sizeof width);
+    if (known) return width;
+    width = measure_piece(typesetter, measures, word);
+    memcpy(&bits, &width, sizeof bits);
+    map_put(&measures->words, key, (uint64_t)bits + 1);
+    return width;
+}
+
+static CharacterKind find_kind(Typesetter *typesetter, const Measures *measures, UChar32 code_point,
+                               Str bytes) {
+    if (code_point == ' ') return CHARACTER_SPACE;
+    if (code_point == '\n') return CHARACTER_LINE_END;
+    int32_t role = u_getIntPropertyValue(code_point, UCHAR_GRAPHEME_CLUSTER_BREAK);
+    bool is_wide = is_east_asian_wide(code_point);
+    /* How a Western character stands in vertical text depends on its neighbours. */
+    if (measures->vertical && !is_wide) return CHARACTER_DOUBTFUL;
+    if (role == U_GCB_EXTEND || role == U_GCB_SPACING_MARK) return CHARACTER_MARK;
+    if ((role != U_GCB_OTHER && role != U_GCB_LV && role != U_GCB_LVT) || code_point == 0xFFFD)
+        return CHARACTER_DOUBTFUL;
+    if (!is_wide) return CHARACTER_LETTER;
+    const Font *face = choose_face(typesetter, &measures->style, bytes);
+    hb_codepoint_t glyph = 0;
+    hb_font_get_nominal_glyph(face->shaper, code_point, &glyph);
+    return hb_set_has(active_glyphs(typesetter->estimator, face), glyph) ? CHARACTER_LETTER
+                                                                         : CHARACTER_ALONE;
+}
+
+static Character learn_character(Typesetter *typesetter, const Measures *measures,
+                                 UChar32 code_point, Str bytes) {
+    int32_t class = u_getIntPropertyValue(code_point, UCHAR_LINE_BREAK);
+    Character character = {.kind = find_kind(typesetter, measures, code_point, bytes),
+                           .is_wide = is_east_asian_wide(code_point)};
+    character.is_ideograph = character.is_wide && class == U_LB_IDEOGRAPHIC;
+    character.frees_ideograph =
+        character.is_ideograph || (character.is_wide && class == U_LB_CLOSE_PUNCTUATION);
+    character.follows_space = u_isalnum(code_point) && class != U_LB_NONSTARTER &&
+                              class != U_LB_CONDITIONAL_JAPANESE_STARTER &&
+                              class != U_LB_BREAK_BEFORE;
+    character.holds_next = class == U_LB_OPEN_PUNCTUATION || class == U_LB_QUOTATION ||
+                           character.kind == CHARACTER_MARK;
+    if (character.kind == CHARACTER_SPACE || character.kind == CHARACTER_ALONE)
+        character.width = measure_piece(typesetter, measures, bytes);
+    return character;
+}
+
+/* Reads the character at `*at`, and moves past it. */
+static Character read_character(Typesetter *typesetter, Measures *measures, Str text, int32_t *at) {
+    int32_t start = *at;
+    UChar32 code_point = next_code_point(text, at);
+    if (code_point >= PAGE_SIZE * PAGE_COUNT) return (Character){.kind = CHARACTER_DOUBTFUL};
+    Character **page = &measures->pages[code_point / PAGE_SIZE];
+    if (!*page) *page = ARENA_ARRAY(&typesetter->estimator->arena, Character, PAGE_SIZE);
+    Character *character = &(*page)[code_point % PAGE_SIZE];
+    if (UNLIKELY(character->kind == CHARACTER_UNKNOWN)) {
+        *character = learn_character(typesetter, measures, code_point,
+                                     (Str){text.data + start, (size_t)(*at - start)});
+    }
+    return *character;
+}
+
+static Measures *find_measures(Estimator *estimator, const RunStyle *style, bool vertical) {
+    double parts[] = {style->font ? (double)style->font->serial : 0,
+                      style->effect_font ? (double)style->effect_font->serial : 0, style->size,
+                      style->letter_spacing, style->bold + 2 * style->italic + 4 * vertical};
+    uint64_t key = hash_bytes((Str){(const char *)parts, sizeof parts});
+    Measures *measures = map_get_pointer(&estimator->by_style, key);
+    if (measures) return measures;
+    measures = ARENA_NEW(&estimator->arena, Measures);
+    measures->style = *style;
+    measures->vertical = vertical;
+    LIST_ADD(&estimator->arena, estimator->measures, measures);
+    map_put_pointer(&estimator->by_style, key, measures);
+    return measures;
+}
+
+/* Lines being filled with chunks: what lies between one certain break and the next. */
+typedef struct {
+    float length;
+    bool hangs;
+    uint32_t lines;
+    float indent;        /* Of the paragraph's later lines. */
+    float used;          /* By the line's finished chunks and their spaces. */
+    float chunk, spaces; /* The unfinished one, and the spaces that follow it. */
+    Character last;      /* Not counting spaces. Its kind is unknown at a paragraph's start. */
+    bool follows_space;
+} Filler;
+
+static bool end_chunk(Filler *filler) {
+    if (filler->used + filler->chunk > filler->length) {
+        filler->lines++;
+        filler->used = filler->indent;
+    }
+    bool fits = filler->used + filler->chunk <= filler->length;
+    filler->used += filler->chunk + filler->spaces;
+    filler->chunk = filler->spaces = 0;
+    return fits;
+}
+
+static bool add_piece(Filler *filler, Str piece, Character first, float width, float em) {
+    bool is_break = filler->follows_space ? first.follows_space && !filler->last.holds_next
+                                          : first.is_ideograph && filler->last.frees_ideograph;
+    if (filler->last.kind == CHARACTER_UNKNOWN) {
+        int32_t at = 0;
+        if (filler->hangs && opens_speech(next_code_point(piece, &at))) filler->indent = width;
+    } else if (is_break) {
+        if (!end_chunk(filler)) return false;
+    } else if (first.is_wide != filler->last.is_wide && !filler->follows_space) {
+        width += SCRIPT_GAP_EMS * em;
+    }
+    filler->chunk += filler->spaces + width;
+    filler->spaces = 0;
+    filler->follows_space = false;
+    return true;
+}
+
+static bool is_in_word(Character character) {
+    return character.kind == CHARACTER_LETTER || character.kind == CHARACTER_MARK;
+}
+
+static bool fill_run(Typesetter *typesetter, Measures *measures, const TextRun *run,
+                     Filler *filler) {
+    Str text = run->text;
+    for (int32_t at = 0; at < (int32_t)text.size;) {
+        int32_t start = at;
+        Character first = read_character(typesetter, measures, text, &at), last = first;
+        if (first.kind == CHARACTER_SPACE) {
+            filler->spaces += first.width;
+            filler->follows_space = true;
+            continue;
+        }
+        if (first.kind == CHARACTER_LINE_END) {
+            if (!end_chunk(filler)) return false;
+            *filler = (Filler){filler->length, filler->hangs, .lines = filler->lines + 1};
+            continue;
+        }
+        /* A word that goes on from the run before is shaped with that as its context. */
+        bool goes_on = start == 0 && !filler->follows_space && is_in_word(filler->last);
+        if (first.kind != CHARACTER_ALONE && (first.kind != CHARACTER_LETTER || goes_on))
+            return false;
+        for (int32_t end = at; first.kind == CHARACTER_LETTER && end < (int32_t)text.size;) {
+            Character next = read_character(typesetter, measures, text, &end);
+            if (!is_in_word(next)) break;
+            last = next;
+            at = end;
+        }
+        Str piece = {text.data + start, (size_t)(at - start)};
+        float width =
+            first.kind == CHARACTER_ALONE ? first.width : word_width(typesetter, measures, piece);
+        if (isinf(width) || !add_piece(filler, piece, first, width, run_size(run))) return false;
+        filler->last = last;
+    }
+    return true;
+}
+
+bool text_surely_fits(Typesetter *typesetter, const TextLayoutDesc *desc) {
+    if (!typesetter->estimator) typesetter->estimator = NEW(Estimator);
+    Filler filler = {side_or(desc->vertical ? desc->height : desc->width, INFINITY),
+                     desc->hanging_indent, .lines = 1};
+    float size = 0;
+    for (const TextRun *run = desc->runs; run < desc->runs + desc->run_count; run++) {
+        if (run->reading.size || run->style.dots) return false;
+        size = fmaxf(size, run_size(run));
+        Measures *measures = find_measures(typesetter->estimator, &run->style, desc->vertical);
+        if (!fill_run(typesetter, measures, run, &filler)) return false;
+    }
+    return end_chunk(&filler) && (float)filler.lines * size * line_height_of(desc) <=
+                                     side_or(desc->vertical ? desc->width : desc->height, INFINITY);
+}

@@ -84,25 +84,33 @@ const char *font_load(Str bytes, Font **font) {
     return adopt(copy, font);
 }
 
-static Font *load_installed(const char *path) {
-    Buffer bytes = {0};
+static const char *default_directory = FONT_DIRECTORY;
+
+void font_set_default_directory(const char *directory) {
+    default_directory = directory;
+}
+
+static Font *load_default_face(const char *name) {
+    Buffer path = {0}, bytes = {0};
+    buffer_format(&path, "%s/%s", default_directory, name);
     Font *font = NULL;
-    if (file_read(path, FONT_FILE_LIMIT, &bytes))
+    if (file_read(path.data, FONT_FILE_LIMIT, &bytes))
         buffer_free(&bytes);
     else
         adopt(bytes, &font);
+    buffer_free(&path);
     return font;
 }
 
 const char *font_load_default(Font **font) {
-    *font = load_installed(FONT_DIRECTORY "/BIZUDPGothic-Regular.ttf");
-    if (!*font) return "the default font cannot be read from " FONT_DIRECTORY;
-    (*font)->bold_file = FONT_DIRECTORY "/BIZUDPGothic-Bold.ttf";
+    *font = load_default_face("BIZUDPGothic-Regular.ttf");
+    if (!*font) return "the default font, BIZUDPGothic-Regular.ttf, is missing or damaged";
+    (*font)->bold_file = "BIZUDPGothic-Bold.ttf";
     return NULL;
 }
 
 Font *font_bold_face(Font *font) {
-    if (font->bold_file) font->bold = load_installed(font->bold_file);
+    if (font->bold_file) font->bold = load_default_face(font->bold_file);
     font->bold_file = NULL;
     return font->bold;
 }

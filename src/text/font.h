@@ -13,5 +13,7 @@ enum { FONT_FILE_LIMIT = 128 << 20 };
 const char *font_load(Str bytes, Font **font);
 /* Loads BIZ UDPGothic with its bold face. Returns NULL, or else the reason. */
 const char *font_load_default(Font **font);
+/* Where font_load_default looks, in place of the installed font's folder. The string must last. */
+void font_set_default_directory(const char *directory);
 /* Accepts NULL. */
 void font_destroy(Font *font);

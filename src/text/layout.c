@@ -145,10 +145,9 @@ static void add_dot(const Setter *setter, const Cell *cell, float baseline) {
     float x = cell->x + cell->advance / 2;
     float y = baseline - em * (ems_above_baseline(setter->shaped) + DOT_ROOM - DOT_INK / 2) -
               cell->ruby_height;
-    LIST_PUSH(layout->glyphs,
-              (PlacedGlyph){dot, layout->vertical ? x + up : x - right,
-                            y + (layout->vertical ? right : up), cell->run,
-                            layout->graphemes.count});
+    LIST_PUSH(layout->glyphs, (PlacedGlyph){dot, layout->vertical ? x + up : x - right,
+                                            y + (layout->vertical ? right : up), cell->run,
+                                            layout->graphemes.count});
 }
 
 /* Sets the x of each cell. The spaces at the line's end lie beyond it. */
@@ -196,8 +195,8 @@ static void place_line(Setter *setter, uint32_t index, float length) {
 /* A quarter turn clockwise, which brings the top of the text to `right`. */
 static void turn(TextLayout *layout, float right) {
     LIST_EACH (glyph, layout->glyphs)
-        *glyph = (PlacedGlyph){glyph->glyph, right - glyph->y, glyph->x, glyph->run,
-                               glyph->grapheme};
+        *glyph =
+            (PlacedGlyph){glyph->glyph, right - glyph->y, glyph->x, glyph->run, glyph->grapheme};
     LIST_EACH (line, layout->lines) {
         TextLine flat = *line;
         line->x = right - flat.y - flat.height;
@@ -209,10 +208,6 @@ static void turn(TextLayout *layout, float right) {
     float length = layout->width;
     layout->width = layout->height;
     layout->height = length;
-}
-
-static float side_or(float side, float otherwise) {
-    return side > 0 && isfinite(side) ? side : otherwise;
 }
 
 static void copy_indices(IndexList *to, const IndexList *from) {
@@ -240,6 +235,8 @@ void text_layout(Typesetter *typesetter, const TextLayoutDesc *desc, TextLayout 
     if (desc->vertical) turn(layout, side_or(desc->width, layout->height));
     layout->box_width = side_or(desc->width, layout->width);
     layout->box_height = side_or(desc->height, layout->height);
+    if (desc->max_lines && layout->lines.count > desc->max_lines)
+        cut_to_max_lines(typesetter, desc, layout);
 }
 
 void text_layout_free(TextLayout *layout) {

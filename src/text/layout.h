@@ -32,7 +32,7 @@ typedef struct {
     /* Ruby over the whole run, which is then kept on one line. For mono ruby, give each character
      * a run of its own. */
     Str reading;
-    float reading_size; /* 0 means half the size of the base. */
+    float reading_size;  /* 0 means half the size of the base. */
     bool continues_word; /* Mono ruby on one word with the run before: the readings share room. */
 } TextRun;
 
@@ -49,6 +49,7 @@ typedef struct {
     TextAlign align;
     bool hanging_indent; /* After a leading 「, 『 or （, wrapped lines indent by its width. */
     bool vertical;       /* Lines run down, from the box's right edge to the left. */
+    uint32_t max_lines;  /* A longer text is cut short with an ellipsis. 0 for no limit. */
 } TextLayoutDesc;
 
 typedef struct {
@@ -119,6 +120,9 @@ typedef struct {
 
 /* It borrows the fonts themselves, and copies the rest. */
 void typesetter_set_up(Typesetter *typesetter, const TypesetterSetup *setup);
+
+/* Where the grapheme that starts at byte `at` ends. */
+size_t text_next_grapheme(Typesetter *typesetter, Str text, size_t at);
 
 /* Replaces the layout's contents. Malformed UTF-8 is shown as U+FFFD. */
 void text_layout(Typesetter *typesetter, const TextLayoutDesc *desc, TextLayout *layout);

@@ -16,6 +16,12 @@ void start_breaking(UBreakIterator *breaks, Str text) {
     assert(U_SUCCESS(status));
 }
 
+size_t text_next_grapheme(Typesetter *typesetter, Str text, size_t at) {
+    if (at >= text.size) return text.size;
+    start_breaking(typesetter->characters, text);
+    return (size_t)ubrk_following(typesetter->characters, (int32_t)at);
+}
+
 bool is_east_asian_wide(UChar32 code_point) {
     enum { FIRST_WIDE = 0x1100 };
     if (code_point < FIRST_WIDE) return false;
@@ -33,12 +39,12 @@ static Cell make_cell(Typesetter *typesetter, const RunStyle *style, Str graphem
     UChar32 first = next_code_point(grapheme, &first_size);
     bool is_lone_space = first_size == (int32_t)grapheme.size && u_isUWhiteSpace(first);
     return (Cell){.first = first,
-                 .face = choose_face(typesetter, style, grapheme),
-                 .script = hb_unicode_script(hb_unicode_funcs_get_default(), first),
-                 .spacing = bounded(style->letter_spacing, -1e6f),
-                 .is_wide = is_east_asian_wide(first),
-                 .is_blank = is_lone_space || u_charType(first) == U_CONTROL_CHAR,
-                 .ends_paragraph = is_line_end(first)};
+                  .face = choose_face(typesetter, style, grapheme),
+                  .script = hb_unicode_script(hb_unicode_funcs_get_default(), first),
+                  .spacing = bounded(style->letter_spacing, -1e6f),
+                  .is_wide = is_east_asian_wide(first),
+                  .is_blank = is_lone_space || u_charType(first) == U_CONTROL_CHAR,
+                  .ends_paragraph = is_line_end(first)};
 }
 
 /* A grapheme that spans runs belongs to the first of them. */
@@ -109,8 +115,8 @@ static void fill_buffer(const Typesetter *typesetter, const Shaped *shaped, uint
     hb_buffer_t *buffer = typesetter->buffer;
     const Cell *cell = &shaped->cells.items[first];
     const Font *fallback = typesetter->default_font;
-    bool is_mended = shaped->is_western && !(cell->level & 1) &&
-                     !is_shared_script(cell->script) &&
+    bool has_letters = !is_shared_script(cell->script) || typesetter->language_is_western;
+    bool is_mended = shaped->is_western && has_letters &&
                      (cell->face == fallback || cell->face == fallback->bold);
     hb_buffer_clear_contents(buffer);
     hb_buffer_add_utf8(buffer, shaped->text.data, (int)shaped->text.size, cell->offset, 0);

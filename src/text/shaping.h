@@ -7,6 +7,7 @@
 #pragma once
 
 #include <hb.h>
+#include <math.h>
 #include <unicode/ubidi.h>
 #include <unicode/ubrk.h>
 
@@ -60,6 +61,7 @@ struct Typesetter {
     TypesetterSetup setup; /* Its language and the language's fonts are in the fields below. */
     hb_language_t language;
     hb_direction_t language_direction; /* Invalid if no language is set. */
+    bool language_is_western;
     FontList language_fonts;
     Map faces, vertical_forms; /* Answers that were slow to find. */
     struct Estimator *estimator;
@@ -114,6 +116,9 @@ bool opens_speech(UChar32 code_point);
 /* ruby.c: shapes the readings of `base` into `ruby`, and makes room for those that are too long. */
 void attach_ruby(Typesetter *typesetter, const TextLayoutDesc *desc);
 
+/* ellipsis.c: `layout` is that of the whole text, and has too many lines. */
+void cut_to_max_lines(Typesetter *typesetter, const TextLayoutDesc *desc, TextLayout *layout);
+
 /* estimate.c. Accepts NULL. */
 void estimator_destroy(struct Estimator *estimator);
 
@@ -130,6 +135,11 @@ static inline float bounded(float length, float least) {
 
 static inline float run_size(const TextRun *run) {
     return bounded(run->style.size, 0);
+}
+
+/* A side of the box, if it is fixed. */
+static inline float side_or(float side, float otherwise) {
+    return side > 0 && isfinite(side) ? side : otherwise;
 }
 
 static inline float line_height_of(const TextLayoutDesc *desc) {

@@ -31,6 +31,8 @@ void typesetter_set_up(Typesetter *typesetter, const TypesetterSetup *setup) {
     typesetter->language_direction = !is_known                             ? HB_DIRECTION_INVALID
                                      : uloc_isRightToLeft(setup->language) ? HB_DIRECTION_RTL
                                                                            : HB_DIRECTION_LTR;
+    typesetter->language_is_western = is_known && strncmp(setup->language, "ja", 2) != 0 &&
+                                      strncmp(setup->language, "zh", 2) != 0;
     map_free(&typesetter->faces);
     estimator_destroy(typesetter->estimator);
     typesetter->estimator = NULL;

@@ -77,7 +77,8 @@ static void raise_short_word(Cell *cells, uint32_t count) {
         combine(cells);
     } else if (is_marks || (is_number && count <= UPRIGHT_DIGITS) ||
                (count <= UPRIGHT_CAPITALS && all_are(cells, count, is_capital)) ||
-               (count == 1 && (cells->first == '%' || (cells->first < 0x80 && u_isalpha(cells->first))))) {
+               (count == 1 &&
+                (cells->first == '%' || (cells->first < 0x80 && u_isalpha(cells->first))))) {
         for (uint32_t i = 0; i < count; i++) cells[i].stance = STANCE_UPRIGHT;
     }
 }

@@ -253,7 +253,8 @@ TextLayoutDesc rich_text_describe(const RichText *rich, float width, float heigh
                             .line_height = rich->style.line_height,
                             .align = rich->style.align,
                             .hanging_indent = rich->style.hanging_indent,
-                            .vertical = rich->style.vertical};
+                            .vertical = rich->style.vertical,
+                            .max_lines = rich->style.max_lines};
 }
 
 const TextLayout *rich_text_layout_in(RichText *rich, const UiHost *host, float width,

@@ -43,7 +43,8 @@ typedef struct {
     TextAlign align;
     EmphasisStyle emphasis;
     bool hanging_indent;
-    bool vertical; /* Lines run down, and follow each other to the left. */
+    bool vertical;      /* Lines run down, and follow each other to the left. */
+    uint32_t max_lines; /* A longer text is cut short with an ellipsis. 0 for no limit. */
 } TextStyle;
 
 /* Each character takes `fixed_ms`, plus the player's own time times `player_factor`. */

@@ -157,7 +157,9 @@ TEST(a_damaged_font_is_refused_or_harmless) {
         Font *font = NULL;
         if (!font_load(buffer_str(&bytes), &font)) {
             loaded++;
-            lay_out((TextRun){str_from("AV a"), {.font = font, .size = 4, .bold = true}, {"V", 1}},
+            lay_out((TextRun){str_from("AV a"),
+                              {.font = font, .size = 4, .bold = true},
+                              .reading = {"V", 1}},
                     (TextLayoutDesc){.width = 10});
             assert_true(isfinite(layout.width + layout.height));
             LIST_EACH (placed, layout.glyphs)

@@ -117,7 +117,7 @@ TEST(japanese_obeys_kinsoku) {
     assert_wraps(30, "春夏|秋っ");
     assert_wraps(30, "春夏|秋々");
     assert_wraps(40, "春夏|秋……");
-    assert_wraps(40, "春夏|abc秋");
+    assert_wraps(43, "春夏|abc秋");
 }
 
 TEST(lines_align_within_the_box_or_the_longest) {
@@ -157,7 +157,7 @@ TEST(the_default_font_suits_western_text) {
     assert_near(gothic_width("it’s…"), gothic_width("it's..."));
     assert_near(gothic_width("say \"no\""), gothic_width("say “no”"));
     float word = gothic_width("OK");
-    assert_near(gothic_width("語OK…"), word + 20);
+    assert_near(gothic_width("語OK…"), word + 22.5);
 }
 
 TEST(graphemes_count_what_a_reader_sees) {
