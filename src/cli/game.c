@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "check/check.h"
+#include "cli/built.h"
 #include "cli/json.h"
 
 ExitStatus game_open(Game *game, const ProjectDesc *desc) {
@@ -14,9 +15,14 @@ ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condit
         diag_report(&game->diags, E1033, (Span){0}, "there is no encoding `%s`", desc->encoding);
         return EXIT_USAGE;
     }
+    if (is_built_game(desc->path)) {
+        diag_report(&game->diags, E1033, (Span){0}, "`%s` is a built game, and this needs its sources",
+                    desc->path);
+        return EXIT_USAGE;
+    }
     if (!project_open(&game->project, desc, &game->diags)) return EXIT_USAGE;
     game->runtime = runtime_create();
-    program_attach(&game->runtime->vm->program, "name", str_from(game->project.name));
+    runtime_set_project(game->runtime, game->project.name, game->project.folder);
     compile(&(CompileDesc){.project = &game->project,
                            .diags = &game->diags,
                            .vm = game->runtime->vm,
@@ -25,7 +31,16 @@ ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condit
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }
 
+ExitStatus game_open_built(Game *game, const char *path) {
+    *game = (Game){.diags.sources = &game->sources, .runtime = runtime_create()};
+    ExitStatus status = built_open(path, game->runtime, &game->sources);
+    game->project.name =
+        str_copy(&game->project.arena, program_attachment(&game->runtime->vm->program, "name"));
+    return status;
+}
+
 ExitStatus game_open_to_run(Game *game, const ProjectDesc *desc) {
+    if (is_built_game(desc->path)) return game_open_built(game, desc->path);
     ExitStatus status = game_open(game, desc);
     if (status != EXIT_OK) game_print_diagnostics(game, false, false);
     return status;

@@ -28,8 +28,9 @@ typedef struct {
 ExitStatus game_open(Game *game, const ProjectDesc *desc);
 /* The same, with a condition, or NULL, to compile along with it. */
 ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condition);
-/* Like game_open, but prints the errors if there are any: for commands that go on to run the game.
- */
+/* Opens what `butai build` made, or prints why it cannot. Of the Project it has only the name. */
+ExitStatus game_open_built(Game *game, const char *path);
+/* Opens either kind, and prints the errors if there are any: for commands that go on to run it. */
 ExitStatus game_open_to_run(Game *game, const ProjectDesc *desc);
 void game_close(Game *game);
 

@@ -53,18 +53,27 @@ bool assets_decode_image(Assets *assets, const Asset *asset, Image *image) {
     return decoded;
 }
 
+/* From a pack it is decoded in place, so only the part that is playing takes memory. */
+static Sound *open_sound(const Asset *asset, Problem *problem) {
+    Buffer storage = {0};
+    Str bytes;
+    const char *reason = asset_view(asset, SOUND_FILE_LIMIT, &storage, &bytes);
+    if (reason) problem_set(problem, "%s", reason);
+    Sound *sound = reason         ? NULL
+                   : storage.data ? sound_adopt(&storage, problem)
+                                  : sound_open(bytes, problem);
+    buffer_free(&storage);
+    return sound;
+}
+
 Sound *assets_open_sound(Assets *assets, const Asset *asset) {
-    Buffer bytes = {0};
+    if (!asset || state_of(assets, asset)->has_failed) return NULL;
     Problem problem;
-    Sound *sound = NULL;
-    if (read_asset(assets, asset, SOUND_FILE_LIMIT, &bytes)) {
-        sound = sound_adopt(&bytes, &problem);
-        if (sound)
-            state_of(assets, asset)->sound_ms = sound_seconds(sound) * 1000;
-        else
-            assets_fail(assets, asset, problem.text);
-    }
-    buffer_free(&bytes);
+    Sound *sound = open_sound(asset, &problem);
+    if (sound)
+        state_of(assets, asset)->sound_ms = sound_seconds(sound) * 1000;
+    else
+        assets_fail(assets, asset, problem.text);
     return sound;
 }
 

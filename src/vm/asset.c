@@ -2,11 +2,28 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/mapping.h"
+
+/* The pages are let go afterwards, or all of a game would become resident as it is played. */
+static const char *read_packed(const Asset *asset, size_t limit, Buffer *copy) {
+    if (asset->packed.size > limit) return "the file is over the size limit";
+    bool is_whole = hash_bytes(asset->packed) == asset->checksum;
+    if (copy) {
+        buffer_truncate(copy, 0);
+        buffer_add(copy, asset->packed);
+    }
+    mapping_release(asset->packed);
+    return is_whole ? NULL : "the game's pack is damaged";
+}
 
 const char *asset_read(const Asset *asset, size_t limit, Buffer *contents) {
-    if (asset->file) return file_read(asset->file, limit, contents);
-    if (asset->packed.size > limit) return "the file is over the size limit";
-    buffer_truncate(contents, 0);
-    buffer_add(contents, asset->packed);
-    return hash_bytes(buffer_str(contents)) == asset->checksum ? NULL : "the pack is damaged";
+    return asset->file ? file_read(asset->file, limit, contents)
+                       : read_packed(asset, limit, contents);
+}
+
+const char *asset_view(const Asset *asset, size_t limit, Buffer *storage, Str *bytes) {
+    const char *reason =
+        asset->file ? file_read(asset->file, limit, storage) : read_packed(asset, limit, NULL);
+    *bytes = asset->file ? buffer_str(storage) : asset->packed;
+    return reason;
 }

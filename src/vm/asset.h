@@ -24,3 +24,6 @@ typedef struct {
 /* Replaces the buffer's contents with the asset's, and refuses more than `limit` bytes. Returns
  * NULL, or the reason. Any thread may call it. */
 const char *asset_read(const Asset *asset, size_t limit, Buffer *contents);
+/* The same without copying, for sound that is decoded as it plays. `bytes` points into the pack or,
+ * if there is none, into `storage`. */
+const char *asset_view(const Asset *asset, size_t limit, Buffer *storage, Str *bytes);

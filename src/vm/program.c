@@ -1,5 +1,7 @@
 #include "vm/program.h"
 
+#include "base/mapping.h"
+
 #define INFO(name, a, b, c, x) {#name, USE_##a, USE_##b, USE_##c, X_##x},
 const OpcodeInfo OPCODE_INFO[OPCODE_COUNT] = {OPCODES(INFO)};
 
@@ -95,5 +97,6 @@ void program_destroy(Program *program) {
     LIST_FREE(program->named_renders);
     LIST_FREE(program->counted_loops);
     LIST_FREE(program->lines);
+    mapping_close(program->pack);
     arena_destroy(&program->arena);
 }

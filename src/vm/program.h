@@ -101,6 +101,7 @@ typedef struct {
     LIST(NamedRender) named_renders;
     LIST(CountedLoop) counted_loops;
     LIST(Span) lines; /* Where the text with line id n + 1 is written. */
+    Str pack;         /* The mapped file that it came from, if any; see pack.h. */
     Arena arena;
 } Program;
 
