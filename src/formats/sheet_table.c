@@ -8,8 +8,7 @@
 /* How far down a header may be, and how long a column's name. */
 enum { HEADER_SEARCH_ROWS = 100, HEADER_SIZE_LIMIT = 200 };
 
-/* The letters and digits of a name, in one case, up to any remark in brackets. */
-static Str name_key(Arena *arena, Str name, bool keeps_remark) {
+Str table_name_key(Arena *arena, Str name, bool keeps_remark) {
     Buffer key = {0};
     name = sheet_plain(arena, name);
     for (int32_t at = 0; at < (int32_t)name.size;) {
@@ -30,10 +29,10 @@ static uint32_t match_rank(Arena *arena, Str cell, const TableColumn *column) {
     if (!cell.size || cell.size > HEADER_SIZE_LIMIT) return 0;
     uint32_t rank = 1;
     for (int keeps_remark = 1; keeps_remark >= 0; keeps_remark--) {
-        Str key = name_key(arena, cell, keeps_remark);
+        Str key = table_name_key(arena, cell, keeps_remark);
         for (const char *rest = column->names; *rest; rest += *rest == '|', rank++) {
             Str name = first_name(rest);
-            if (str_equal(key, name_key(arena, name, true))) return rank;
+            if (str_equal(key, table_name_key(arena, name, true))) return rank;
             rest += name.size;
         }
     }

@@ -35,6 +35,9 @@ void table_complete(Table *table);
 /* Sets up one of the table's columns, which must be there. Copies the choices. */
 void table_set_up(Table *table, uint32_t column, ColumnSetup setup);
 
+/* What counts in a name: its letters and digits, in one case and width. */
+Str table_name_key(Arena *arena, Str name, bool keeps_remark);
+
 /* False for a row that is blank in all the table's columns, or that repeats the header. */
 bool table_is_entry(const Table *table, const SheetRow *row);
 /* The entry after `row`, or the first if that is NULL. NULL at the end. */
