@@ -88,4 +88,4 @@ def test_an_undecided_proof_needs_leave(engine, tmp_path):
         std::narrative::require(n == 9);
         s!(t!["Done"]);""")
     assert "--allow-undecided" in build(engine, source, tmp_path / "out", status=1).stderr
-    assert "W5006" in build(engine, source, tmp_path / "out", "--allow-undecided").stderr
+    assert "not checked" in build(engine, source, tmp_path / "out", "--allow-undecided").stderr

@@ -34,7 +34,7 @@ static ExitStatus prove(Game *game, const BuildOptions *options) {
     if (has_reported(&game->diags, W8503))
         return refuse("a screenplay has names that are undecided or misspelt (W8503)");
     if (proof.may_hide_error && !options->allows_undecided) {
-        return refuse("a question that could hide an error is undecided (W5006); "
+        return refuse("the proof is unfinished, and what is left could hide an error; "
                       "`--allow-undecided` builds all the same");
     }
     return EXIT_OK;

@@ -1,6 +1,8 @@
 /* Loads, prepares, reduces and evicts images. */
 #include "draw/images.h"
 
+#include "base/trace.h"
+
 /* Bilinear filtering begins to skip pixels at 2, and shimmers a little before that. */
 #define SHRINK_LIMIT 1.7
 
@@ -35,13 +37,21 @@ static void count_level(Images *images, CachedImage *entry, const Texture *level
     images->bytes += bytes;
 }
 
-static void evict(Images *images, CachedImage *entry) {
+void images_evict(Images *images, CachedImage *entry) {
     for (size_t i = 0; i < IMAGE_LEVELS; i++) texture_release(&entry->levels[i]);
     images->bytes -= entry->bytes;
     entry->bytes = 0;
 }
 
-static void upload(Images *images, Str path, CachedImage *entry) {
+void image_upload(Gpu *gpu, Image *image, CachedImage *entry) {
+    premultiply(image, entry);
+    entry->levels[0] =
+        (Texture){.width = image->width, .height = image->height, .kind = TEXTURE_IMAGE};
+    texture_write(gpu, &entry->levels[0], 0, image->height, image->pixels);
+    entry->bytes = texture_row_bytes(&entry->levels[0]) * image->height;
+}
+
+static void load(Images *images, Str path, CachedImage *entry) {
     Gpu *gpu = images->painter->gpu;
     Image image = {0};
     entry->broken = true;
@@ -54,21 +64,27 @@ static void upload(Images *images, Str path, CachedImage *entry) {
                  images->budget * BUDGET_OVERRUN_LIMIT >> 20, STR_ARG(path));
     } else {
         entry->broken = false;
-        premultiply(&image, entry);
-        entry->levels[0] =
-            (Texture){.width = image.width, .height = image.height, .kind = TEXTURE_IMAGE};
-        texture_write(gpu, &entry->levels[0], 0, image.height, image.pixels);
-        count_level(images, entry, &entry->levels[0]);
+        image_upload(gpu, &image, entry);
+        images->bytes += entry->bytes;
     }
     image_free(&image);
 }
 
-CachedImage *images_get(Images *images, Str path) {
+CachedImage *images_entry(Images *images, Str path) {
     uint32_t number = interner_add(&images->paths, path);
     if (number == images->entries.count) LIST_PUSH(images->entries, NEW(CachedImage));
-    CachedImage *entry = images->entries.items[number];
+    return images->entries.items[number];
+}
+
+CachedImage *images_get(Images *images, Str path) {
+    CachedImage *entry = images_entry(images, path);
     entry->last_frame = images->frame;
-    if (!entry->bytes && !entry->broken) upload(images, images->paths.strings.items[number], entry);
+    entry->is_unused = false;
+    if (!entry->bytes && !entry->broken) {
+        if (!preload_finish(images, entry, path)) trace_detail("image-unforeseen", path);
+        if (!entry->bytes)
+            load(images, images->paths.strings.items[interner_add(&images->paths, path)], entry);
+    }
     return entry->broken ? NULL : entry;
 }
 
@@ -106,14 +122,15 @@ void images_end_frame(Images *images) {
             if ((*entry)->bytes && (!oldest || (*entry)->last_frame < oldest->last_frame))
                 oldest = *entry;
         if (!oldest || oldest->last_frame == images->frame) break;
-        evict(images, oldest);
+        images_evict(images, oldest);
     }
     images->frame++;
 }
 
 void images_free(Images *images) {
+    preload_free(images);
     LIST_EACH (entry, images->entries) {
-        evict(images, *entry);
+        images_evict(images, *entry);
         memory_free(*entry);
     }
     LIST_FREE(images->entries);

@@ -15,6 +15,10 @@ typedef struct {
     bool opaque, broken;
     uint64_t last_frame;
     size_t bytes;
+    /* These three are preload.c's. */
+    struct Preload *preload;
+    uint64_t wanted_in;
+    bool is_unused;
 } CachedImage;
 
 /* Set the first four fields in a zeroed one. */
@@ -27,6 +31,7 @@ typedef struct Images {
     LIST(CachedImage *) entries; /* By the number of the path. */
     size_t bytes;
     uint64_t frame;
+    struct Preloader *preloader;
 } Images;
 
 /* NULL if it cannot be loaded. It stays on the GPU until the frame ends. */
@@ -35,3 +40,14 @@ CachedImage *images_get(Images *images, Str path);
 Texture *images_level(Images *images, CachedImage *image, double shrink);
 void images_end_frame(Images *images);
 void images_free(Images *images);
+
+/* Between images.c and preload.c. */
+
+/* Without loading it. */
+CachedImage *images_entry(Images *images, Str path);
+void images_evict(Images *images, CachedImage *entry);
+/* Gives a blank entry its texture, and changes the image's pixels. Any thread may call it. */
+void image_upload(Gpu *gpu, Image *image, CachedImage *entry);
+/* Ends the entry's job, waiting if it is running. False if it had none, or that loaded nothing. */
+bool preload_finish(Images *images, CachedImage *entry, Str path);
+void preload_free(Images *images);

@@ -1,5 +1,16 @@
 #include "player/assets.h"
 
+#include "base/worker.h"
+
+/* A sound that is open holds its whole file, unless that is in a pack. */
+enum { OPENING_LIMIT = 12, OPENING_FILE_LIMIT = 8 << 20 };
+
+typedef struct OpeningSound {
+    Job job;
+    const Asset *asset;
+    Sound *sound; /* NULL if it failed, which is reported only if it is played. */
+} OpeningSound;
+
 typedef struct AssetState {
     Font *font;
     double sound_ms;
@@ -14,6 +25,12 @@ void assets_init(Assets *assets, const Program *program, Diagnostics *diags) {
 }
 
 void assets_destroy(Assets *assets) {
+    worker_destroy(assets->worker);
+    LIST_EACH (opening, assets->openings) {
+        sound_close((*opening)->sound);
+        memory_free(*opening);
+    }
+    LIST_FREE(assets->openings);
     for (uint32_t i = 0; i < assets->program->assets.count; i++)
         font_destroy(assets->states[i].font);
     memory_free(assets->states);
@@ -54,10 +71,10 @@ bool assets_decode_image(Assets *assets, const Asset *asset, Image *image) {
 }
 
 /* From a pack it is decoded in place, so only the part that is playing takes memory. */
-static Sound *open_sound(const Asset *asset, Problem *problem) {
+static Sound *open_sound(const Asset *asset, size_t limit, Problem *problem) {
     Buffer storage = {0};
     Str bytes;
-    const char *reason = asset_view(asset, SOUND_FILE_LIMIT, &storage, &bytes);
+    const char *reason = asset_view(asset, limit, &storage, &bytes);
     if (reason) problem_set(problem, "%s", reason);
     Sound *sound = reason         ? NULL
                    : storage.data ? sound_adopt(&storage, problem)
@@ -66,10 +83,56 @@ static Sound *open_sound(const Asset *asset, Problem *problem) {
     return sound;
 }
 
+static void open_ahead(Job *job) {
+    OpeningSound *opening = (OpeningSound *)job;
+    size_t limit = opening->asset->file ? OPENING_FILE_LIMIT : SOUND_FILE_LIMIT;
+    opening->sound = open_sound(opening->asset, limit, &(Problem){0});
+}
+
+/* The count of openings, if it has none. */
+static uint32_t find_opening(const Assets *assets, const Asset *asset) {
+    uint32_t at = 0;
+    while (at < assets->openings.count && assets->openings.items[at]->asset != asset) at++;
+    return at;
+}
+
+static Sound *take_opening(Assets *assets, uint32_t at) {
+    OpeningSound *opening = assets->openings.items[at];
+    worker_withdraw(assets->worker, &opening->job);
+    worker_wait(assets->worker, &opening->job);
+    Sound *sound = opening->sound;
+    memory_free(opening);
+    assets->openings.items[at] = LIST_LAST(assets->openings);
+    assets->openings.count--;
+    return sound;
+}
+
+void assets_prepare_sounds(Assets *assets, const Asset *const *sounds, uint32_t count) {
+    count = MIN(count, OPENING_LIMIT);
+    for (uint32_t at = assets->openings.count; at-- > 0;) {
+        OpeningSound *opening = assets->openings.items[at];
+        bool is_wanted = false;
+        for (uint32_t i = 0; i < count; i++) is_wanted |= sounds[i] == opening->asset;
+        if (!is_wanted && (worker_withdraw(assets->worker, &opening->job) ||
+                           worker_has_done(assets->worker, &opening->job)))
+            sound_close(take_opening(assets, at));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (find_opening(assets, sounds[i]) < assets->openings.count) continue;
+        if (!assets->worker) assets->worker = worker_create();
+        OpeningSound *opening = NEW(OpeningSound);
+        *opening = (OpeningSound){.job.run = open_ahead, .asset = sounds[i]};
+        LIST_PUSH(assets->openings, opening);
+        worker_submit(assets->worker, &opening->job);
+    }
+}
+
 Sound *assets_open_sound(Assets *assets, const Asset *asset) {
     if (!asset || state_of(assets, asset)->has_failed) return NULL;
     Problem problem;
-    Sound *sound = open_sound(asset, &problem);
+    uint32_t at = find_opening(assets, asset);
+    Sound *sound = at < assets->openings.count ? take_opening(assets, at) : NULL;
+    if (!sound) sound = open_sound(asset, SOUND_FILE_LIMIT, &problem);
     if (sound)
         state_of(assets, asset)->sound_ms = sound_seconds(sound) * 1000;
     else
