@@ -7,10 +7,11 @@
 #include "text/shaping.h"
 
 /* In ems: the room that an emphasis dot takes beside the text, and the size of its ink. */
-#define DOT_ROOM 0.32f
+#define DOT_ROOM 0.3f
 #define DOT_INK 0.24f
+#define WESTERN_DOT_INK 0.16f
 /* In ems. A line that would need wider gaps to reach the margin is left short. */
-#define STRETCH_LIMIT 0.125f
+#define STRETCH_LIMIT 0.2f
 
 typedef struct {
     Typesetter *typesetter;
@@ -138,12 +139,14 @@ static void add_dot(const Setter *setter, const Cell *cell, float baseline) {
     if (!hb_font_get_nominal_glyph(font->shaper, layout->vertical ? u'﹅' : u'●', &dot.id) ||
         !hb_font_get_glyph_extents(font->shaper, dot.id, &ink) || ink.width <= 0)
         return;
-    float em = run_size(&setter->desc->runs[cell->run]), scale = em * DOT_INK / (float)ink.width;
+    float em = run_size(&setter->desc->runs[cell->run]),
+          side = em * (cell->is_wide ? DOT_INK : WESTERN_DOT_INK);
+    float scale = side / (float)ink.width;
     dot.size = scale * font->units_per_em;
     float right = scale * ((float)ink.x_bearing + (float)ink.width / 2);
     float up = scale * ((float)ink.y_bearing + (float)ink.height / 2);
     float x = cell->x + cell->advance / 2;
-    float y = baseline - em * (ems_above_baseline(setter->shaped) + DOT_ROOM - DOT_INK / 2) -
+    float y = baseline - em * (ems_above_baseline(setter->shaped) + DOT_ROOM - DOT_INK) - side / 2 -
               cell->ruby_height;
     LIST_PUSH(layout->glyphs, (PlacedGlyph){dot, layout->vertical ? x + up : x - right,
                                             y + (layout->vertical ? right : up), cell->run,

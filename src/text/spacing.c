@@ -9,6 +9,8 @@
 typedef enum { MARK_NONE, MARK_OPENING, MARK_CLOSING } MarkKind;
 
 static MarkKind mark_kind(const Cell *cell) {
+    if (cell->first == u'“' || cell->first == u'‘') return MARK_OPENING;
+    if (cell->first == u'”' || cell->first == u'’') return MARK_CLOSING;
     if (!cell->is_wide || !u_ispunct(cell->first)) return MARK_NONE;
     int32_t class = u_getIntPropertyValue(cell->first, UCHAR_LINE_BREAK);
     return class == U_LB_OPEN_PUNCTUATION    ? MARK_OPENING
@@ -24,7 +26,7 @@ static float spare_half(const Cell *cell, const PlacedGlyph *placed, MarkKind ki
     if (cell->advance < 0.95f * glyph->size ||
         !hb_font_get_glyph_extents(glyph->font->shaper, glyph->id, &ink))
         return 0;
-    bool upright = cell->stance != STANCE_FLAT;
+    bool upright = cell->stance == STANCE_UPRIGHT;
     float scale = glyph->size / glyph->font->units_per_em, half = glyph->size / 2;
     float start = placed->x + scale * (float)(upright ? -ink.y_bearing : ink.x_bearing);
     float end = start + scale * (float)(upright ? -ink.height : ink.width);

@@ -1,61 +1,5 @@
 /* Text layout. Most tests use the square font at size 10, or kanji, which are an em wide. */
-#include "base/random.h"
-#include "text_fixture.h"
-
-#define LAY_OUT_RUNS(desc, ...)                                                                    \
-    lay_out_runs(desc, (TextRun[]){__VA_ARGS__}, COUNT_OF(((TextRun[]){__VA_ARGS__})))
-
-static const TextLayoutDesc UNWRAPPED = {0};
-
-static void lay_out_runs(TextLayoutDesc desc, const TextRun *runs, uint32_t count) {
-    desc.runs = runs;
-    desc.run_count = count;
-    text_layout(typesetter, &desc, &layout);
-}
-
-static TextRun plain(const char *text) {
-    return (TextRun){.text = str_from(text), .style = {.font = squares, .size = 10}};
-}
-
-static TextRun with_ruby(const char *text, const char *reading) {
-    TextRun run = plain(text);
-    run.reading = str_from(reading);
-    return run;
-}
-
-static TextLayoutDesc box(float width) {
-    return (TextLayoutDesc){.width = width};
-}
-
-static PlacedGlyph glyph(uint32_t index) {
-    assert_true(index < layout.glyphs.count);
-    return layout.glyphs.items[index];
-}
-
-static TextLine line(uint32_t index) {
-    assert_true(index < layout.lines.count);
-    return layout.lines.items[index];
-}
-
-/* `expected` has "|" wherever a line should end. */
-static void assert_wraps(float width, const char *expected) {
-    Buffer text = {0};
-    Buffer wrapped = {0};
-    for (const char *c = expected; *c; c++) {
-        if (*c != '|') buffer_add_char(&text, *c);
-    }
-    lay_out(plain(buffer_str(&text).data), box(width));
-    size_t done = 0;
-    for (uint32_t i = 1; i < layout.lines.count; i++) {
-        size_t start = layout.graphemes.items[line(i).first_grapheme].offset;
-        buffer_format(&wrapped, "%.*s|", (int)(start - done), buffer_str(&text).data + done);
-        done = start;
-    }
-    buffer_add(&wrapped, str_from(buffer_str(&text).data + done));
-    assert_string_equal(wrapped.data, expected);
-    buffer_free(&text);
-    buffer_free(&wrapped);
-}
+#include "layout_fixture.h"
 
 TEST(glyphs_sit_on_a_baseline_centred_in_the_line) {
     lay_out(plain("ab c\nd"), UNWRAPPED);
@@ -216,10 +160,6 @@ TEST(dots_mark_all_but_spaces_and_punctuation) {
     assert_near(glyph(1).x + glyph(1).glyph.size / 2, 5);
     assert_true(glyph(1).y < glyph(0).y - 8.8);
     assert_int_equal(glyph(4).grapheme, 3);
-}
-
-static const char *pick(Random *random, const char *const *choices, size_t count) {
-    return choices[random_up_to(random, count - 1)];
 }
 
 static bool starts_with_any(const char *text, const char *const *marks, size_t count) {
