@@ -141,7 +141,17 @@ Span source_span_at(Source *source, uint32_t line, uint32_t column) {
     return (Span){start + (uint32_t)at, start + (uint32_t)text.size};
 }
 
+void sources_add_term(Sources *sources, Str value, Str words) {
+    if (!sources_term(sources, value))
+        map_put_pointer(&sources->terms, hash_bytes(value), str_copy(&sources->arena, words));
+}
+
+const char *sources_term(const Sources *sources, Str value) {
+    return map_get_pointer(&sources->terms, hash_bytes(value));
+}
+
 void sources_destroy(Sources *sources) {
+    map_free(&sources->terms);
     LIST_EACH (file, sources->files) {
         LIST_FREE((*file)->line_starts);
         LIST_FREE((*file)->links);

@@ -2,8 +2,7 @@
  * so a span is two numbers whatever it points into. */
 #pragma once
 
-#include "base/list.h"
-#include "base/str.h"
+#include "base/map.h"
 
 /* Offsets start at 1: a zeroed Span points nowhere. */
 typedef struct {
@@ -33,6 +32,7 @@ typedef struct {
 
 typedef struct {
     LIST(Source *) files;
+    Map terms;
     Arena arena;
 } Sources;
 
@@ -66,6 +66,11 @@ bool sources_touch_line(Sources *sources, Span span, Str file, uint32_t line);
 Str sources_text(const Sources *sources, Span span);
 /* The span from a line and column, both from 1, to the end of that line. */
 Span source_span_at(Source *source, uint32_t line, uint32_t column);
+/* Records what writers call a value that reports may print, such as an asset's path. The first
+ * words given stand. */
+void sources_add_term(Sources *sources, Str value, Str words);
+/* NULL if they have no words for it. */
+const char *sources_term(const Sources *sources, Str value);
 void sources_destroy(Sources *sources);
 
 static inline Span span_join(Span first, Span last) {

@@ -1,9 +1,9 @@
 /* Finds and parses each module's file, and declares the items in it. */
 #include "base/file.h"
-#include "lang/names/names.h"
+#include "lang/screenplay/screenplay.h"
 
 /* Where items are being declared. */
-typedef struct {
+typedef struct Home {
     Def *parent;
     Scope *scope;
     const char *directory; /* Holds the files of child modules; NULL within a block. */
@@ -19,11 +19,8 @@ static bool module_file_exists(Names *names, bool is_std, const char *file) {
     return file_kind(path_join(&names->arena, names->project->folder, file)) != FILE_MISSING;
 }
 
-static Source *read_module(Names *names, bool is_std, const char *file, Span named_at) {
+Source *names_read_file(Names *names, const char *file, Span named_at) {
     Arena *arena = &names->arena;
-    if (is_std)
-        return sources_add(names->diags->sources, path_join(arena, "std", file),
-                           embedded_find(names->std_files, file)->contents);
     const char *real = file_real_path(arena, path_join(arena, names->project->folder, file));
     uint64_t key = hash_bytes(str_from(real ? real : file));
     const Span *earlier = map_get_pointer(&names->loaded_files, key);
@@ -38,26 +35,65 @@ static Source *read_module(Names *names, bool is_std, const char *file, Span nam
     return project_read(names->project, file, E1002, named_at, names->diags);
 }
 
-static void load_file(Names *names, Home home, const char *file, Span named_at) {
+/* `source` is NULL if it could not be had. */
+static void declare_source(Names *names, Home home, const Source *source) {
     uint32_t errors = names->diags->error_count;
-    Source *source = read_module(names, home.parent->is_std, file, named_at);
     if (source) extend_waivers(names, home.parent, source);
     ItemList items =
         source ? parse_file(source, &names->symbols, names->diags, &names->arena) : (ItemList){0};
     /* An item may have been lost if the file did not parse to its end. */
-    home.scope->is_incomplete = names->diags->error_count != errors &&
-                                (!items.count || LIST_LAST(items)->kind == ITEM_ERROR);
+    home.scope->is_incomplete |= !source || (names->diags->error_count != errors &&
+                                             (!items.count || LIST_LAST(items)->kind == ITEM_ERROR));
     if (source && !home.parent->name.span.start)
         home.parent->name.span = (Span){source->base, source->base};
     declare_items(names, home, items);
 }
 
+static bool has_ending(const char *file, const char *ending) {
+    return str_ends_with(str_from(file), ending);
+}
+
+/* A screenplay or a sheet waits until every Kagari item is declared. */
+static void load_file(Names *names, Home home, const char *file, Span named_at) {
+    bool is_sheet = has_ending(file, ".xlsx") || has_ending(file, ".csv");
+    Source *source = NULL;
+    if (home.parent->is_std)
+        source = sources_add(names->diags->sources, path_join(&names->arena, "std", file),
+                             embedded_find(names->std_files, file)->contents);
+    else if (!is_sheet)
+        source = names_read_file(names, file, named_at);
+    if (!is_sheet && !(source && has_ending(file, ".play"))) {
+        declare_source(names, home, source);
+        return;
+    }
+    if (!names->production) names->production = production_create(names);
+    LIST_ADD(&names->arena, names->awaiting_expansion, home);
+    if (is_sheet) {
+        production_add_events(names->production, home.parent, file);
+        return;
+    }
+    const Source *modules = production_add_screenplay(names->production, home.parent, source);
+    if (modules) declare_source(names, home, modules);
+}
+
+static void expand_modules(Names *names) {
+    if (!names->production) return;
+    production_prepare(names->production);
+    LIST_EACH (home, names->awaiting_expansion)
+        declare_source(names, *home, production_expand(names->production, home->parent));
+}
+
 static const char *find_module_file(Names *names, const Def *module, const char *stem) {
-    static const char *const endings[] = {".kis", ".kix", "/mod.kis", "/mod.kix"};
+    static const char *const endings[] = {".kis",  ".kix",      "/mod.kis", "/mod.kix",
+                                          ".play", "/mod.play", ".xlsx",    ".csv"};
     const char *found = NULL;
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         const char *file = str_format(&names->arena, "%s%s", stem, endings[i]);
-        if (!module_file_exists(names, module->is_std, file)) continue;
+        /* A sheet beside a source of its name is that module's data. */
+        bool is_data = has_ending(file, ".xlsx") || has_ending(file, ".csv");
+        if ((is_data && found && !has_ending(found, ".xlsx")) ||
+            !module_file_exists(names, module->is_std, file))
+            continue;
         if (found) {
             diag_help(diag_report(names->diags, E1003, module->name.span,
                                   "the module `%s` could be `%s` or `%s`", def_name(names, module),
@@ -68,9 +104,11 @@ static const char *find_module_file(Names *names, const Def *module, const char 
         found = file;
     }
     if (!found) {
+        if (strcmp(def_name(names, module), "events") == 0) names->missing_events = stem;
         diag_help(diag_report(names->diags, E1002, module->name.span,
                               "there is no file for the module `%s`", def_name(names, module)),
-                  "create `%s.kix`, or `%s.kis` if it needs no forms", stem, stem);
+                  "create `%s.kix`, `%s.kis` if it needs no forms, or the screenplay `%s.play`; "
+                  "`butai events` writes an event sheet", stem, stem, stem);
     }
     return found;
 }
@@ -286,20 +324,22 @@ bool names_load(Names *names) {
                (Binding){.def = names->std, .name = SYM_STD, .is_pub = true});
 
     const Project *project = names->project;
-    if (!str_ends_with(str_from(project->entry), ".kis") &&
-        !str_ends_with(str_from(project->entry), ".kix")) {
+    if (!has_ending(project->entry, ".kis") && !has_ending(project->entry, ".kix") &&
+        !has_ending(project->entry, ".play")) {
         const Source *file = sources_add(names->diags->sources, project->entry, str_from(""));
         diag_help(diag_report(names->diags, E1001, (Span){file->base, file->base},
                               "`%s` is not a Kagari source file", project->entry),
-                  "its name must end in `.kix`, or in `.kis` if it needs no forms");
+                  "its name must end in `.kix`, in `.kis` if it needs no forms, or in `.play`");
         return false;
     }
     names->root = load_crate(names, SYM_CRATE, project->entry, project->entry_span);
+    expand_modules(names);
     resolve_imports(names);
     return true;
 }
 
 void names_destroy(Names *names) {
+    production_destroy(names->production);
     LIST_EACH (scope, names->scopes) {
         map_free(&(*scope)->bindings);
         map_free(&(*scope)->through_globs);

@@ -120,6 +120,9 @@ typedef struct {
     LIST(Scope *) scopes;
     LIST(PendingImport) imports;
     Map block_scopes, loaded_files;
+    struct Production *production; /* NULL in a game without screenplays or event sheets. */
+    LIST(struct Home) awaiting_expansion;
+    const char *missing_events; /* Where a module named `events` lacks its file, without the ending. */
     bool imports_resolved;
     bool has_lost_impl; /* One could not be parsed, so a missing method is no surprise. */
     uint32_t visit;
@@ -128,6 +131,8 @@ typedef struct {
 /* Loads std and the game. False if either is too broken to go on with. */
 bool names_load(Names *names);
 void names_destroy(Names *names);
+/* Reads a file of the project, unless it has been read before. NULL after a report. */
+Source *names_read_file(Names *names, const char *file, Span named_at);
 
 Def *def_create(Names *names, DefKind kind, Name name, Scope *scope);
 const char *def_name(const Names *names, const Def *def);

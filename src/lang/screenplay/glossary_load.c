@@ -1,0 +1,145 @@
+/* Gathers the names that a screenplay can give to pictures, sounds and people: the rows of the
+ * names sheet, and the asset files. */
+#include "base/file.h"
+#include "lang/screenplay/production.h"
+
+enum { FOLDER_DEPTH_LIMIT = 16, SCREEN_SIDE_LIMIT = 16384 };
+enum { KIND, NAME, VALUE };
+
+static const TableColumn COLUMNS[] = {
+    {"kind|type|種類|種別", true}, {"name|名前|名称", true}, {"value|file|値|ファイル", true}};
+
+static Term *add_term(Production *p, Term term, bool is_offered) {
+    Key key = name_key(term.name);
+    term.namesake = map_get_pointer(&p->terms_by_key, key);
+    if (!term.row && term.namesake && term.namesake->value.data == term.value.data)
+        return term.namesake;
+    if (is_offered) term.folded = fold_name(&p->arena, term.name);
+    Term *kept = arena_copy(&p->arena, &term, sizeof term);
+    map_put_pointer(&p->terms_by_key, key, kept);
+    LIST_PUSH(p->terms, kept);
+    return kept;
+}
+
+static void offer_as_face(Production *p, Str owner, const Term *term) {
+    Key key = name_key(owner);
+    if (key && !map_get(&p->first_faces, key)) map_put_pointer(&p->first_faces, key, term);
+}
+
+/* `cast/ren/smile.png` answers to that, `cast ren smile`, `ren smile`, `smile` and `smile.png`. */
+static void add_file(Production *p, const char *path, Medium medium) {
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    const char *folder = name > path ? name - 1 : name;
+    while (folder > path && folder[-1] != '/') folder--;
+    Term term = {.value = str_from(path),
+                 .kind = name > path ? word_key((Str){path, strcspn(path, "/")}) : 0,
+                 .medium = medium};
+    const char *starts[] = {path, folder, name};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        term.rank = starts[i] != path;
+        term.name = (Str){starts[i], (size_t)(dot - starts[i])};
+        const Term *added = add_term(p, term, true);
+        if (i && medium == MEDIUM_IMAGE)
+            offer_as_face(p, before(term.name, find_any(term.name, i == 1 ? "/" : "_- ")), added);
+        term.name = str_from(starts[i]);
+        add_term(p, term, false);
+    }
+}
+
+static void add_folder(Production *p, const char *root, const char *folder, Map *seen, int depth) {
+    Arena *arena = &p->arena;
+    const char *real = file_real_path(arena, path_join(arena, root, folder));
+    if (!real || depth > FOLDER_DEPTH_LIMIT || map_get(seen, hash_bytes(str_from(real)))) return;
+    map_put(seen, hash_bytes(str_from(real)), 1);
+    NameList entries = file_list(arena, real);
+    LIST_EACH (entry, entries) {
+        if (**entry == '.') continue;
+        const char *dot = strrchr(*entry, '.');
+        Str extension = str_from(dot ? dot + 1 : "");
+        const char *path = path_join(arena, folder, *entry);
+        if (is_one_of(extension, "png jpg jpeg webp"))
+            add_file(p, path, MEDIUM_IMAGE);
+        else if (is_one_of(extension, "ogg oga opus flac mp3 wav"))
+            add_file(p, path, MEDIUM_AUDIO);
+        else if (file_kind(path_join(arena, real, *entry)) == FILE_DIRECTORY)
+            add_folder(p, root, path, seen, depth + 1);
+    }
+}
+
+static void read_screen_size(Production *p, const Table *table, const SheetRow *row, Str value) {
+    Str rest = find_any(value, "xX×*, ");
+    int64_t width, height;
+    bool is_valid = read_integer(before(value, rest), &width);
+    while (is_among(first_character(rest), "xX×*, ")) take_character(&rest);
+    if (is_valid && read_integer(rest, &height) && MIN(width, height) > 0 &&
+        MAX(width, height) <= SCREEN_SIDE_LIMIT) {
+        p->screen_width = (uint32_t)width;
+        p->screen_height = (uint32_t)height;
+    } else {
+        diag_report(p->diags, E8508, cell_span(p, p->sheet_file, table, row, VALUE),
+                    "a screen's size looks like `1920x1080`");
+    }
+}
+
+static void add_row(Production *p, const Table *table, const SheetRow *row) {
+    Str kind = table_text(table, row, KIND);
+    Term term = {str_from(str_copy(&p->arena, table_text(table, row, NAME))),
+                 str_from(str_copy(&p->arena, table_text(table, row, VALUE))),
+                 .kind = word_key(kind), .row = row->line};
+    if (word_is(kind, "screen")) read_screen_size(p, table, row, term.value);
+    /* A row with one cell filled is a heading among the others. */
+    if (word_is(kind, "screen") || (!term.value.size && (!kind.size || !term.name.size))) return;
+    if (!kind.size || !name_key(term.name)) {
+        diag_report(p->diags, E8508, cell_span(p, p->sheet_file, table, row, kind.size ? NAME : KIND),
+                    "this row needs a %s", kind.size ? "name" : "kind, such as `bg` or `music`");
+        return;
+    }
+    for (const Term *other = map_get_pointer(&p->terms_by_key, name_key(term.name)); other;
+         other = other->namesake) {
+        if (!other->row || other->kind != term.kind) continue;
+        if (!str_equal(other->value, term.value))
+            diag_report(p->diags, E8508, cell_span(p, p->sheet_file, table, row, NAME),
+                        "row %u already gives `%.*s` another value", other->row,
+                        STR_ARG(other->name));
+        return;
+    }
+    const Term *added = add_term(p, term, true);
+    if (word_is(kind, "speaker") || word_is(kind, "character")) person_add(p, term.name);
+    Str face = term.name;
+    Str owner = take_word(&face);
+    if (!word_is(kind, "face") || !face.size || !owner.data) return;
+    person_add(p, owner);
+    offer_as_face(p, owner, added);
+}
+
+static void read_sheet(Production *p) {
+    static const char *const files[] = {"names.xlsx", "names.csv"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (file_kind(path_join(&p->arena, p->names->project->folder, files[i])) == FILE_MISSING)
+            continue;
+        if (p->sheet_file)
+            diag_report(p->diags, E8508, file_span(p, files[i]),
+                        "there are two names sheets, `%s` and `%s`; keep one", p->sheet_file,
+                        files[i]);
+        else
+            p->sheet_file = files[i];
+    }
+    Workbook book = {0};
+    Table table = {.columns = COLUMNS, .count = COUNT_OF(COLUMNS)};
+    if (p->sheet_file && open_table(p, p->sheet_file, &book, &table)) {
+        p->value_column = table.at[VALUE] + 1;
+        for (SheetRow *row = NULL; (row = table_next(&table, row)) != NULL;) add_row(p, &table, row);
+    }
+    workbook_destroy(&book);
+}
+
+void glossary_load(Production *p) {
+    const Project *project = p->names->project;
+    p->screen_width = 1280;
+    p->screen_height = 720;
+    read_sheet(p);
+    Map seen = {0};
+    add_folder(p, path_join(&p->arena, project->folder, project->assets), "", &seen, 0);
+    map_free(&seen);
+}

@@ -1,0 +1,154 @@
+#include "lang/screenplay/production.h"
+
+/* The checkers' advice is Kagari's. This is what a writer needs instead. */
+static const Rewording WRITERS_TERMS[] = {
+    {E5002, .message = "these scenes can lead round in a circle without showing anything",
+     .help = "put a line or a choice on every way round; staging and pauses do not count"},
+    {E5003, .message = "the player can reach this choice when none of its arms is offered",
+     .help = "add an arm that has no `[if …]` or `[once]`, or jump past the choice in that case"},
+    {E5005, .message = "this staging makes a new screen on every lap",
+     .help = "its command must set things outright, not work from how they were"},
+    {W5008, .message = "nothing leads to this scene",
+     .help = "a scene does not run on into the next: reach it with `-> NAME` or `@call NAME`, on a "
+             "line that can be reached"},
+    {W5009, .message = "no playthrough reaches this line",
+     .help = "a jump or an ending comes before it, or the conditions on the way never all hold"},
+    {W5010, .help = "test it with `@if` or `[if …]`, show it with `{…}`, or check its spelling"},
+    {W5011, .help = "a screenplay's staging carries over from line to line, so waive this with "
+                    "`@allow W5011 REASON`"},
+    {W5013, .message = "no ending can be reached from here",
+     .help = "give the scenes that follow a way out, such as an arm that leads to `@end`"},
+    {E1007, .help = "a waiver looks like `@allow W5009 cut from the demo`"},
+};
+
+Production *production_create(Names *names) {
+    Production *p = NEW(Production);
+    *p = (Production){.names = names, .diags = names->diags};
+    return p;
+}
+
+static Script *add_script(Production *p, const Def *module, const char *file, Span span) {
+    p->script = ARENA_NEW(&p->arena, Script);
+    *p->script = (Script){module, file, .span = span};
+    LIST_PUSH(p->scripts, p->script);
+    return p->script;
+}
+
+Source *production_add_screenplay(Production *p, const Def *module, Source *source) {
+    add_script(p, module, source->name, (Span){source->base, source->base});
+    Output modules = {0};
+    read_screenplay(p, source, &modules);
+    return modules.text.size ? output_finish(&modules, source->name, p->diags) : NULL;
+}
+
+void production_add_events(Production *p, const Def *module, const char *file) {
+    add_script(p, module, file, file_span(p, file))->is_sheet = true;
+}
+
+void production_prepare(Production *p) {
+    add_kagari_roles(p);
+    glossary_load(p);
+    LIST_EACH (script, p->scripts) {
+        p->script = *script;
+        if (p->script->is_sheet) read_event_sheet(p);
+    }
+    settle_speech(p);
+    declare_scenes(p);
+    declare_variables(p);
+    connect_scenes(p);
+}
+
+Source *production_expand(Production *p, const Def *module) {
+    LIST_EACH (script, p->scripts) {
+        if ((*script)->module == module) p->script = *script;
+    }
+    if (p->script->is_broken) return NULL;
+    Output out = {0};
+    output_link(&out, p->script->span);
+    (p->script->is_sheet ? write_events : write_screenplay)(p, &out);
+    /* Ahead of the narrower ones, which win. */
+    Output whole = {0};
+    for (size_t i = 0; i < COUNT_OF(WRITERS_TERMS) && !p->script->is_sheet; i++) {
+        LIST_PUSH(whole.rewordings, WRITERS_TERMS[i]);
+        LIST_LAST(whole.rewordings).extent = (Span){0, (uint32_t)out.text.size};
+    }
+    output_append(&whole, &out);
+    output_free(&out);
+    return output_finish(&whole, p->script->file, p->diags);
+}
+
+static void list_once(Production *p, StrList *list, Map *seen, Str name) {
+    if (map_get(seen, name_key(name))) return;
+    map_put(seen, name_key(name), 1);
+    LIST_ADD(&p->arena, *list, name);
+}
+
+static void list_roles(Production *p, EventColumn listed, StrList *list, Map *seen) {
+    LIST_EACH (each, p->roles) {
+        const Role *role = *each;
+        if (listed == EVENT_SCENE && role->kind == ROLE_SCENE && !role->is_entry)
+            list_once(p, list, seen, role->written);
+        if (listed != EVENT_CONDITION || role->kind != ROLE_VARIABLE || role->is_work) continue;
+        if (role->holds == HOLDS_FLAG || role->holds == HOLDS_NUMBER)
+            list_once(p, list, seen,
+                      str_from(str_format(&p->arena, role->holds == HOLDS_FLAG ? "%.*s" : "%.*s >= 1",
+                                          STR_ARG(role->written))));
+        if (role->holds == HOLDS_FLAG)
+            list_once(p, list, seen, str_from(str_format(&p->arena, "!%.*s", STR_ARG(role->written))));
+    }
+}
+
+StrList production_list(Production *p, EventColumn listed) {
+    StrList list = {0};
+    Map seen = {0};
+    LIST_EACH (script, p->scripts) {
+        const Column *columns[] = {&(*script)->times, &(*script)->places, &(*script)->people};
+        if (listed > EVENT_PEOPLE) break;
+        LIST_EACH (variant, columns[listed]->variants) list_once(p, &list, &seen, variant->name);
+    }
+    LIST_EACH (term, p->terms) {
+        if (listed <= EVENT_PLACE && (*term)->row &&
+            (*term)->kind == name_key(str_from(listed == EVENT_TIME ? "time" : "place")))
+            list_once(p, &list, &seen, (*term)->name);
+    }
+    if (listed == EVENT_PEOPLE) LIST_EACH (person, p->people) list_once(p, &list, &seen, (*person)->name);
+    list_roles(p, listed, &list, &seen);
+    map_free(&seen);
+    return list;
+}
+
+StrList production_event_files(Production *p) {
+    StrList files = {0};
+    LIST_EACH (script, p->scripts) {
+        if ((*script)->is_sheet) LIST_ADD(&p->arena, files, str_from((*script)->file));
+    }
+    return files;
+}
+
+static void free_script(Script *script) {
+    Column *columns[] = {&script->times, &script->places, &script->people};
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        map_free(&columns[i]->by_key);
+        map_free(&columns[i]->taken);
+    }
+    LIST_FREE(script->lines);
+    LIST_FREE(script->rows);
+    map_free(&script->identifiers);
+}
+
+void production_destroy(Production *p) {
+    if (!p) return;
+    LIST_EACH (script, p->scripts) free_script(*script);
+    Map *maps[] = {&p->roles_by_key, &p->kagari_names, &p->terms_by_key,  &p->found_files,
+                   &p->first_faces,  &p->placeholders, &p->people_by_key, &p->person_identifiers,
+                   &p->entities};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
+    LIST_FREE(p->scripts);
+    LIST_FREE(p->roles);
+    LIST_FREE(p->enums);
+    LIST_FREE(p->passages);
+    LIST_FREE(p->terms);
+    LIST_FREE(p->people);
+    arena_destroy(&p->arena);
+    memory_free(p);
+}

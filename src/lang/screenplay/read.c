@@ -1,0 +1,348 @@
+/* A screenplay's text to its lines. Each is known by how it begins; what is not plainly something
+ * else is prose. */
+#include "base/file.h"
+#include "lang/screenplay/production.h"
+
+#define AS_PROSE "to show the line as it is, begin it with `\\`"
+
+static const char *const COMMAND_NAMES[LINE_KIND_COUNT] = {
+    [LINE_IF] = "if",           [LINE_ELIF] = "elif",       [LINE_ELSE] = "else",
+    [LINE_SET] = "set",         [LINE_UNSET] = "unset",     [LINE_ADD] = "add",
+    [LINE_JUMP] = "jump",       [LINE_CALL] = "call",       [LINE_RETURN] = "return",
+    [LINE_END] = "end",         [LINE_EVENT] = "event",     [LINE_UNLOCK] = "unlock",
+    [LINE_REQUIRE] = "require", [LINE_VOICE] = "voice",     [LINE_VAR] = "var",
+    [LINE_WORK] = "work",       [LINE_NAME] = "name",       [LINE_INCLUDE] = "include",
+    [LINE_ALLOW] = "allow",     [LINE_ENTRY] = "entry"};
+
+const char *story_command_name(LineKind kind) {
+    return COMMAND_NAMES[kind];
+}
+
+static Str take_line(Str *text) {
+    const char *end = memchr(text->data, '\n', text->size);
+    Str line = {text->data, end ? (size_t)(end - text->data) : text->size};
+    size_t taken = line.size + (end != NULL);
+    *text = (Str){text->data + taken, text->size - taken};
+    return line;
+}
+
+/* In columns: a tab is four, and a full-width space two. */
+static uint32_t measure_indent(Str line) {
+    uint32_t indent = 0;
+    for (; first_character(line) == ' '; take_character(&line))
+        indent += *line.data == '\t' ? 4 - indent % 4 : 1u + str_starts_with(line, "　");
+    return indent;
+}
+
+static bool is_comment(Str text) {
+    if (begins(text, "//")) return true;
+    /* `;)` and `;_;` are faces. */
+    return take(&text, ";") && !is_among(first_character(text), ")_^") && !begins(text, "-)");
+}
+
+/* A comment can follow anything that is not shown, outside quotation marks. */
+static Str without_comment(Str text) {
+    for (Str rest = text; (rest = find_any(rest, ";/\"")).size;) {
+        if (begins(rest, ";") || begins(rest, "//")) return trim(before(text, rest));
+        if (take_character(&rest) != '"') continue;
+        rest = find_any(rest, "\"");
+        take_character(&rest);
+    }
+    return text;
+}
+
+static bool take_arrow(Str *text) {
+    return take(text, "->") || take(text, "→") || take(text, "ー>") || take(text, "⇒");
+}
+
+/* option = "[" ("if" condition | "once" | "after" time | "at" picture x y | "id" name) "]" */
+static bool take_option(Str *text, Options *options) {
+    Str rest = *text;
+    if (!is_among(take_character(&rest), "[【")) return false;
+    Str end = rest;
+    for (int depth = 1; (end = find_any(end, "[]【】")).size; take_character(&end)) {
+        depth += is_among(first_character(end), "[【") ? 1 : -1;
+        if (!depth) break;
+    }
+    Str inside = trim(before(rest, end));
+    Str word = take_word(&inside);
+    inside = trim(inside);
+    if (!take_character(&end) || !word.data) return false;
+    Str *slot = word_is(word, "if")      ? &options->guard
+                : word_is(word, "after") ? &options->after
+                : word_is(word, "at")    ? &options->hotspot
+                : word_is(word, "id")    ? &options->id
+                                         : NULL;
+    if (slot && inside.size && !slot->data)
+        *slot = inside;
+    else if (word_is(word, "once") && !inside.size)
+        options->is_once = true;
+    else
+        return false;
+    *text = trim(end);
+    return true;
+}
+
+static Str take_target(Str *text) {
+    Str start = trim(*text);
+    *text = start;
+    for (Options ignored = {0}; (*text = find_any(*text, "[【;/")).size; take_character(text)) {
+        Str rest = *text;
+        if (is_comment(rest) || take_option(&rest, &ignored)) break;
+    }
+    return trim(before(start, *text));
+}
+
+/* tail = (option | arrow target)* [comment]. False unless that is the whole of the text. */
+static bool read_tail(Str text, Options *options) {
+    while (text.size && !is_comment(text)) {
+        if (!options->target.data && take_arrow(&text))
+            options->target = take_target(&text);
+        else if (!take_option(&text, options))
+            return false;
+    }
+    return true;
+}
+
+/* arm = "*" label tail */
+static void read_arm(Production *p, Line *line, Str text) {
+    enum { TRIAL_LIMIT = 64 }; /* Each trial reads the rest of the line. */
+    Options *options = ARENA_NEW(&p->arena, Options);
+    Str tail = text;
+    for (int trials = 0; (tail = find_any(tail, "\\[【-→ー⇒")).size; take_character(&tail)) {
+        if (begins(tail, "\\")) {
+            take_character(&tail);
+            continue;
+        }
+        bool is_bracket = is_among(first_character(tail), "[【");
+        if ((!is_bracket || trials++ < TRIAL_LIMIT) && read_tail(tail, options)) break;
+        *options = (Options){0};
+    }
+    line->kind = LINE_ARM;
+    line->text = trim(before(text, tail));
+    line->options = options;
+    /* `* [if met] Wave` has its options first. */
+    while (take_option(&line->text, options)) continue;
+    if (!line->text.size && !options->after.data)
+        REPORT_AT(p, E8506, line->all, "this choice has no words for the player to pick");
+    Str bracket = find_any(line->text, "[");
+    if (begins(bracket, "[if ") && !(bracket.data > line->text.data && bracket.data[-1] == '\\'))
+        diag_help(REPORT_AT(p, W8509, bracket, "this is shown as part of the choice"),
+                  "a condition is closed by `]`, and goes before or after all the words");
+}
+
+static void read_jump(Production *p, Line *line, Str text) {
+    Options *options = ARENA_NEW(&p->arena, Options);
+    options->target = take_target(&text);
+    line->options = options;
+    if (!read_tail(text, options) || options->is_once || options->after.data ||
+        options->hotspot.data || options->id.data) {
+        REPORT_AT(p, E8506, text, "only `[if …]` can follow the name of the scene");
+        line->kind = LINE_BROKEN;
+    }
+}
+
+/* command = ("@" | "■") name operands [comment] */
+static void read_command(Production *p, Line *line, Str text) {
+    text = without_comment(text);
+    Str rest = find_any(text, " (:「");
+    line->name = before(text, rest);
+    take(&rest, ":");
+    line->text = trim(rest);
+    line->all = spanning(line->all, line->text.size ? line->text : line->name);
+    Str meaning = word_meaning(line->name);
+    line->kind = LINE_STAGING;
+    for (LineKind kind = LINE_IF; kind < LINE_KIND_COUNT; kind++) {
+        if (str_is(meaning, COMMAND_NAMES[kind])) line->kind = kind;
+    }
+    rest = line->text;
+    Str word = take_word(&rest);
+    if (line->kind == LINE_ELSE && word.data && word_is(word, "if")) {
+        line->kind = LINE_ELIF;
+        line->text = trim(rest);
+    }
+    /* Python's and Ren'Py's habit. */
+    bool opens_block = line->kind == LINE_IF || line->kind == LINE_ELIF;
+    if (opens_block && str_ends_with(line->text, ":")) line->text.size--;
+    if (line->kind == LINE_JUMP || line->kind == LINE_CALL) read_jump(p, line, line->text);
+    bool takes_nothing =
+        line->kind == LINE_ELSE || line->kind == LINE_RETURN || line->kind == LINE_ENTRY;
+    bool needs_something = !takes_nothing && line->kind != LINE_STAGING && line->kind != LINE_END;
+    if (takes_nothing && line->text.size)
+        REPORT_AT(p, E8506, line->text, "nothing can follow `%.*s`", STR_ARG(line->name));
+    if (needs_something && !line->text.size) {
+        REPORT_AT(p, E8506, line->all, "something must follow `%.*s`", STR_ARG(line->name));
+        if (!opens_block) line->kind = LINE_BROKEN;
+    }
+}
+
+/* `#1 fan` and `#blessed day` are prose. */
+static bool is_heading(Str text, Str *name) {
+    bool is_wide = *text.data != '#';
+    if (!take(&text, "#")) return false;
+    while (take(&text, "#")) continue;
+    *name = trim(without_comment(text));
+    if (!name_key(*name)) return false;
+    return is_wide || first_character(text) == ' ' ||
+           (!is_numeral(first_character(text)) && !find_any(*name, " ").size);
+}
+
+/* `*sigh*` and `* * *` are prose. */
+static bool is_arm(Str text, Str *label) {
+    if (!take(&text, "*")) return false;
+    *label = trim(text);
+    if (begins(*label, "*")) return false;
+    return label->size && (first_character(text) == ' ' || !find_any(text, "*").size);
+}
+
+/* `？？？「…」` is speech. */
+static bool is_caption(Str text, Str *rest) {
+    if (!take(&text, "?") || is_among(first_character(text), "?!「")) return false;
+    *rest = trim(text);
+    return true;
+}
+
+/* A quotation in Japanese brackets runs on to the line that closes it. */
+static void read_prose(Production *p, Line *line, Str *rest) {
+    enum { LINE_LIMIT = 32 };
+    if (split_speech(line)) return;
+    Str ahead = *rest;
+    Line whole = *line;
+    for (int i = 0; i < LINE_LIMIT; i++) {
+        Str more = trim(take_line(&ahead));
+        Line alone = {.text = more};
+        if (!more.size || is_among(first_character(more), "#@■*") ||
+            (split_speech(&alone) && alone.name.size && !alone.is_doubtful))
+            break;
+        whole = (Line){line->kind, line->indent, line->source, spanning(line->all, more),
+                       .text = spanning(line->text, more)};
+        if (!split_speech(&whole)) continue;
+        *line = whole;
+        *rest = ahead;
+        return;
+    }
+    if (!line->name.size || line->is_doubtful) return;
+    diag_help(REPORT_AT(p, E8506, line->all, "this speech is never closed"),
+              "end it with `」` or, " AS_PROSE);
+}
+
+static void read_line(Production *p, Line *line, Str *rest) {
+    Str text = line->all;
+    Str after = text;
+    uint32_t first = take_character(&after);
+    Str part;
+    line->kind = LINE_TEXT;
+    line->text = text;
+    if ((first == '\\' || first == U'¥' || first == U'￥') && after.size) {
+        /* `¥100` and `\(^o^)/` are prose already. */
+        bool is_escape = first == '\\' ? !is_among(first_character(after), "(\\{<|")
+                                       : is_among(first_character(after), "#@■*?;/-→");
+        if (is_escape) line->text = after;
+    } else if (first == '#' && is_heading(text, &line->name)) {
+        line->kind = LINE_SCENE;
+    } else if ((first == '@' || first == U'■') && is_letter(first_character(trim(after)))) {
+        read_command(p, line, trim(after));
+    } else if (first == '*' && is_arm(text, &part)) {
+        read_arm(p, line, part);
+    } else if (take_arrow(&text)) {
+        line->kind = LINE_JUMP;
+        read_jump(p, line, text);
+    } else {
+        if (first == '?' && is_caption(text, &line->text)) line->kind = LINE_CAPTION;
+        read_prose(p, line, rest);
+    }
+}
+
+static void skip_block_comment(Production *p, Str opening, Str *rest) {
+    Str text = spanning(opening, *rest);
+    take(&text, "/*");
+    while ((text = find_any(text, "*")).size && !begins(text, "*/")) take_character(&text);
+    if (!take(&text, "*/")) REPORT_AT(p, E8506, opening, "this comment is never closed by `*/`");
+    *rest = text;
+}
+
+static bool is_declaration(const Line *line) {
+    return line->kind >= LINE_VAR || line->kind == LINE_BROKEN;
+}
+
+/* Lines before any heading are a scene too, but only in the first file. */
+static void open_scene(Production *p, const Line *first, bool is_included) {
+    if (is_included)
+        diag_help(REPORT_AT(p, E8506, first->all, "this line is in no scene"),
+                  "an included screenplay begins with a heading, such as `# Morning`");
+    LIST_PUSH(p->script->lines,
+              (Line){LINE_SCENE, .source = p->source, .all = first->all, .is_doubtful = is_included});
+}
+
+static void read_lines(Production *p, Source *source, bool is_included) {
+    p->source = source;
+    bool is_in_scene = false;
+    for (Str rest = source->text; rest.size;) {
+        Str raw = take_line(&rest);
+        Line line = {.indent = measure_indent(raw), .source = source, .all = trim(raw)};
+        if (!line.all.size || is_comment(line.all)) continue;
+        if (begins(line.all, "/*")) {
+            skip_block_comment(p, line.all, &rest);
+            continue;
+        }
+        read_line(p, &line, &rest);
+        if (!is_in_scene && line.kind != LINE_SCENE && !is_declaration(&line))
+            open_scene(p, &line, is_included);
+        is_in_scene |= !is_declaration(&line);
+        LIST_PUSH(p->script->lines, line);
+    }
+}
+
+static bool exists(Production *p, const char *file, FileKind kind) {
+    return file_kind(path_join(&p->arena, p->names->project->folder, file)) == kind;
+}
+
+static void include_file(Production *p, const char *file, Span named_at) {
+    Source *source = names_read_file(p->names, file, named_at);
+    if (source) read_lines(p, source, true);
+}
+
+/* A screenplay, or a folder of them, joins this module. Anything else is a module of its own. */
+static void include(Production *p, Line line, Output *modules) {
+    Arena *arena = &p->arena;
+    Span span = span_in(line.source, line.text);
+    Str name = line.text;
+    if (is_among(first_character(name), "\"“「")) name = take_word(&name);
+    const char *folder = path_parent(arena, line.source->name);
+    const char *path = path_normalize(arena, str_from(path_join(arena, folder, str_copy(arena, name))));
+    if (!path || path_is_absolute(name)) {
+        diag_report(p->diags, E1002, span, "a screenplay can include only files of the project");
+        return;
+    }
+    const char *file = str_ends_with(name, ".play") ? path : str_format(arena, "%s.play", path);
+    if (exists(p, file, FILE_REGULAR)) {
+        include_file(p, file, span);
+        return;
+    }
+    bool has_any = false;
+    NameList entries = file_list(arena, path_join(arena, p->names->project->folder, path));
+    LIST_EACH (entry, entries) {
+        if (**entry == '.' || !str_ends_with(str_from(*entry), ".play")) continue;
+        include_file(p, path_join(arena, path, *entry), span);
+        has_any = true;
+    }
+    if (has_any) return;
+    const char *stem = str_copy(arena, before(name, find_any(name, ".")));
+    if (strcmp(identifier_for(arena, str_from(stem)), stem) != 0 || str_ends_with(name, ".play")) {
+        diag_report(p->diags, E1002, span, "there is no screenplay `%s`", file);
+        return;
+    }
+    output_line(modules, span, "pub mod %s; use self::%s::*;", stem, stem);
+    output_reword(modules, 0,
+                  (Rewording){E1002, .help = "`@include` takes a screenplay, a folder of them, a "
+                                             "Kagari module or an event sheet"});
+}
+
+void read_screenplay(Production *p, Source *source, Output *modules) {
+    read_lines(p, source, false);
+    /* The list grows meanwhile. */
+    for (uint32_t i = 0; i < p->script->lines.count; i++) {
+        if (p->script->lines.items[i].kind == LINE_INCLUDE)
+            include(p, p->script->lines.items[i], modules);
+    }
+}
