@@ -102,7 +102,8 @@ static ExitStatus search_for(Game *game, const PlaceDesc *desc, const bool *site
 
 /* `sites` may be NULL. The route may end in a fault, but must not meet one on the way. */
 static ExitStatus rehearse(Game *game, const PlaceDesc *desc, const bool *sites, Place *place) {
-    Story *story = story_create(game->runtime, &(StoryDesc){.guide = &place->route});
+    Story *story =
+        story_create(game->runtime, &(StoryDesc){.guide = &place->route, .is_played = true});
     GuideStatus guide = GUIDE_ONWARD;
     while (guide == GUIDE_ONWARD) guide = story_follow(story);
     place->step = story->steps_shown;

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t step_limit;
     bool has_step_limit, as_json, prints_only_last, is_random, prints_timings;
     bool pauses; /* After each line, for a person who is reading. */
-} Session;
+} Terminal;
 
 static void add_text(Buffer *out, const char *before, Value text, const char *after) {
     Buffer words = {0};
@@ -35,14 +35,14 @@ static void print_line(Step step, const char *ending) {
     buffer_free(&out);
 }
 
-static void print_step(const Session *session) {
-    const Story *story = session->story;
-    if (session->as_json) {
-        json_print_line(json_of_step(story, &session->game->sources));
+static void print_step(const Terminal *terminal) {
+    const Story *story = terminal->story;
+    if (terminal->as_json) {
+        json_print_line(json_of_step(story, &terminal->game->sources));
         return;
     }
     /* When it pauses, the reader's Enter ends the line. */
-    print_line(story->step, session->pauses && story->status == STORY_AT_LINE ? " " : "\n");
+    print_line(story->step, terminal->pauses && story->status == STORY_AT_LINE ? " " : "\n");
     Buffer out = {0};
     uint32_t number = 0;
     LIST_EACH (row, story->menu) {
@@ -93,29 +93,29 @@ static uint32_t count_arms(const Story *story) {
     return count;
 }
 
-static uint64_t decide(Session *session) {
+static uint64_t decide(Terminal *terminal) {
     uint64_t position = 0;
-    if (session->is_random)
-        return 1 + random_up_to(&session->chooser, count_arms(session->story) - 1);
-    if (*session->choices)
-        next_listed_choice(&session->choices, &position);
-    else if (file_is_terminal(stdin) && !session->prints_only_last)
-        position = ask(count_arms(session->story));
+    if (terminal->is_random)
+        return 1 + random_up_to(&terminal->chooser, count_arms(terminal->story) - 1);
+    if (*terminal->choices)
+        next_listed_choice(&terminal->choices, &position);
+    else if (file_is_terminal(stdin) && !terminal->prints_only_last)
+        position = ask(count_arms(terminal->story));
     return position;
 }
 
-static int choose(Session *session, uint64_t position) {
-    Story *story = session->story;
+static int choose(Terminal *terminal, uint64_t position) {
+    Story *story = terminal->story;
     uint32_t count = count_arms(story);
     if (position > count) {
-        Location at = sources_locate(&session->game->sources, story->site->span);
+        Location at = sources_locate(&terminal->game->sources, story->site->span);
         fflush(stdout);
         return usage_error("`--choose` asks for arm %llu, but the choice at %s:%u shows %u",
                            (unsigned long long)position, at.file, at.line, count);
     }
     uint32_t row = 0;
     while ((position -= story->menu.items[row].is_enabled) > 0) row++;
-    if (!session->as_json && !session->prints_only_last) {
+    if (!terminal->as_json && !terminal->prints_only_last) {
         Buffer out = {0};
         add_text(&out, "> ", story->menu.items[row].label, "\n");
         fputs(out.data, stdout);
@@ -125,25 +125,25 @@ static int choose(Session *session, uint64_t position) {
     return EXIT_OK;
 }
 
-static bool reader_continues(const Session *session) {
-    if (!session->pauses || !value_is_some(session->story->step.text)) return true;
+static bool reader_continues(const Terminal *terminal) {
+    if (!terminal->pauses || !value_is_some(terminal->story->step.text)) return true;
     Buffer reply = {0};
     bool continues = read_reply(&reply);
     buffer_free(&reply);
     return continues;
 }
 
-static void print_ending(const Session *session, Step last_line) {
-    const Program *program = &session->game->runtime->vm->program;
-    const Shape *shape = session->story->route.entry->result;
-    if (session->as_json) {
+static void print_ending(const Terminal *terminal, Step last_line) {
+    const Program *program = &terminal->game->runtime->vm->program;
+    const Shape *shape = terminal->story->route.entry->result;
+    if (terminal->as_json) {
         json_print_line(
-            json_pack("{so}", "end", json_of_value(program, shape, session->story->result)));
-    } else if (session->prints_only_last) {
+            json_pack("{so}", "end", json_of_value(program, shape, terminal->story->result)));
+    } else if (terminal->prints_only_last) {
         print_line(last_line, "\n");
     } else {
         Buffer result = {0};
-        describe_value(program, shape, session->story->result, &result);
+        describe_value(program, shape, terminal->story->result, &result);
         if (str_is(buffer_str(&result), "()"))
             puts("[The end]");
         else
@@ -153,16 +153,16 @@ static void print_ending(const Session *session, Step last_line) {
 }
 
 /* `last_line` holds the speaker and the words most recently shown. */
-static int play_steps(Session *session, Value last_line[2]) {
-    Story *story = session->story;
+static int play_steps(Terminal *terminal, Value last_line[2]) {
+    Story *story = terminal->story;
     while (story->status == STORY_AT_LINE || story->status == STORY_AT_CHOICE) {
         runtime_commit_writes(story->runtime);
-        if (!session->prints_only_last) print_step(session);
+        if (!terminal->prints_only_last) print_step(terminal);
         if (value_is_some(story->step.text)) {
             last_line[0] = story->step.who;
             last_line[1] = story->step.text;
         }
-        bool is_last = session->has_step_limit && story->steps_shown >= session->step_limit;
+        bool is_last = terminal->has_step_limit && story->steps_shown >= terminal->step_limit;
         if (!is_last && story->guide && !story_has_arrived(story)) {
             if (story_follow(story) == GUIDE_LOST) return report_lost_route();
             continue;
@@ -170,25 +170,25 @@ static int play_steps(Session *session, Value last_line[2]) {
         if (story->guide && !is_last && story_follow(story) == GUIDE_LOST)
             return report_lost_route();
         uint64_t position = is_last || story->guide            ? 0
-                            : story->status == STORY_AT_CHOICE ? decide(session)
-                                                               : reader_continues(session);
+                            : story->status == STORY_AT_CHOICE ? decide(terminal)
+                                                               : reader_continues(terminal);
         if (!position) {
-            if (session->prints_only_last) print_step(session);
+            if (terminal->prints_only_last) print_step(terminal);
             return EXIT_OK;
         }
         if (story->status == STORY_AT_LINE)
             story_advance(story);
-        else if (choose(session, position) != EXIT_OK)
+        else if (choose(terminal, position) != EXIT_OK)
             return EXIT_USAGE;
     }
     if (story->status == STORY_FAILED) {
         /* A step that cannot be shown or answered is still where its route ends. */
-        if (story->guide && story->fiber->status == FIBER_STEP) print_step(session);
-        return game_print_fault(session->game);
+        if (story->guide && story->fiber->status == FIBER_STEP) print_step(terminal);
+        return game_print_fault(terminal->game);
     }
     if (story->guide && story_follow(story) == GUIDE_LOST) return report_lost_route();
     runtime_commit_writes(story->runtime);
-    print_ending(session, (Step){.who = last_line[0], .text = last_line[1]});
+    print_ending(terminal, (Step){.who = last_line[0], .text = last_line[1]});
     return EXIT_OK;
 }
 
@@ -198,75 +198,75 @@ static double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static int play_from(Session *session, const StoryDesc *desc) {
-    Runtime *runtime = session->game->runtime;
+static int play_from(Terminal *terminal, const StoryDesc *desc) {
+    Runtime *runtime = terminal->game->runtime;
     Value last_line[2] = {0};
-    vm_add_root(runtime->vm, (Root){.owner = session, .values = last_line, .count = 2});
+    vm_add_root(runtime->vm, (Root){.owner = terminal, .values = last_line, .count = 2});
     /* A stream of its own, so that choosing at random does not disturb the story's draws. */
-    session->chooser = random_seeded(~desc->seed);
-    if (session->pauses) fputs("(Enter goes on; q and Enter stops.)\n", stderr);
+    terminal->chooser = random_seeded(~desc->seed);
+    if (terminal->pauses) fputs("(Enter goes on; q and Enter stops.)\n", stderr);
     double began = seconds_now();
-    session->story = story_create(runtime, desc);
-    int status = play_steps(session, last_line);
-    if (session->prints_timings)
-        fprintf(stderr, "%llu steps in %.6f s\n", (unsigned long long)session->story->steps_shown,
+    terminal->story = story_create(runtime, desc);
+    int status = play_steps(terminal, last_line);
+    if (terminal->prints_timings)
+        fprintf(stderr, "%llu steps in %.6f s\n", (unsigned long long)terminal->story->steps_shown,
                 seconds_now() - began);
-    story_destroy(session->story);
-    vm_remove_roots(runtime->vm, session);
+    story_destroy(terminal->story);
+    vm_remove_roots(runtime->vm, terminal);
     return status;
 }
 
-static int play_game(Session *session, const StartDesc *start, uint64_t seed) {
+static int play_game(Terminal *terminal, const StartDesc *start, uint64_t seed) {
     StoryDesc desc = {.seed = seed};
-    if (!session->route) {
-        int status = game_choose_start(session->game, start, &desc);
-        return status == EXIT_OK ? play_from(session, &desc) : status;
+    if (!terminal->route) {
+        int status = game_choose_start(terminal->game, start, &desc);
+        return status == EXIT_OK ? play_from(terminal, &desc) : status;
     }
     Route route;
     desc.guide = &route;
-    int status = game_parse_route(session->game, session->route, &route);
-    if (status == EXIT_OK) status = play_from(session, &desc);
+    int status = game_parse_route(terminal->game, terminal->route, &route);
+    if (status == EXIT_OK) status = play_from(terminal, &desc);
     route_free(&route);
     return status;
 }
 
-static int check_options(Session *session, const StartDesc *start) {
-    session->is_random = strcmp(session->choices, "random") == 0;
+static int check_options(Terminal *terminal, const StartDesc *start) {
+    terminal->is_random = strcmp(terminal->choices, "random") == 0;
     uint64_t position;
-    for (const char *list = session->choices; *list && !session->is_random;) {
+    for (const char *list = terminal->choices; *list && !terminal->is_random;) {
         if (!next_listed_choice(&list, &position))
             return usage_error("`--choose` takes `random`, or positions from 1 such as `2,1,1`");
     }
-    if (session->has_step_limit && !session->step_limit)
+    if (terminal->has_step_limit && !terminal->step_limit)
         return usage_error("`--steps` counts from 1");
-    if (session->route && *session->choices)
+    if (terminal->route && *terminal->choices)
         return usage_error("`--route` makes the choices, so `--choose` cannot");
-    if (session->route && (start->entry || start->arguments.count))
+    if (terminal->route && (start->entry || start->arguments.count))
         return usage_error("`--route` says where to start, so `--entry` and `--arg` cannot");
-    session->pauses = !session->route && file_is_terminal(stdin) && file_is_terminal(stdout) &&
-                      !*session->choices && !session->as_json && !session->prints_only_last &&
-                      !session->has_step_limit;
+    terminal->pauses = !terminal->route && file_is_terminal(stdin) && file_is_terminal(stdout) &&
+                       !*terminal->choices && !terminal->as_json && !terminal->prints_only_last &&
+                       !terminal->has_step_limit;
     return EXIT_OK;
 }
 
 int command_play(int argc, char **argv) {
     Game game;
-    Session session = {.game = &game, .choices = ""};
+    Terminal terminal = {.game = &game, .choices = ""};
     ProjectDesc desc = {0};
     StartDesc start = {0};
     uint64_t seed = 1;
     bool has_seed = false;
     const Option options[] = {
         {"--choose", "LIST", "Positions among the shown arms, such as 2,1,1; or random",
-         .text = &session.choices},
-        {"--route", "ROUTE", "Follow a route and stop on its last step", .text = &session.route},
-        {"--steps", "N", "Stop on the Nth step", .number = &session.step_limit,
-         .given = &session.has_step_limit},
-        {"--last", NULL, "Print only the last line", .flag = &session.prints_only_last},
-        {"--json", NULL, "Print one JSON object for each step", .flag = &session.as_json},
+         .text = &terminal.choices},
+        {"--route", "ROUTE", "Follow a route and stop on its last step", .text = &terminal.route},
+        {"--steps", "N", "Stop on the Nth step", .number = &terminal.step_limit,
+         .given = &terminal.has_step_limit},
+        {"--last", NULL, "Print only the last line", .flag = &terminal.prints_only_last},
+        {"--json", NULL, "Print one JSON object for each step", .flag = &terminal.as_json},
         {"--seed", "N", "Seeds random draws (default: 1, or the time when a person plays)",
          .number = &seed, .given = &has_seed},
-        {"--timings", NULL, "Print how long the steps took", .flag = &session.prints_timings},
+        {"--timings", NULL, "Print how long the steps took", .flag = &terminal.prints_timings},
         START_OPTIONS(start),
         PROJECT_OPTIONS(desc),
     };
@@ -274,11 +274,11 @@ int command_play(int argc, char **argv) {
         GAME_SYNTAX("play [PATH] [OPTIONS]", "Plays a game in the terminal.", options, desc);
     int status;
     if (parse_arguments(&syntax, argc, argv, &status) &&
-        (status = check_options(&session, &start)) == EXIT_OK) {
+        (status = check_options(&terminal, &start)) == EXIT_OK) {
         status = game_open_to_run(&game, &desc);
         if (status == EXIT_OK)
-            status = play_game(&session, &start,
-                               session.pauses && !has_seed ? (uint64_t)time(NULL) : seed);
+            status = play_game(&terminal, &start,
+                               terminal.pauses && !has_seed ? (uint64_t)time(NULL) : seed);
         game_close(&game);
     }
     LIST_FREE(start.arguments);

@@ -3,7 +3,6 @@
 /* Comparisons of words are quadratic, so a game that was rewritten whole gets only so many. */
 enum { GAP_AREA_LIMIT = 40000, COMPARISON_LIMIT = 1000000, PATIENCE_DEPTH_LIMIT = 16 };
 #define SEVERAL UINT64_MAX
-#define MOVED_LIKENESS 0.7f
 
 typedef struct {
     const Catalog *catalog;
@@ -60,7 +59,7 @@ static bool old_is_open(const Aligner *a, uint32_t old) {
 }
 
 static bool now_is_open(const Aligner *a, uint32_t now) {
-    return now < a->now_count && !a->old_of[now];
+    return now < a->now_count && !a->old_of[now] && !a->now[now].is_std;
 }
 
 static void pair(Aligner *a, uint32_t old, uint32_t now) {

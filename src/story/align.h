@@ -25,6 +25,8 @@ uint32_t *align_entries(const Catalog *catalog, const OldEntries *old);
 float words_likeness(Str a, Str b);
 /* From here up, two texts are more likely one reworded than two. */
 #define REWORDING_LIKENESS 0.5f
+/* The same for one that is not where it was. */
+#define MOVED_LIKENESS 0.7f
 
 /* A scene's name without its modules, which survives a move to another file. */
 Str path_last_segment(Str path);

@@ -54,6 +54,7 @@ static uint32_t add_entry(Builder *b, CatalogEntry entry) {
     entry.scene = catalog->scenes.count - 1;
     entry.function = b->function->index;
     entry.pc = b->pc;
+    entry.is_std = b->function->is_std;
     LIST_PUSH(catalog->entries, entry);
     LIST_LAST(catalog->scenes).count++;
     return catalog->entries.count;
@@ -224,6 +225,7 @@ static void begin_scene(Builder *b, const char *function_name) {
 
 static int compare_functions(const void *left, const void *right) {
     const Function *a = *(const Function *const *)left, *b = *(const Function *const *)right;
+    if (a->is_std != b->is_std) return a->is_std - b->is_std;
     if (a->span.start != b->span.start) return a->span.start < b->span.start ? -1 : 1;
     return a->index < b->index ? -1 : 1;
 }
@@ -270,10 +272,7 @@ Catalog *catalog_create(Vm *vm) {
                  .is_searched = NEW_ARRAY(bool, program->constants.count + 1),
                  .work = CONSTANT_WORK_LIMIT};
     LIST(const Function *) functions = {0};
-    LIST_EACH (function, program->functions) {
-        if (!(*function)->is_std || (*function)->kind == KIND_SCENE)
-            LIST_PUSH(functions, *function);
-    }
+    LIST_EACH (function, program->functions) LIST_PUSH(functions, *function);
     if (functions.count)
         qsort(functions.items, functions.count, sizeof(Function *), compare_functions);
     add_functions(&b, functions.items, functions.count);

@@ -49,6 +49,7 @@ typedef struct {
     uint32_t first_blank, blank_count; /* In `blanks`, in reading order. */
     uint8_t kind;                      /* A CatalogKind. */
     bool is_place;                     /* A save can be at it: a step, a draw or a call. */
+    bool is_std;                       /* Of the standard library, and so not in butai.ids. */
     bool is_recorded;                  /* Its id comes from butai.ids. */
 } CatalogEntry;
 

@@ -271,6 +271,7 @@ static void write_file(const Catalog *catalog, IdsFile *file, Buffer *out) {
         const CatalogScene *scene = &catalog->scenes.items[s];
         for (uint32_t i = scene->first; i < scene->first + scene->count; i++) {
             const CatalogEntry *entry = &catalog->entries.items[i];
+            if (entry->is_std) continue;
             write_entry(out,
                         (OldEntry){.id = entry->id,
                                    .kind = entry->kind,
@@ -298,7 +299,7 @@ const char *ids_update(Runtime *runtime) {
         if (failure)
             failure = str_format(&catalog->arena, "cannot write " IDS_FILE_NAME ": %s", failure);
     }
-    LIST_EACH (entry, catalog->entries) entry->is_recorded |= !failure;
+    LIST_EACH (entry, catalog->entries) entry->is_recorded |= !failure && !entry->is_std;
     buffer_free(&text);
     free_file(&file);
     return failure;

@@ -45,7 +45,7 @@ void profile_set_slot_counts(Profile *profile, uint32_t manual_slots, uint32_t a
 /* Hands whatever has changed in the stores to the writer. session_persist calls it. */
 void profile_store(Profile *profile);
 bool profile_has_changes(const Profile *profile);
-bool profile_is_writing(const Profile *profile);
+bool profile_is_writing(Profile *profile);
 /* Stores, and waits until all is on disk. */
 void profile_flush(Profile *profile);
 /* A sentence for the player about a file that could not be read or written, or NULL. It lasts
@@ -68,13 +68,11 @@ void profile_mark_seen(Profile *profile, Str path);
 const SlotInfo *profile_slot(Profile *profile, Slot slot);
 void profile_delete(Profile *profile, Slot slot);
 /* What Continue loads: the sound save that was written last. False if there is none. */
-bool profile_latest(Profile *profile, Slot *slot);
-/* The empty or else the oldest one. Out of range if the game has none. */
+bool profile_latest(Profile *profile, Slot *latest);
+/* They are used in turn. Out of range if the game has none. */
 Slot profile_next_auto(Profile *profile);
 
 /* For Session. Writing takes over the buffer, which holds a sealed save. */
 void profile_write_slot(Profile *profile, Slot slot, Buffer *save);
 const char *profile_read_slot(Profile *profile, Slot slot, Buffer *save);
 bool profile_has_slot(const Profile *profile, Slot slot);
-/* A number above that of every save so far, since the clock may be set back. */
-uint64_t profile_next_serial(Profile *profile);

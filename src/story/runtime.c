@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "story/catalog.h"
 #include "story/ids.h"
+#include "story/locale.h"
 #include "story/system_builtins.h"
 #include "story/typed_name.h"
 
@@ -74,6 +75,15 @@ Str runtime_typed_name(const Runtime *runtime, Str key) {
     return str_from(name ? name->text : "");
 }
 
+static Str give_name(void *runtime, Str key) {
+    return runtime_typed_name(runtime, key);
+}
+
+static void announce_names(Runtime *runtime) {
+    runtime->revision++;
+    locale_use_names(runtime->locale, give_name, runtime);
+}
+
 static char *copy_to_heap(Str text) {
     return memcpy(memory_alloc(text.size + 1), text.data, text.size);
 }
@@ -101,7 +111,7 @@ void runtime_set_typed_name(Runtime *runtime, Str key, Str text) {
     }
     memory_free(name->text);
     name->text = copy_to_heap(buffer_str(&clean));
-    runtime->revision++;
+    announce_names(runtime);
     buffer_free(&valid);
     buffer_free(&clean);
 }
@@ -111,8 +121,8 @@ void runtime_forget_typed_names(Runtime *runtime) {
         memory_free(name->key);
         memory_free(name->text);
     }
-    runtime->revision += runtime->typed_names.count;
     LIST_FREE(runtime->typed_names);
+    announce_names(runtime);
 }
 
 void runtime_commit_writes(Runtime *runtime) {
@@ -189,6 +199,8 @@ Runtime *runtime_create(void) {
     runtime->vm = vm_create();
     stage_init(&runtime->stage, runtime->vm);
     vm_register(runtime->vm, natives, COUNT_OF(natives), runtime);
+    runtime->locale = locale_create(runtime->vm);
+    announce_names(runtime);
     system_builtins_declare(runtime->vm);
     typed_name_register_builtins(runtime->vm);
     vm_add_root(runtime->vm, (Root){.owner = runtime, .list = &runtime->pending_writes});
@@ -200,6 +212,7 @@ void runtime_destroy(Runtime *runtime) {
     if (!runtime) return;
     catalog_destroy(runtime->catalog);
     runtime_forget_typed_names(runtime);
+    locale_destroy(runtime->locale);
     stage_destroy(&runtime->stage);
     vm_destroy(runtime->vm);
     LIST_FREE(runtime->pending_writes);

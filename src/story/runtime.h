@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Vm *vm;
     Stage stage;
+    struct Locale *locale;
     /* What the story asked to persist, as handles and values in turn. Nothing is stored until
      * real play commits it; whatever only looks ahead, replays or checks discards it. */
     ValueList pending_writes;

@@ -28,7 +28,7 @@ Story *session_story(const Session *session);
 uint64_t session_revision(const Session *session);
 
 /* A new game. With a guide, it follows it, committing nothing, as far as step `first_step` (from
- * 1), and then forgets the guide. */
+ * 1), and then forgets the guide. With zero it keeps the guide, and only begins. */
 void session_start(Session *session, const StoryDesc *desc, uint64_t first_step);
 /* Ends the game, after noting where it was for Continue. Autosave first if it is being quit. */
 void session_leave(Session *session);

@@ -2,8 +2,10 @@
 
 #include <assert.h>
 
+#include "vm/snapshot.h"
+
 typedef struct SiteVisits {
-    uint32_t decisions; /* How many the route had when the count was last raised. */
+    uint32_t epoch; /* The story's when the count was last raised. */
     uint32_t count;
 } SiteVisits;
 
@@ -24,6 +26,8 @@ const Entry *story_find_entry(const Program *program, const char *name) {
 
 static void answer(Story *story, uint64_t decided, Value value) {
     LIST_PUSH(story->route.decisions, (Decision){story->fiber->operand, decided});
+    story->epoch++;
+    story->trail_start = story->trail.count;
     fiber_answer(story->fiber, value);
 }
 
@@ -34,14 +38,26 @@ static const Decision *next_guided(const Story *story) {
                : NULL;
 }
 
-static void draw(Story *story, const Shape *shape) {
+/* Chance is consulted even when the answer is given, so that later draws come out the same. */
+static void draw(Story *story, const Site *site) {
+    Runtime *runtime = story->runtime;
+    const Shape *shape = site->answer;
     /* The widest `Int` has one value more than a shape's size can say. */
     uint64_t last =
         shape->kind == SHAPE_INT ? (uint64_t)(shape->high - shape->low) : shape->size - 1;
     const Decision *guided = next_guided(story);
     story->has_strayed |= guided && guided->answer > last;
-    uint64_t outcome = guided ? MIN(guided->answer, last) : random_up_to(&story->random, last);
-    answer(story, outcome, shape_value(&story->runtime->vm->heap, shape, outcome));
+    uint64_t outcome =
+        site->meta && story->is_played
+            ? shape_index(shape, runtime_get_written(
+                                     runtime, runtime->vm->program.constants.items[site->meta - 1]))
+            : random_up_to(&story->random, last);
+    if (guided) outcome = guided->answer;
+    if (story->oracle)
+        story->has_strayed |=
+            !story->oracle(story->oracle_context, story->fiber->operand, last, &outcome);
+    outcome = MIN(outcome, last);
+    answer(story, outcome, shape_value(&runtime->vm->heap, shape, outcome));
 }
 
 static void insert_row(Story *story, uint32_t at, MenuRow row) {
@@ -53,12 +69,18 @@ static void insert_row(Story *story, uint32_t at, MenuRow row) {
 }
 
 static bool build_menu(Story *story) {
+    MenuRow timeout = {0};
+    story->menu_align = MENU_MIDDLE;
     for (uint32_t i = 0; i < value_count(story->step.arms); i++) {
         Value arm = value_field(story->step.arms, i);
-        if (arm_is_shown(arm))
-            LIST_PUSH(story->menu, (MenuRow){arm_label(arm), arm_answer(arm), true});
+        if (!arm_is_shown(arm)) continue;
+        MenuRow row = {arm_label(arm), arm_answer(arm), arm, true, arm_is_timeout(arm)};
+        if (row.is_timeout)
+            timeout = row;
+        else
+            LIST_PUSH(story->menu, row);
     }
-    if (!story->menu.count)
+    if (!story->menu.count && !timeout.is_timeout)
         return vm_fail(story->runtime->vm, E5003, "every arm of this choice is hidden");
     Value cues = screen_cues(story->screen);
     for (uint32_t i = 0; i < value_count(cues); i++) {
@@ -69,78 +91,180 @@ static bool build_menu(Story *story) {
             insert_row(story, (uint32_t)value_int(value_field(cue, 0)),
                        (MenuRow){.label = value_field(cue, 1)});
     }
+    if (timeout.is_timeout) LIST_PUSH(story->menu, timeout);
     return true;
 }
 
-static void count_visit(Story *story) {
-    Route *route = &story->route;
-    route->site = story->fiber->operand;
-    SiteVisits *visits = &story->visits[route->site];
-    if (visits->decisions != route->decisions.count)
-        *visits = (SiteVisits){route->decisions.count, 0};
-    route->visits = ++visits->count;
-    story->steps_shown++;
+static uint32_t count_visit(Story *story, uint32_t site) {
+    SiteVisits *visits = &story->visits[site];
+    if (visits->epoch != story->epoch) *visits = (SiteVisits){story->epoch, 0};
+    return ++visits->count;
 }
 
-static bool enter_step(Story *story) {
-    Vm *vm = story->runtime->vm;
-    story->site = &vm->program.sites.items[story->fiber->operand];
-    story->step = step_unpack(story->site, story->fiber->value);
-    story->previous_screen = story->screen;
-    story->menu_align = MENU_MIDDLE;
-    count_visit(story);
-    Value screen;
-    bool entered =
-        screen_enter_step(&story->runtime->stage, story->screen,
-                          story->skips_renders ? VALUE_NONE : story->step.render, &screen);
-    if (entered) story->screen = screen;
-    if (entered && (story->site->kind == SITE_SAY || build_menu(story))) return true;
-    vm->fault.origin = story->site->span;
-    if (!vm->fault.span.start) vm->fault.span = story->site->span;
-    return false;
+static void visit(Story *story) {
+    uint32_t site = story->route.site = story->fiber->operand;
+    story->site = &story->runtime->vm->program.sites.items[site];
+    story->route.visits = count_visit(story, site);
+    VisitRun *run = story->trail.count > story->trail_start ? &LIST_LAST(story->trail) : NULL;
+    if (run && run->site + run->count == site)
+        run->count++;
+    else
+        LIST_PUSH(story->trail, (VisitRun){site, 1});
 }
 
-static void run_to_step(Story *story) {
+/* What a passing step scheduled stays on the screen, to be played with the next step's. */
+static bool render_step(Story *story, bool follows_passing) {
+    Stage *stage = &story->runtime->stage;
+    Value render = story->steps_shown < story->first_drawn ? VALUE_NONE : story->step.render;
+    Value screen = story->unrendered = value_share(story->screen);
+    bool is_drawn = follows_passing
+                        ? !value_is_some(render) ||
+                              vm_call(stage->vm, value_field(render, 0), &story->screen, 1, &screen)
+                        : screen_enter_step(stage, screen, render, &screen);
+    if (is_drawn) story->screen = screen;
+    return is_drawn;
+}
+
+static StoryStatus open_step(Story *story) {
+    if (story->site->kind == SITE_SAY) return STORY_AT_LINE;
+    return build_menu(story) ? STORY_AT_CHOICE : STORY_FAILED;
+}
+
+static bool guide_ends_here(const Story *story) {
+    const Route *guide = story->guide;
+    return guide && !next_guided(story) && guide->site == story->route.site &&
+           guide->visits == story->route.visits;
+}
+
+static FiberStatus run_through_draws(Story *story, int64_t *budget) {
     Vm *vm = story->runtime->vm;
-    story->menu.count = 0;
-    FiberStatus status = fiber_run(vm, story->fiber, STORY_BUDGET);
+    FiberStatus status = fiber_run(vm, story->fiber, *budget);
     while (status == FIBER_DRAW) {
-        draw(story, vm->program.sites.items[story->fiber->operand].answer);
+        draw(story, &vm->program.sites.items[story->fiber->operand]);
         status = fiber_run(vm, story->fiber, vm->fuel);
     }
+    *budget = vm->fuel;
     /* A stretch of steps without renders runs no instruction that would collect. */
     if (heap_wants_collection(&vm->heap)) vm_collect(vm);
-    if (status == FIBER_STEP && enter_step(story)) {
-        story->status = story->site->kind == SITE_SAY ? STORY_AT_LINE : STORY_AT_CHOICE;
-        return;
-    }
-    story->status = status == FIBER_DONE ? STORY_ENDED : STORY_FAILED;
-    story->result = status == FIBER_DONE ? story->fiber->value : VALUE_UNIT;
-    if (status != FIBER_STEP) story->step = (Step){0};
+    return status;
 }
 
-Story *story_create(Runtime *runtime, const StoryDesc *desc) {
+static void finish(Story *story, FiberStatus status, bool follows_passing) {
+    story->is_passing =
+        status == FIBER_DONE && follows_passing && value_count(screen_cues(story->screen));
+    story->status = story->is_passing      ? STORY_AT_LINE
+                    : status == FIBER_DONE ? STORY_ENDED
+                                           : STORY_FAILED;
+    story->result = status == FIBER_DONE ? story->fiber->value : VALUE_UNIT;
+    story->step = (Step){0};
+}
+
+void story_run(Story *story) {
+    /* Charged for each passing step, so that a loop of nothing else ends as soon as others do. */
+    enum { PASSING_COST = 100 };
+    Vm *vm = story->runtime->vm;
+    story->menu.count = 0;
+    int64_t budget = STORY_BUDGET;
+    for (bool follows_passing = false;; follows_passing = true, budget -= PASSING_COST) {
+        FiberStatus status = run_through_draws(story, &budget);
+        if (status != FIBER_STEP) {
+            finish(story, status, follows_passing);
+            return;
+        }
+        visit(story);
+        story->step = step_unpack(story->site, story->fiber->value);
+        if (!follows_passing) story->previous_screen = story->screen;
+        bool passes = story->is_played && story->site->passes && !guide_ends_here(story);
+        story->steps_shown += !passes;
+        story->status = render_step(story, follows_passing) ? open_step(story) : STORY_FAILED;
+        if (story->status == STORY_FAILED) {
+            vm->fault.origin = story->site->span;
+            if (!vm->fault.span.start) vm->fault.span = story->site->span;
+        }
+        if (!passes || story->status != STORY_AT_LINE) return;
+        fiber_answer(story->fiber, VALUE_UNIT);
+    }
+}
+
+Story *story_create_empty(Runtime *runtime, const StoryDesc *desc) {
     Vm *vm = runtime->vm;
-    const Entry *entry = desc->guide ? desc->guide->entry : desc->entry;
-    Value arguments = desc->guide ? shape_value(&vm->heap, entry->arguments, desc->guide->arguments)
-                                  : desc->arguments;
+    const Route *guide = desc->guide;
     Story *story = NEW(Story);
     *story =
         (Story){.runtime = runtime,
-                .route = {.entry = entry, .arguments = shape_index(entry->arguments, arguments)},
-                .guide = desc->guide,
-                .skips_renders = desc->skips_renders,
+                .status = STORY_FAILED,
+                .route.entry = guide ? guide->entry : desc->entry,
+                .route.arguments =
+                    guide ? guide->arguments : shape_index(desc->entry->arguments, desc->arguments),
+                .guide = guide,
+                .is_played = desc->is_played,
+                .oracle = desc->oracle,
+                .oracle_context = desc->oracle_context,
+                .first_drawn = desc->skips_renders ? UINT64_MAX : desc->first_drawn,
                 .screen = runtime->stage.empty,
                 .previous_screen = runtime->stage.empty,
                 .fiber = fiber_create(vm),
                 .random = random_seeded(desc->seed),
                 .visits = NEW_ARRAY(SiteVisits, vm->program.sites.count)};
-
-    vm_add_root(vm, (Root){.owner = story, .values = &story->screen, .count = 3});
-
-    fiber_start_entry(vm, story->fiber, entry, arguments);
-    run_to_step(story);
+    vm_add_root(vm, (Root){.owner = story, .values = &story->screen, .count = 4});
     return story;
+}
+
+Story *story_create(Runtime *runtime, const StoryDesc *desc) {
+    Vm *vm = runtime->vm;
+    Story *story = story_create_empty(runtime, desc);
+    const Entry *entry = story->route.entry;
+    Value arguments = desc->guide ? shape_value(&vm->heap, entry->arguments, desc->guide->arguments)
+                                  : desc->arguments;
+    fiber_start_entry(vm, story->fiber, entry, arguments);
+    story_run(story);
+    return story;
+}
+
+bool story_mark(Story *story, StoryMark *mark) {
+    Vm *vm = story->runtime->vm;
+    if (!story_is_at_step(story) || story->is_passing) return false;
+    buffer_truncate(&mark->fiber, 0);
+    *mark = (StoryMark){.values = {value_share(*vm_globals(vm)), value_share(story->screen),
+                                   value_share(story->previous_screen), story->unrendered},
+                        .fiber = mark->fiber,
+                        .random = story->random,
+                        .steps_shown = story->steps_shown,
+                        .decisions = story->route.decisions.count,
+                        .runs = story->trail.count,
+                        .last_run_count = LIST_LAST(story->trail).count,
+                        .first_run = story->trail_start};
+    return snapshot_story_fiber(vm, story->fiber, &mark->fiber);
+}
+
+bool story_return(Story *story, const StoryMark *mark) {
+    Vm *vm = story->runtime->vm;
+    story->status = STORY_FAILED;
+    story->menu.count = 0;
+    story->is_passing = false;
+    if (!restore_story_fiber(vm, buffer_str(&mark->fiber), story->fiber) ||
+        story->fiber->status != FIBER_STEP)
+        return false;
+    *vm_globals(vm) = mark->values[MARK_VARIABLES];
+    story->screen = mark->values[MARK_SCREEN];
+    story->previous_screen = mark->values[MARK_PREVIOUS_SCREEN];
+    story->unrendered = mark->values[MARK_UNRENDERED];
+    story->random = mark->random;
+    story->steps_shown = mark->steps_shown;
+    story->route.decisions.count = mark->decisions;
+    story->trail.count = mark->runs;
+    LIST_LAST(story->trail).count = mark->last_run_count;
+    story->trail_start = mark->first_run;
+    story->epoch++;
+    for (uint32_t i = story->trail_start; i < story->trail.count; i++) {
+        VisitRun run = story->trail.items[i];
+        while (run.count--) story->route.visits = count_visit(story, run.site++);
+    }
+    story->route.site = story->fiber->operand;
+    story->site = &vm->program.sites.items[story->route.site];
+    story->step = step_unpack(story->site, story->fiber->value);
+    story->status = open_step(story);
+    return story->status != STORY_FAILED;
 }
 
 void story_destroy(Story *story) {
@@ -148,6 +272,7 @@ void story_destroy(Story *story) {
     vm_remove_roots(story->runtime->vm, story);
     fiber_destroy(story->runtime->vm, story->fiber);
     LIST_FREE(story->menu);
+    LIST_FREE(story->trail);
     route_free(&story->route);
     memory_free(story->visits);
     memory_free(story);
@@ -155,8 +280,12 @@ void story_destroy(Story *story) {
 
 void story_advance(Story *story) {
     assert(story->status == STORY_AT_LINE);
+    if (story->is_passing) {
+        finish(story, FIBER_DONE, false);
+        return;
+    }
     fiber_answer(story->fiber, VALUE_UNIT);
-    run_to_step(story);
+    story_run(story);
 }
 
 void story_choose(Story *story, uint32_t row) {
@@ -164,7 +293,7 @@ void story_choose(Story *story, uint32_t row) {
            story->menu.items[row].is_enabled);
     Value chosen = story->menu.items[row].answer;
     answer(story, value_tag(chosen), chosen);
-    run_to_step(story);
+    story_run(story);
 }
 
 bool story_has_arrived(const Story *story) {
@@ -175,7 +304,7 @@ bool story_has_arrived(const Story *story) {
            story->status != STORY_ENDED;
 }
 
-GuideStatus story_follow(Story *story) {
+GuideStatus story_look_onward(const Story *story, uint32_t *row) {
     const Route *guide = story->guide;
     if (story->has_strayed || story->route.decisions.count > guide->decisions.count)
         return GUIDE_LOST;
@@ -186,17 +315,24 @@ GuideStatus story_follow(Story *story) {
                    : GUIDE_LOST;
     }
     /* Lines with no decision among them can go on for ever, and then so would this. */
-    if (story->status == STORY_AT_LINE && story->route.visits <= LAP_LIMIT) {
-        story_advance(story);
-        return GUIDE_ONWARD;
-    }
+    if (story->status == STORY_AT_LINE && story->route.visits <= LAP_LIMIT) return GUIDE_ONWARD;
     const Decision *decision = next_guided(story);
-    for (uint32_t row = 0; decision && row < story->menu.count; row++) {
-        if (!story->menu.items[row].is_enabled ||
-            value_tag(story->menu.items[row].answer) != decision->answer)
-            continue;
-        story_choose(story, row);
-        return GUIDE_ONWARD;
+    for (*row = 0; decision && story->status == STORY_AT_CHOICE && *row < story->menu.count;
+         ++*row) {
+        const MenuRow *offered = &story->menu.items[*row];
+        if (offered->is_enabled && value_tag(offered->answer) == decision->answer)
+            return GUIDE_ONWARD;
     }
     return GUIDE_LOST;
+}
+
+GuideStatus story_follow(Story *story) {
+    uint32_t row = 0;
+    GuideStatus status = story_look_onward(story, &row);
+    if (status != GUIDE_ONWARD) return status;
+    if (story->status == STORY_AT_LINE)
+        story_advance(story);
+    else
+        story_choose(story, row);
+    return status;
 }

@@ -60,14 +60,21 @@ bool snapshot_value(Vm *vm, Value value, SnapshotLines lines, Buffer *out) {
     return stored;
 }
 
+typedef enum { FRAME_CALLER, FRAME_TOP, FRAME_TOP_WITH_INPUTS } FrameRole;
+
 /* A caller keeps what it will read after the call; the top frame, what it may read from here. */
-static bool frame_keeps(Program *program, const Frame *frame, bool is_top, uint32_t reg) {
+static bool frame_keeps(Program *program, const Frame *frame, FrameRole role, uint32_t reg) {
     uint32_t pc = (uint32_t)(frame->pc - frame->function->code);
-    if (is_top) return register_is_live(program, frame->function, pc, reg);
+    if (role == FRAME_TOP_WITH_INPUTS &&
+        register_is_live(program, frame->function,
+                         MIN(program->sites.items[frame->pc->x].start, pc), reg))
+        return true;
+    if (role != FRAME_CALLER) return register_is_live(program, frame->function, pc, reg);
     return reg < frame->pc->a && register_is_live(program, frame->function, pc + 1, reg);
 }
 
-bool snapshot_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, Buffer *out) {
+static bool write_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, FrameRole top,
+                        Buffer *out) {
     Writer writer = {vm, lines, out, {0}};
     bool stored = true;
     wire_add_number(out, fiber->frames.count);
@@ -75,13 +82,22 @@ bool snapshot_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, Buffer *out
         wire_add_number(out, frame->function->index);
         wire_add_number(out, (uint64_t)(frame->pc - frame->function->code));
         for (uint32_t reg = 0; stored && reg < frame->function->register_count; reg++) {
-            if (!frame_keeps(&vm->program, frame, frame == &LIST_LAST(fiber->frames), reg))
+            if (!frame_keeps(&vm->program, frame,
+                             frame == &LIST_LAST(fiber->frames) ? top : FRAME_CALLER, reg))
                 continue;
             stored = write_value(&writer, fiber->stack[frame->base + reg], 0);
         }
     }
     map_free(&writer.cells);
     return stored;
+}
+
+bool snapshot_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, Buffer *out) {
+    return write_fiber(vm, fiber, lines, FRAME_TOP, out);
+}
+
+bool snapshot_story_fiber(Vm *vm, const Fiber *fiber, Buffer *out) {
+    return write_fiber(vm, fiber, SNAPSHOT_WITH_LINES, FRAME_TOP_WITH_INPUTS, out);
 }
 
 typedef struct {
@@ -151,7 +167,7 @@ bool restore_value(Vm *vm, Str bytes, Value *value) {
     return true;
 }
 
-static void read_frame(Reader *r, Fiber *fiber, bool is_top) {
+static void read_frame(Reader *r, Fiber *fiber, FrameRole role) {
     Program *program = &r->vm->program;
     uint64_t index = wire_number(&r->wire, UINT32_MAX);
     if (index >= program->functions.count) {
@@ -163,23 +179,25 @@ static void read_frame(Reader *r, Fiber *fiber, bool is_top) {
     if (fiber->frames.count)
         frame.base = LIST_LAST(fiber->frames).base + LIST_LAST(fiber->frames).pc->a;
     Opcode op = frame.pc->op;
-    if (is_top ? op != OP_STEP && op != OP_DRAW : op != OP_CALL && op != OP_CALL_VALUE) reject(r);
+    if (role != FRAME_CALLER ? op != OP_STEP && op != OP_DRAW
+                             : op != OP_CALL && op != OP_CALL_VALUE)
+        reject(r);
     if (frame.base > LIST_LENGTH_LIMIT) reject(r);
     if (r->wire.failed) return;
     fiber_reserve(fiber, (size_t)frame.base + frame.function->register_count);
     for (uint32_t reg = 0; reg < frame.function->register_count; reg++) {
         fiber->stack[frame.base + reg] =
-            frame_keeps(program, &frame, is_top, reg) ? read_value(r, 0) : 0;
+            frame_keeps(program, &frame, role, reg) ? read_value(r, 0) : 0;
     }
     LIST_PUSH(fiber->frames, frame);
 }
 
-bool restore_fiber(Vm *vm, Str bytes, Fiber *fiber) {
+static bool read_fiber(Vm *vm, Str bytes, FrameRole role, Fiber *fiber) {
     Reader reader = {.vm = vm, .wire.rest = bytes};
     uint64_t depth = wire_number(&reader.wire, fiber->depth_limit);
     fiber->frames.count = 0;
     for (uint64_t i = 0; i < depth && !reader.wire.failed; i++)
-        read_frame(&reader, fiber, i + 1 == depth);
+        read_frame(&reader, fiber, i + 1 == depth ? role : FRAME_CALLER);
     if (!finish_reading(&reader) || !depth) {
         fiber->frames.count = 0;
         fiber->status = FIBER_FAILED;
@@ -190,4 +208,12 @@ bool restore_fiber(Vm *vm, Str bytes, Fiber *fiber) {
     fiber->operand = (uint32_t)top->pc->x;
     fiber->value = fiber->status == FIBER_STEP ? fiber->stack[top->base + top->pc->b] : 0;
     return true;
+}
+
+bool restore_fiber(Vm *vm, Str bytes, Fiber *fiber) {
+    return read_fiber(vm, bytes, FRAME_TOP, fiber);
+}
+
+bool restore_story_fiber(Vm *vm, Str bytes, Fiber *fiber) {
+    return read_fiber(vm, bytes, FRAME_TOP_WITH_INPUTS, fiber);
 }

@@ -12,9 +12,14 @@ bool snapshot_value(Vm *vm, Value value, SnapshotLines lines, Buffer *out);
 /* The fiber waits at a step or a draw. Story variables are not included. */
 bool snapshot_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, Buffer *out);
 
+/* For a story that may be saved: it also keeps what the step's own expression read, since another
+ * build of the game evaluates that again. Read it back with restore_story_fiber. */
+bool snapshot_story_fiber(Vm *vm, const Fiber *fiber, Buffer *out);
+
 /* Whether an object that was read from outside is safe to give the interpreter. */
 bool object_is_well_formed(const Object *object);
 
 /* These fail on bytes that the functions above could not have written. */
 bool restore_value(Vm *vm, Str bytes, Value *value);
 bool restore_fiber(Vm *vm, Str bytes, Fiber *fiber);
+bool restore_story_fiber(Vm *vm, Str bytes, Fiber *fiber);
