@@ -129,17 +129,14 @@ static void write_hotspot(Flow *f, Str text) {
     Str rest = text;
     Wanted wanted = {str_from("image"), MEDIUM_IMAGE, .name = take_word(&rest)};
     wanted.written = wanted.name;
-    int64_t x, y;
-    if (!wanted.name.size || (!read_position(p, trim(rest), &x, &y) &&
-                              (!read_integer(take_word(&rest), &x) ||
-                               !read_integer(take_word(&rest), &y) || rest.size))) {
+    const char *point = point_code(p, trim(rest));
+    if (!wanted.name.size || !point) {
         REPORT_AT(p, E8506, text, "write a picture and where its middle is: `[at door 320 400]`");
         return;
     }
     const char *path = glossary_resolve(p, &wanted);
     if (path)
-        buffer_format(&f->out->text, " at play::hotspot(%s, play::point(%lld, %lld))",
-                      asset_code(p, path), (long long)x, (long long)y);
+        buffer_format(&f->out->text, " at play::hotspot(%s, %s)", asset_code(p, path), point);
 }
 
 static void write_offer(Flow *f, Offer arm, const char *type, bool *is_timed) {

@@ -252,8 +252,8 @@ typedef struct {
 /* `speaker` is who the command is about if it names nobody; it may be empty. */
 void stage_command(Production *p, Staging *staging, Str name, Str operands, Str speaker);
 void stage_face(Production *p, Staging *staging, const Line *line);
-bool read_position(Production *p, Str word, int64_t *x, int64_t *y);
-/* Each is NULL if the word is not of that form. */
+/* Each is NULL if the text is not of that form. */
+const char *point_code(Production *p, Str text);
 const char *color_code(Production *p, Str word);
 const char *decimal_code(Production *p, Str word);
 const char *asset_code(Production *p, const char *path);

@@ -15,6 +15,7 @@ typedef enum {
     /* One word, known by its form. */
     TAKES_DURATION,
     TAKES_POINT,
+    TAKES_SPOT,
     TAKES_COLOR,
     TAKES_DECIMAL,
     TAKES_SWITCH,
@@ -25,7 +26,7 @@ typedef enum {
 
 /* In the order of Takes. */
 static const char *const TYPE_NAMES[] = {"Character", "Face",  "Picture", "ImageAsset",
-                                         "AudioAsset", "Text", "Duration", "Point",
+                                         "AudioAsset", "Text", "Duration", "Point", "Spot",
                                          "Color",     "Decimal", "bool",  "Size"};
 
 typedef struct {
@@ -101,7 +102,7 @@ static bool read_signature(Production *p, Call *call) {
     return true;
 }
 
-bool read_position(Production *p, Str word, int64_t *x, int64_t *y) {
+static bool read_position(Production *p, Str word, int64_t *x, int64_t *y) {
     static const struct {
         const char *name;
         int64_t eighths;
@@ -121,12 +122,28 @@ bool read_position(Production *p, Str word, int64_t *x, int64_t *y) {
     return is_found;
 }
 
+const char *point_code(Production *p, Str text) {
+    int64_t x, y;
+    if (!read_position(p, text, &x, &y) &&
+        (!read_integer(take_word(&text), &x) || !read_integer(take_word(&text), &y) || text.size))
+        return NULL;
+    return str_format(&p->arena, "play::point(%lld, %lld)", (long long)x, (long long)y);
+}
+
+static const char *spot_code(Production *p, const char *point, bool is_named) {
+    return point ? str_format(&p->arena, "play::Spot { point: %s, is_named: %s }", point,
+                              is_named ? "true" : "false")
+                 : NULL;
+}
+
 const char *color_code(Production *p, Str word) {
     Str value = glossary_value(p, "color", word);
     uint32_t rgb;
-    return read_color(value.size ? value : word, &rgb)
-               ? str_format(&p->arena, "play::hex(0x%06X)", rgb)
-               : NULL;
+    if (!read_color(value.size ? value : word, &rgb)) return NULL;
+    sources_add_term(p->diags->sources,
+                     str_from(str_format(&p->arena, "(%u, %u, %u, 255)", rgb >> 16, rgb >> 8 & 255, rgb & 255)),
+                     word);
+    return str_format(&p->arena, "play::hex(0x%06X)", rgb);
 }
 
 const char *decimal_code(Production *p, Str word) {
@@ -153,15 +170,13 @@ static const char *variant_code(Production *p, const Def *enumeration, Str word)
 static const char *read_value(Production *p, const Slot *slot, Str word) {
     Arena *arena = &p->arena;
     uint32_t ms;
-    int64_t x, y;
+    int64_t x;
     switch (slot->takes) {
     case TAKES_DURATION:
         return read_duration(word, !slot->is_optional, &ms) ? str_format(arena, "play::ms(%u)", ms)
                                                             : NULL;
-    case TAKES_POINT:
-        return read_position(p, word, &x, &y)
-                   ? str_format(arena, "play::point(%lld, %lld)", (long long)x, (long long)y)
-                   : NULL;
+    case TAKES_POINT: return point_code(p, word);
+    case TAKES_SPOT: return spot_code(p, point_code(p, word), true);
     case TAKES_COLOR: return color_code(p, word);
     case TAKES_DECIMAL: return decimal_code(p, word);
     case TAKES_SWITCH: return word_key(word) == word_key(slot->name) ? "true" : NULL;
@@ -216,9 +231,13 @@ static uint32_t end_of_name(Production *p, const Call *call, const Slot *slot, u
 
 static uint32_t end_of_person(Production *p, const Call *call, uint32_t from) {
     for (uint32_t end = call->word_count; end > from; end--) {
-        if (person_find(p, words_between(call, from, end))) return end;
+        Str name = words_between(call, from, end);
+        /* `<!face smile>` is about the speaker, although a file is named `smile`. */
+        Wanted face = {str_from("face"), MEDIUM_IMAGE, call->speaker, .name = name};
+        if (person_find(p, name)) return end;
+        if (is_somebody(p, name)) return call->speaker.size && glossary_match(p, &face) ? from : end;
     }
-    return from < call->word_count && is_somebody(p, call->words[from]) ? from + 1 : from;
+    return from;
 }
 
 /* Returns the first word that has no use. */
@@ -251,12 +270,13 @@ static void describe_slot(const Production *p, const Slot *slot, Buffer *out) {
     static const char *const forms[] = {[TAKES_PERSON] = "CHARACTER",
                                         [TAKES_DURATION] = "0.5s",
                                         [TAKES_POINT] = "left|center|right",
-                                        [TAKES_COLOR] = "COLOR",
+                                        [TAKES_SPOT] = "left|center|right",
+[TAKES_COLOR] = "COLOR",
                                         [TAKES_DECIMAL] = "1.5",
                                         [TAKES_INTEGER] = "NUMBER",
                                         [TAKES_VARIANT] = ""};
     if (slot->takes == TAKES_SCREEN_SIZE) return;
-    bool is_optional = slot->is_optional || slot->takes == TAKES_FACE || slot->takes == TAKES_SWITCH;
+    bool is_optional = slot->is_optional || slot->takes == TAKES_FACE || slot->takes == TAKES_SPOT || slot->takes == TAKES_SWITCH;
     buffer_add(out, str_from(is_optional ? " [" : " "));
     buffer_add(out, forms[slot->takes]            ? str_from(forms[slot->takes])
                     : slot->takes == TAKES_SWITCH ? slot->name
@@ -302,6 +322,8 @@ static const char *person_code(Production *p, Staging *staging, Person *person, 
         person->entity = FIRST_ENTITY | (uint32_t)(name_key(person->name) % FIRST_ENTITY);
         while (map_get(&p->entities, person->entity)) person->entity++;
         map_put(&p->entities, person->entity, 1);
+        sources_add_term(p->diags->sources, str_from(str_format(&p->arena, "entity %u", person->entity)),
+                         person->name);
     }
     if (person->declared_in != p->script->module)
         output_line(&staging->renders, span_of(p, written), "const %s: Character = play::person(%u);",
@@ -366,6 +388,8 @@ static bool fill_defaults(Production *p, Call *call) {
         if (slot->takes == TAKES_SCREEN_SIZE)
             slot->code = str_format(&p->arena, "Size { w: %u, h: %u }", p->screen_width,
                                     p->screen_height);
+        if (slot->takes == TAKES_SPOT && !slot->code)
+            slot->code = spot_code(p, point_code(p, str_from("center")), false);
         if (slot->code || slot->words.size || slot->is_optional) continue;
         if (slot->takes == TAKES_SWITCH)
             slot->code = "false";

@@ -1,0 +1,95 @@
+/* `butai events`: writes an event sheet, or refreshes its drop-down lists. It changes no cell. */
+#include "base/unicode.h"
+#include "cli/game.h"
+#include "lang/screenplay/screenplay.h"
+
+static const TableColumn JAPANESE_COLUMNS[EVENT_COLUMN_COUNT] = {
+    {"時間", true}, {"場所", true}, {"キャラクター", false}, {"条件", false}, {"シーン", true}};
+
+static void offer_choices(Production *production, Table *table) {
+    static const uint32_t widths[EVENT_COLUMN_COUNT] = {14, 18, 18, 36, 26};
+    for (EventColumn column = 0; column < EVENT_COLUMN_COUNT; column++) {
+        StrList choices = production_list(production, column);
+        table_set_up(table, column,
+                     (ColumnSetup){.width = widths[column],
+                                   .is_input = true,
+                                   .choices = choices.items,
+                                   .choice_count = choices.count});
+    }
+}
+
+static int refresh(Names *names, const char *file, bool is_japanese) {
+    const Project *project = names->project;
+    const char *path = path_join(&names->arena, project->folder, file);
+    bool is_new = file_kind(path) == FILE_MISSING;
+    if (!is_new && !str_ends_with(str_from(file), ".xlsx")) {
+        printf("Left `%s` as it is: CSV holds no lists. Save it as xlsx to get them.\n", file);
+        return EXIT_OK;
+    }
+    Workbook book = {0};
+    Table table;
+    Problem problem;
+    if (is_new)
+        table = table_create(&book, "events", is_japanese ? JAPANESE_COLUMNS : EVENT_COLUMNS,
+                             EVENT_COLUMN_COUNT);
+    bool is_done = is_new || (workbook_open(&book, path, project->encoding, &problem) &&
+                              table_find(&table, &book, EVENT_COLUMNS, EVENT_COLUMN_COUNT, &problem));
+    if (is_done) {
+        table_complete(&table);
+        offer_choices(names->production, &table);
+        is_done = workbook_save(&book, path, &problem);
+    }
+    workbook_destroy(&book);
+    if (!is_done) return usage_error("cannot write `%s`, so it is as it was: %s", file, problem.text);
+    printf(is_new ? "Wrote `%s`.\n" : "Refreshed the lists in `%s`.\n", file);
+    return EXIT_OK;
+}
+
+/* Only names are needed, so a game with errors, as one that lacks its sheet has, will do. */
+static int write_sheets(Names *names, bool is_japanese) {
+    if (!names->production) {
+        names->production = production_create(names);
+        production_prepare(names->production);
+    }
+    StrList files = production_event_files(names->production);
+    int status = EXIT_OK;
+    LIST_EACH (file, files) status = MAX(status, refresh(names, file->data, is_japanese));
+    if (files.count) return status;
+    const char *stem = names->missing_events;
+    if (!stem)
+        stem = path_join(&names->arena, path_parent(&names->arena, names->project->entry), "events");
+    status = refresh(names, str_format(&names->arena, "%s.xlsx", stem), is_japanese);
+    if (status == EXIT_OK && !names->missing_events)
+        printf("To use it, put `%s` in `%s`.\n",
+               str_ends_with(str_from(names->project->entry), ".play") ? "@include events" : "mod events;",
+               names->project->entry);
+    return status;
+}
+
+int command_events(int argc, char **argv) {
+    ProjectDesc desc = {0};
+    const char *language = "en";
+    const Option options[] = {
+        PROJECT_OPTIONS(desc),
+        {"--lang", "en|ja", "The language of a new sheet's header (default: en)", .text = &language},
+    };
+    Syntax syntax = GAME_SYNTAX(
+        "events [PATH]", "Writes the event sheet, or refreshes its drop-down lists.", options, desc);
+    int status;
+    if (!parse_arguments(&syntax, argc, argv, &status)) return status;
+    bool is_japanese = strcmp(language, "ja") == 0;
+    if (!is_japanese && strcmp(language, "en") != 0) return usage_error("`--lang` is `en` or `ja`");
+    if (desc.encoding && !unicode_knows_encoding(desc.encoding))
+        return usage_error("there is no encoding `%s`", desc.encoding);
+    Game game = {.diags.sources = &game.sources};
+    Names names = {.project = &game.project, .std_files = STD_FILES, .diags = &game.diags};
+    if (project_open(&game.project, &desc, &game.diags) && names_load(&names)) {
+        status = write_sheets(&names, is_japanese);
+    } else {
+        game_print_diagnostics(&game, false, false);
+        status = EXIT_USAGE;
+    }
+    names_destroy(&names);
+    game_close(&game);
+    return status;
+}
