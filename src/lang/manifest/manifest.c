@@ -5,11 +5,7 @@
 #include "lang/manifest/semver.h"
 #include "lang/manifest/toml.h"
 
-enum {
-    /* toml++ recurses on each part of a dotted key, so a manifest must be small to be safe. */
-    MANIFEST_SIZE_LIMIT = 16 << 10,
-    NUMBER_LIMIT = 100000000,
-};
+enum { NUMBER_LIMIT = 100000000 };
 
 typedef enum {
     KEY_NAME,
@@ -122,10 +118,11 @@ static const char *take_value(Project *project, Key key, const TomlEntry *entry)
     }
     case KEY_ENTRY:
         if (str_ends_with(str_from(entry->text), ".kis") ||
-            str_ends_with(str_from(entry->text), ".kix")) {
+            str_ends_with(str_from(entry->text), ".kix") ||
+            str_ends_with(str_from(entry->text), ".play")) {
             return take_path(arena, entry->text, &project->entry);
         }
-        return "must name a `.kis` or `.kix` file";
+        return "must name a `.kis`, `.kix` or `.play` file";
     case KEY_ASSETS: return take_path(arena, entry->text, &project->assets);
     case KEY_OUT_DIR: return take_path(arena, entry->text, &unused);
     case KEY_ENCODING:
@@ -187,8 +184,8 @@ static void read_entry(void *context, const TomlEntry *entry) {
 
 bool manifest_apply(Project *project, Source *manifest, Diagnostics *diags) {
     Span top = source_span_at(manifest, 1, 1);
-    if (manifest->text.size > MANIFEST_SIZE_LIMIT) {
-        diag_report(diags, E1033, top, "the manifest is over %d KiB", MANIFEST_SIZE_LIMIT >> 10);
+    if (manifest->text.size > TOML_SIZE_LIMIT) {
+        diag_report(diags, E1033, top, "the manifest is over %d KiB", TOML_SIZE_LIMIT >> 10);
         return false;
     }
     uint32_t errors = diags->error_count;

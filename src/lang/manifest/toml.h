@@ -9,6 +9,9 @@
 extern "C" {
 #endif
 
+/* toml++ recurses on each part of a dotted key, so a file must be small to be safe. */
+enum { TOML_SIZE_LIMIT = 16 << 10 };
+
 typedef enum {
     TOML_MALFORMED,
     TOML_TABLE,
