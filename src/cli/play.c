@@ -1,67 +1,120 @@
 /* `butai play`: the story in a terminal. */
 #include <time.h>
 
+#include "base/fields.h"
 #include "cli/json.h"
 #include "cli/place.h"
+#include "cli/play_saves.h"
+#include "story/locale.h"
+#include "story/typed_name.h"
 #include "vm/describe.h"
 #include "vm/text.h"
 
 typedef struct {
     Game *game;
     Story *story;
-    const char *route;
+    PlaySaves saves;
+    const char *route, *language;
     const char *choices; /* What is left of `--choose`. */
     Random chooser;
-    uint64_t step_limit;
+    uint64_t step_limit, steps;
     bool has_step_limit, as_json, prints_only_last, is_random, prints_timings;
     bool pauses; /* After each line, for a person who is reading. */
 } Terminal;
 
-static void add_text(Buffer *out, const char *before, Value text, const char *after) {
+static Locale *locale_of(const Terminal *terminal) {
+    return terminal->game->runtime->locale;
+}
+
+static void add_text(const Terminal *terminal, Buffer *out, const char *before, Value text,
+                     const char *after) {
     Buffer words = {0};
-    text_flatten(text, &words);
+    locale_flatten(locale_of(terminal), text, &words);
     buffer_add(out, str_from(before));
     buffer_add_printable(out, buffer_str(&words));
     buffer_add(out, str_from(after));
     buffer_free(&words);
 }
 
-static void print_line(Step step, const char *ending) {
+static void print_line(const Terminal *terminal, Step step, const char *ending) {
     Buffer out = {0};
     if (value_is_some(step.who) && value_is_some(step.text))
-        add_text(&out, "", value_field(step.who, 0), ": ");
-    if (value_is_some(step.text)) add_text(&out, "", value_field(step.text, 0), ending);
+        add_text(terminal, &out, "", value_field(step.who, 0), ": ");
+    if (value_is_some(step.text)) add_text(terminal, &out, "", value_field(step.text, 0), ending);
     fputs(buffer_str(&out).data, stdout);
     buffer_free(&out);
+}
+
+#define TIME_OUT_LABEL "(time runs out)"
+
+static Value row_label(const Terminal *terminal, const MenuRow *row) {
+    return row->is_timeout ? heap_bytes(&terminal->game->runtime->vm->heap, OBJECT_STRING,
+                                        str_from(TIME_OUT_LABEL))
+                           : row->label;
+}
+
+static Value localize(const Terminal *terminal, Value option) {
+    if (!value_is_some(option)) return option;
+    return heap_some(&terminal->game->runtime->vm->heap,
+                     locale_text(locale_of(terminal), value_field(option, 0)));
+}
+
+static void print_step_as_json(const Terminal *terminal) {
+    Story shown = *terminal->story;
+    shown.step.who = localize(terminal, shown.step.who);
+    shown.step.text = localize(terminal, shown.step.text);
+    shown.menu.items = NEW_ARRAY(MenuRow, shown.menu.count + 1);
+    for (uint32_t i = 0; i < shown.menu.count; i++) {
+        MenuRow *row = &shown.menu.items[i];
+        *row = terminal->story->menu.items[i];
+        row->label = locale_text(locale_of(terminal), row_label(terminal, row));
+    }
+    json_print_line(json_of_step(&shown, &terminal->game->sources));
+    memory_free(shown.menu.items);
 }
 
 static void print_step(const Terminal *terminal) {
     const Story *story = terminal->story;
     if (terminal->as_json) {
-        json_print_line(json_of_step(story, &terminal->game->sources));
+        print_step_as_json(terminal);
         return;
     }
     /* When it pauses, the reader's Enter ends the line. */
-    print_line(story->step, terminal->pauses && story->status == STORY_AT_LINE ? " " : "\n");
+    print_line(terminal, story->step,
+               terminal->pauses && story->status == STORY_AT_LINE ? " " : "\n");
     Buffer out = {0};
     uint32_t number = 0;
     LIST_EACH (row, story->menu) {
         if (row->is_enabled) buffer_format(&out, "  %u. ", ++number);
-        add_text(&out, row->is_enabled ? "" : "  -  ", row->label, "\n");
+        add_text(terminal, &out, row->is_enabled ? "" : "  -  ", row_label(terminal, row), "\n");
     }
     fputs(buffer_str(&out).data, stdout);
     buffer_free(&out);
 }
 
-/* False at the end of the input, or when the reader types q. */
-static bool read_reply(Buffer *reply) {
+/* False at the end of the input. */
+static bool read_line(Buffer *line, bool keeps_spaces) {
     fflush(stdout);
-    buffer_truncate(reply, 0);
+    buffer_truncate(line, 0);
     int c;
     while ((c = getchar()) != EOF && c != '\n') {
-        if (c != ' ' && c != '\r' && reply->size < 64) buffer_add_char(reply, (char)c);
+        if ((c != ' ' || keeps_spaces) && c != '\r' && line->size < 256)
+            buffer_add_char(line, (char)c);
     }
-    return c != EOF && !str_is(buffer_str(reply), "q");
+    return c != EOF;
+}
+
+/* False also when the reader types q. */
+static bool read_reply(Buffer *reply) {
+    return read_line(reply, false) && !str_is(buffer_str(reply), "q");
+}
+
+static bool confirm(void) {
+    Buffer reply = {0};
+    fputs("Go on from there? y or n> ", stderr);
+    bool agrees = read_reply(&reply) && str_is(buffer_str(&reply), "y");
+    buffer_free(&reply);
+    return agrees;
 }
 
 /* Gives a position from 1, or 0 to stop here. */
@@ -104,6 +157,15 @@ static uint64_t decide(Terminal *terminal) {
     return position;
 }
 
+/* At a line, the row is not used. */
+static void move_on(Terminal *terminal, uint32_t row) {
+    Session *session = terminal->saves.session;
+    if (terminal->story->status == STORY_AT_LINE)
+        session ? session_advance(session) : story_advance(terminal->story);
+    else
+        session ? session_choose(session, row) : story_choose(terminal->story, row);
+}
+
 static int choose(Terminal *terminal, uint64_t position) {
     Story *story = terminal->story;
     uint32_t count = count_arms(story);
@@ -117,18 +179,22 @@ static int choose(Terminal *terminal, uint64_t position) {
     while ((position -= story->menu.items[row].is_enabled) > 0) row++;
     if (!terminal->as_json && !terminal->prints_only_last) {
         Buffer out = {0};
-        add_text(&out, "> ", story->menu.items[row].label, "\n");
+        add_text(terminal, &out, "> ", row_label(terminal, &story->menu.items[row]), "\n");
         fputs(out.data, stdout);
         buffer_free(&out);
     }
-    story_choose(story, row);
+    move_on(terminal, row);
     return EXIT_OK;
 }
 
 static bool reader_continues(const Terminal *terminal) {
     if (!terminal->pauses || !value_is_some(terminal->story->step.text)) return true;
     Buffer reply = {0};
-    bool continues = read_reply(&reply);
+    TypedName name;
+    bool asks = text_asks_name(value_field(terminal->story->step.text, 0), &name);
+    bool continues = asks ? read_line(&reply, true) : read_reply(&reply);
+    if (asks && reply.size)
+        runtime_set_typed_name(terminal->game->runtime, name.key, buffer_str(&reply));
     buffer_free(&reply);
     return continues;
 }
@@ -140,7 +206,7 @@ static void print_ending(const Terminal *terminal, Step last_line) {
         json_print_line(
             json_pack("{so}", "end", json_of_value(program, shape, terminal->story->result)));
     } else if (terminal->prints_only_last) {
-        print_line(last_line, "\n");
+        print_line(terminal, last_line, "\n");
     } else {
         Buffer result = {0};
         describe_value(program, shape, terminal->story->result, &result);
@@ -155,20 +221,25 @@ static void print_ending(const Terminal *terminal, Step last_line) {
 /* `last_line` holds the speaker and the words most recently shown. */
 static int play_steps(Terminal *terminal, Value last_line[2]) {
     Story *story = terminal->story;
-    while (story->status == STORY_AT_LINE || story->status == STORY_AT_CHOICE) {
+    for (uint32_t row = 0; story_is_at_step(story);) {
         runtime_commit_writes(story->runtime);
+        if (story->is_passing) {
+            move_on(terminal, 0);
+            continue;
+        }
         if (!terminal->prints_only_last) print_step(terminal);
         if (value_is_some(story->step.text)) {
             last_line[0] = story->step.who;
             last_line[1] = story->step.text;
         }
-        bool is_last = terminal->has_step_limit && story->steps_shown >= terminal->step_limit;
-        if (!is_last && story->guide && !story_has_arrived(story)) {
-            if (story_follow(story) == GUIDE_LOST) return report_lost_route();
+        bool is_last = ++terminal->steps == terminal->step_limit;
+        GuideStatus guide =
+            story->guide && !is_last ? story_look_onward(story, &row) : GUIDE_ARRIVED;
+        if (guide == GUIDE_LOST) return report_lost_route();
+        if (guide == GUIDE_ONWARD) {
+            move_on(terminal, row);
             continue;
         }
-        if (story->guide && !is_last && story_follow(story) == GUIDE_LOST)
-            return report_lost_route();
         uint64_t position = is_last || story->guide            ? 0
                             : story->status == STORY_AT_CHOICE ? decide(terminal)
                                                                : reader_continues(terminal);
@@ -177,7 +248,7 @@ static int play_steps(Terminal *terminal, Value last_line[2]) {
             return EXIT_OK;
         }
         if (story->status == STORY_AT_LINE)
-            story_advance(story);
+            move_on(terminal, 0);
         else if (choose(terminal, position) != EXIT_OK)
             return EXIT_USAGE;
     }
@@ -198,6 +269,21 @@ static double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+static int begin(Terminal *terminal, const StoryDesc *desc) {
+    Runtime *runtime = terminal->game->runtime;
+    PlaySaves *saves = &terminal->saves;
+    play_saves_open(saves, runtime);
+    if (saves->load_path && play_saves_load(saves, terminal->pauses ? confirm : NULL) != EXIT_OK)
+        return EXIT_USAGE;
+    if (saves->session && !saves->load_path) session_start(saves->session, desc, 0);
+    terminal->story = saves->session ? session_story(saves->session) : story_create(runtime, desc);
+    LIST_EACH (name, saves->names) {
+        Str text = str_from(*name), key = str_take_field(&text, '=');
+        runtime_set_typed_name(runtime, key, text);
+    }
+    return EXIT_OK;
+}
+
 static int play_from(Terminal *terminal, const StoryDesc *desc) {
     Runtime *runtime = terminal->game->runtime;
     Value last_line[2] = {0};
@@ -206,18 +292,32 @@ static int play_from(Terminal *terminal, const StoryDesc *desc) {
     terminal->chooser = random_seeded(~desc->seed);
     if (terminal->pauses) fputs("(Enter goes on; q and Enter stops.)\n", stderr);
     double began = seconds_now();
-    terminal->story = story_create(runtime, desc);
-    int status = play_steps(terminal, last_line);
+    int status = begin(terminal, desc);
+    if (status == EXIT_OK) status = play_steps(terminal, last_line);
+    if (status == EXIT_OK) status = play_saves_save(&terminal->saves);
     if (terminal->prints_timings)
-        fprintf(stderr, "%llu steps in %.6f s\n", (unsigned long long)terminal->story->steps_shown,
+        fprintf(stderr, "%llu steps in %.6f s\n", (unsigned long long)terminal->steps,
                 seconds_now() - began);
-    story_destroy(terminal->story);
+    if (!terminal->saves.session) story_destroy(terminal->story);
+    if (play_saves_close(&terminal->saves) != EXIT_OK && status == EXIT_OK) status = EXIT_USAGE;
     vm_remove_roots(runtime->vm, terminal);
     return status;
 }
 
+static int report_unknown_language(const Terminal *terminal) {
+    Buffer codes = {0};
+    for (uint32_t i = 0; i < locale_count(locale_of(terminal)); i++)
+        buffer_format(&codes, "%s%s", i ? ", " : "", locale_language(locale_of(terminal), i)->code);
+    usage_error("the game has no language `%s`; it has %s", terminal->language, codes.data);
+    buffer_free(&codes);
+    return EXIT_USAGE;
+}
+
 static int play_game(Terminal *terminal, const StartDesc *start, uint64_t seed) {
-    StoryDesc desc = {.seed = seed};
+    StoryDesc desc = {.seed = seed, .is_played = true};
+    if (terminal->language && !locale_select(locale_of(terminal), terminal->language))
+        return report_unknown_language(terminal);
+    if (terminal->saves.load_path) return play_from(terminal, &desc);
     if (!terminal->route) {
         int status = game_choose_start(terminal->game, start, &desc);
         return status == EXIT_OK ? play_from(terminal, &desc) : status;
@@ -239,6 +339,12 @@ static int check_options(Terminal *terminal, const StartDesc *start) {
     }
     if (terminal->has_step_limit && !terminal->step_limit)
         return usage_error("`--steps` counts from 1");
+    LIST_EACH (name, terminal->saves.names) {
+        if (!strchr(*name, '=')) return usage_error("`--name` takes KEY=TEXT, such as `hero=Mio`");
+    }
+    if (terminal->saves.load_path && (terminal->route || start->entry || start->arguments.count))
+        return usage_error(
+            "`--load` says where to start, so `--route`, `--entry` and `--arg` cannot");
     if (terminal->route && *terminal->choices)
         return usage_error("`--route` makes the choices, so `--choose` cannot");
     if (terminal->route && (start->entry || start->arguments.count))
@@ -267,6 +373,9 @@ int command_play(int argc, char **argv) {
         {"--seed", "N", "Seeds random draws (default: 1, or the time when a person plays)",
          .number = &seed, .given = &has_seed},
         {"--timings", NULL, "Print how long the steps took", .flag = &terminal.prints_timings},
+        {"--lang", "CODE", "Play in this language, such as en or pt-BR",
+         .text = &terminal.language},
+        PLAY_SAVES_OPTIONS(terminal.saves),
         START_OPTIONS(start),
         PROJECT_OPTIONS(desc),
     };
@@ -282,5 +391,6 @@ int command_play(int argc, char **argv) {
         game_close(&game);
     }
     LIST_FREE(start.arguments);
+    LIST_FREE(terminal.saves.names);
     return status;
 }

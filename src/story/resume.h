@@ -23,6 +23,8 @@ void saved_places_free(SavedPlaces *places);
 /* Whether the story's frames, but for the last, are at those places. */
 bool story_has_callers(const Story *story, const SavedPlaces *places);
 
+#define STEP_IS_GONE "the saved step is gone"
+
 /* Readies a fiber to evaluate the saved step again. Returns NULL, or what stands in the way, which
  * lasts as long as the arena. Set the story variables first. */
 const char *resume_read_locals(Runtime *runtime, const SavedPlaces *places, Str bytes, Fiber *fiber,

@@ -76,7 +76,7 @@ static Registers list_registers(Program *program, const Function *function, uint
                           : NULL;
         if (r) *r = (Register){r->reg, local->name, local, local->start, false};
     }
-    name_loops(&registers, function, pc, arena);
+    if (registers.count) name_loops(&registers, function, pc, arena);
     uint32_t nameless = 0;
     LIST_EACH (r, registers) nameless += !r->name;
     for (uint32_t i = 0, turn = 0; i < registers.count; i++) {
@@ -310,7 +310,7 @@ static bool read_register(Porter *p, const Function *function, const Register *r
 /* A scene that is called may have jumped on to others. */
 static bool call_can_reach(const Program *program, Instruction call, const Function *scene,
                            Arena *arena) {
-    if (call.op != OP_CALL) return true;
+    if (call.op != OP_CALL || (uint32_t)call.x == scene->index) return true;
     bool *is_met = ARENA_ARRAY(arena, bool, program->functions.count);
     IndexList waiting = {0};
     LIST_ADD(arena, waiting, (uint32_t)call.x);
@@ -375,7 +375,7 @@ const char *resume_read_locals(Runtime *runtime, const SavedPlaces *places, Str 
     Porter porter = {.runtime = runtime, .arena = arena};
     Wire wire = {.rest = bytes};
     fiber->frames.count = 0;
-    if (!LIST_LAST(places->found)) return "the saved step is gone";
+    if (!LIST_LAST(places->found)) return STEP_IS_GONE;
     for (uint32_t i = 0; i < places->found.count; i++) {
         const Anchor *anchor = &places->anchors.items[i];
         if (!places->found.items[i])

@@ -1,0 +1,73 @@
+#include "cli/play_saves.h"
+
+#include <time.h>
+
+#include "story/seal.h"
+
+/* As in the standard system, so that a save made here opens there with its backlog. */
+enum { BACKLOG = 200 };
+
+static void print_notice(const char *message) {
+    Buffer text = {0};
+    buffer_add_printable(&text, str_from(message));
+    fflush(stdout);
+    fprintf(stderr, "butai: %s\n", buffer_str(&text).data);
+    buffer_free(&text);
+}
+
+static bool print_problem(Profile *profile) {
+    const char *problem = profile ? profile_take_problem(profile) : NULL;
+    if (problem) print_notice(problem);
+    return problem != NULL;
+}
+
+static int64_t time_ms(void) {
+    return (int64_t)time(NULL) * 1000;
+}
+
+void play_saves_open(PlaySaves *saves, Runtime *runtime) {
+    if (!saves->load_path && !saves->save_path && !saves->data_folder) return;
+    if (runtime_identify(runtime)->problem) print_notice(runtime->catalog->problem);
+    if (saves->data_folder)
+        saves->profile =
+            profile_open(&(ProfileDesc){.runtime = runtime, .folder = saves->data_folder});
+    print_problem(saves->profile);
+    saves->session = session_create(&(SessionDesc){runtime, saves->profile, BACKLOG});
+}
+
+ExitStatus play_saves_load(PlaySaves *saves, bool (*confirm)(void)) {
+    Buffer file = {0};
+    const char *failure = file_read(saves->load_path, SEALED_SIZE_LIMIT, &file);
+    if (failure) {
+        buffer_free(&file);
+        return usage_error("cannot read `%s`: %s", saves->load_path, failure);
+    }
+    LoadResult result = session_import(saves->session, buffer_str(&file), saves->accepts_earlier);
+    if (*result.message) print_notice(result.message);
+    if (result.status == LOAD_OFFERED && !confirm)
+        fputs("help: `--or-earlier` goes on from there\n", stderr);
+    else if (result.status == LOAD_OFFERED && confirm())
+        result = session_import(saves->session, buffer_str(&file), true);
+    buffer_free(&file);
+    return load_succeeded(result) ? EXIT_OK : EXIT_USAGE;
+}
+
+ExitStatus play_saves_save(PlaySaves *saves) {
+    if (!saves->save_path) return EXIT_OK;
+    if (session_story(saves->session)->status == STORY_ENDED) session_roll_back(saves->session);
+    Buffer file = {0};
+    const char *failure = session_export(saves->session, &(SaveDesc){.time_ms = time_ms()}, &file);
+    if (!failure) failure = file_replace(saves->save_path, buffer_str(&file));
+    buffer_free(&file);
+    fflush(stdout);
+    return failure ? usage_error("cannot save to `%s`: %s", saves->save_path, failure) : EXIT_OK;
+}
+
+ExitStatus play_saves_close(PlaySaves *saves) {
+    if (saves->session) session_persist(saves->session, 0, time_ms());
+    session_destroy(saves->session);
+    if (saves->profile) profile_flush(saves->profile);
+    bool has_failed = print_problem(saves->profile);
+    profile_close(saves->profile);
+    return has_failed ? EXIT_USAGE : EXIT_OK;
+}
