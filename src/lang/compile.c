@@ -1,6 +1,7 @@
 #include "lang/compile.h"
 
 #include "lang/compile_condition.h"
+#include "lang/sema/system.h"
 #include "lang/types/lower.h"
 
 static bool has_body(const Def *def) {
@@ -64,6 +65,16 @@ static void compile_items(Codegen *codegen, Names *names, bool includes_std) {
     codegen_finish(codegen);
 }
 
+/* Last, so that it moves none of the game's own functions. */
+static void compile_standard_system(Codegen *codegen, Names *names) {
+    Def *system = names->known[KNOWN_STANDARD_SYSTEM];
+    uint32_t first = codegen->constants.count;
+    instance_get(codegen, system, codegen->types->unit, system->name.span);
+    compile_plain_jobs(codegen);
+    for (uint32_t i = first; i < codegen->constants.count; i++)
+        evaluate_constant(codegen, codegen->constants.items[i]);
+}
+
 bool compile(const CompileDesc *desc) {
     uint32_t errors = desc->diags->error_count;
     desc->vm->depth_limit = desc->project->recursion_depth;
@@ -79,12 +90,15 @@ bool compile(const CompileDesc *desc) {
         Codegen codegen;
         types_init(&types, &names);
         check_items(&types);
+        check_system_signatures(&types);
         sema_init(&sema, &types, desc->vm);
         codegen_init(&codegen, &sema);
         compile_items(&codegen, &names, desc->std_files != NULL);
         if (desc->diags->error_count == errors) {
             sema_report_idle_variables(&sema);
             report_unused_generic_scenes(&codegen, &names);
+            check_modes(&sema);
+            if (!find_main(&types)) compile_standard_system(&codegen, &names);
         }
         if (condition && !desc->diags->error_count)
             compile_condition(&codegen, desc->condition, condition);

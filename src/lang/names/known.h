@@ -11,6 +11,12 @@
     X(SCREEN, "screen::Screen") X(SAY, "narrative::Say") X(CHOICE, "narrative::Choice") \
     X(CHOICE_ARM, "narrative::ChoiceArm") X(META, "narrative::Meta") X(SETTING, "system::Setting") \
     X(HOTSPOT, "story::Hotspot") \
+    /* The game system. */ \
+    X(SYSTEM, "system::System") X(ROOT_PAGE, "system::RootPage") X(OVERLAY, "system::Overlay") \
+    X(GAME_OVERLAY, "system::GameOverlay") X(DIALOG, "system::Dialog") \
+    X(ACTION, "system::bindings::Action") X(NARRATIVE, "narrative::running::Narrative") \
+    X(ELEMENT, "ui::element::Element") X(STANDARD, "standard::config::Standard") \
+    X(STANDARD_SYSTEM, "standard::system") X(CUSTOMIZED, "standard::config::customized") \
     /* What a shader can be given. */ \
     X(COLOR, "screen::geometry::Color") X(POINT, "screen::geometry::Point") X(OFFSET, "screen::geometry::Offset") \
     X(SIZE, "screen::geometry::Size") X(ANCHOR, "screen::geometry::Anchor") X(ANGLE, "screen::geometry::Angle") \
@@ -29,6 +35,7 @@
     X(ASSET, "asset") X(SYSTEM_FONT, "system_font") X(PUSH_STEP, "narrative::push_step") \
     X(RNG_CHOOSE, "narrative::rng_choose") X(MAKE_META, "narrative::meta") \
     X(MAKE_SETTING, "system::setting") X(ASSUME_ARGS, "narrative::assume_args") \
+    X(NAV_START, "system::nav::start") \
     X(GOTO, "story::goto") X(PASS_STEP, "story::pass_step") X(META_READ, "story::Meta::read") \
     X(SHOWN_VARIABLE, "story::shown_variable")
 /* clang-format on */

@@ -1,5 +1,5 @@
 /* Calls of functions and methods. */
-#include "lang/sema/checker.h"
+#include "lang/sema/check_system.h"
 
 static const char *const KIND_NOUNS[] = {"a `const fn`", "a plain `fn`", "an instant procedure",
                                          "a scene"};
@@ -77,6 +77,8 @@ static Ir *complete_call(Checker *c, const Expr *expr, Ir *callee, Ir *receiver,
     uint32_t first = receiver != NULL;
     if (signature->kind == TYPE_ERROR) return abandon_call(c, expr, first);
     check_kinds(c, callee, signature->detail, expr->span);
+    if (callee->kind == IR_FUNCTION && callee->item.def->known == KNOWN_NAV_START)
+        return check_nav_start(c, expr, callee);
     if (arguments->count != signature->count - 1) {
         report_argument_count(c, callee, signature->count - 1 - first, arguments->count - first,
                               expr->span);

@@ -117,6 +117,7 @@ static Ir *check_item_value(Checker *c, Resolution named, const Expr *expr, bool
     }
     if (is_callee || def->known < KNOWN_ASSET) return ir;
     DiagCode code = def->known <= KNOWN_SYSTEM_FONT  ? E2028
+                    : def->known == KNOWN_NAV_START  ? E2027
                     : scene_builtin_code(def->known) ? scene_builtin_code(def->known)
                                                      : E4007;
     REPORT(c, code, expr->span, "`%s` can only be called directly", name_text(c, def->name));

@@ -1,5 +1,5 @@
 /* Calls that are not really calls: constructors, and the builtins that the compiler implements. */
-#include "lang/sema/checker.h"
+#include "lang/sema/check_system.h"
 
 static Ir *without_callee(Ir *call, IrKind kind) {
     call->kind = (uint8_t)kind;
@@ -115,6 +115,7 @@ Ir *lower_call(Checker *c, Ir *call) {
     case KNOWN_SYSTEM_FONT: return lower_asset(c, call, def->known == KNOWN_SYSTEM_FONT);
     case KNOWN_PUSH_STEP: return without_callee(call, IR_STEP);
     case KNOWN_RNG_CHOOSE: return without_callee(call, IR_DRAW);
+    case KNOWN_CUSTOMIZED: return lower_customized(c, call);
     case KNOWN_GOTO: return lower_goto(c, call);
     case KNOWN_META_READ: return lower_meta_read(c, call);
     case KNOWN_PASS_STEP: return lower_pass_step(c, call);
