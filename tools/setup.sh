@@ -7,10 +7,11 @@ BUILD_PACKAGES=(
     libharfbuzz-dev libfreetype-dev fonts-morisawa-bizud-gothic
     libspng-dev zlib1g-dev libjpeg62-turbo-dev libwebp-dev
     libsndfile1-dev libsamplerate0-dev libvorbis-dev libopusfile-dev libmpg123-dev
-    libzip-dev libsodium-dev libcsv-dev libexpat1-dev
+    patchelf binutils libzip-dev libsodium-dev libcsv-dev libexpat1-dev
     libsdl2-dev libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri
 )
 TEST_PACKAGES=(
+    fonts-noto-core fonts-ipaexfont-mincho fonts-ebgaramond
     clang-format clang-tidy shellcheck libcmocka-dev xvfb xauth xdotool
     python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-openpyxl
     python3-flake8 python3-mypy

@@ -1,1 +1,1 @@
-butai_layer(check USES formats text story)
+butai_layer(check USES formats text story ui LIBRARIES m)

@@ -1,5 +1,6 @@
 /* The screens that each state can show, found by spreading them along the state graph. */
 #include "check/states.h"
+#include "check/writers_terms.h"
 
 #define NO_ARRIVAL UINT32_MAX
 
@@ -187,7 +188,9 @@ static void note_responsible(Spreader *s, Diagnostic *diag, const char *route, u
     }
     if (at.from == NO_ARRIVAL) {
         diag_note(diag, (Span){0}, "%s, no render has changed it: %s", route, value.data);
-    } else {
+    } else if (!note_writers_command(s->stage, diag, route,
+                                     state_site(s->graph, at.state)->render_span,
+                                     s->screens.items[at.screen], part)) {
         diag_note(
             diag, state_site(s->graph, at.state)->render_span, "%s, %s made it %s", route,
             render_name(&s->graph->vm->program, s->graph->states.items[at.state].render - 1, &name),
@@ -240,7 +243,9 @@ static void report_merge(Spreader *s, Arrival established, uint32_t second, uint
     note_responsible(s, diag, "another way", second, part);
     tell_way(s, diag, "the player goes the first way", first, established.edge);
     tell_way(s, diag, "the player goes the second way", second, edge);
-    offer_fixes(s->stage, diag, screens[after[0]], screens[after[1]], shown);
+    if (!explain_merge_to_writer(s->stage, diag, state_site(s->graph, state)->span,
+                                 screens[after[0]], screens[after[1]], shown))
+        offer_fixes(s->stage, diag, screens[after[0]], screens[after[1]], shown);
 }
 
 /* Whether all that is shown at the end of edge `a` can also be shown at the end of edge `b`. */

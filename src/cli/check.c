@@ -1,5 +1,6 @@
 /* `butai check` */
 #include "check/assets.h"
+#include "cli/against.h"
 #include "cli/prove.h"
 
 static const char *const CHECKER_NAMES[] = {"automatic", "enumerating", "symbolic"};
@@ -20,6 +21,7 @@ static void print_summary(const Diagnostics *diags) {
 int command_check(int argc, char **argv) {
     ProjectDesc desc = {0};
     const char *checker_name = CHECKER_NAMES[CHECKER_AUTOMATIC];
+    const char *against = NULL;
     bool as_json = false;
     bool denies_warnings = false;
     const Option options[] = {
@@ -27,6 +29,8 @@ int command_check(int argc, char **argv) {
         {"--deny-warnings", NULL, "Fail on warnings too", .flag = &denies_warnings},
         {"--checker", "NAME", "Use only the `enumerating` or the `symbolic` checker",
          .text = &checker_name},
+        {"--against", "OLD_BUILD", "Tell which saves of an earlier build this version breaks",
+         .text = &against},
         PROJECT_OPTIONS(desc),
     };
     Syntax syntax = GAME_SYNTAX("check [PATH] [OPTIONS]", "Compiles a game and proves its story.",
@@ -44,6 +48,7 @@ int command_check(int argc, char **argv) {
         status = game_prove(&game, &(ProofOptions){.checker = checker});
     else if (game.runtime)
         check_assets(&game.runtime->vm->program, &game.diags);
+    if (status == EXIT_OK && against) status = check_against(&game, against);
     if (status == EXIT_OK && denies_warnings && game.diags.list.count) status = EXIT_GAME_ERRORS;
     game_print_diagnostics(&game, as_json, true);
     if (!as_json) print_summary(&game.diags);

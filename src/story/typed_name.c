@@ -26,7 +26,7 @@ bool text_asks_name(Value text, TypedName *name) {
 }
 
 static bool typed_name(NativeCall *call) {
-    if (!value_is(call->args[0], OBJECT_STRING) || !value_count(call->args[0]))
+    if (!value_is(call->args[0], OBJECT_STRING) || !value_str(call->args[0]).size)
         return vm_fail(call->vm, E4014, "the key of a typed name must be plain words");
     call->result = heap_record(&call->vm->heap, TEXT_HOLE, (Value[]){call->args[1], call->args[0]},
                                NAME_FIELDS);

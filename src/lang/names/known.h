@@ -32,7 +32,8 @@
     X(INTO, "Integer::into") X(SATURATE, "Integer::saturate") X(VEC_NEW, "Vec::new") \
     X(VEC_LEN, "Vec::len") X(VEC_PUSH, "Vec::push") X(VEC_SET, "Vec::set") \
     /* The same, but these can only be called by name. */ \
-    X(ASSET, "asset") X(SYSTEM_FONT, "system_font") X(PUSH_STEP, "narrative::push_step") \
+    X(ASSET, "asset") X(DATA, "data") X(SYSTEM_FONT, "system_font") \
+    X(PUSH_STEP, "narrative::push_step") \
     X(RNG_CHOOSE, "narrative::rng_choose") X(MAKE_META, "narrative::meta") \
     X(MAKE_SETTING, "system::setting") X(ASSUME_ARGS, "narrative::assume_args") \
     X(NAV_START, "system::nav::start") \

@@ -1,6 +1,6 @@
 /* The pass after inference. It writes the final types into the tree, marks what is constant, and
  * applies the rules that need final types. */
-#include "lang/sema/checker.h"
+#include "lang/sema/data.h"
 
 static void finish(Checker *c, Ir *ir);
 
@@ -174,7 +174,7 @@ static void finish(Checker *c, Ir *ir) {
     case IR_ITEM:
     case IR_FUNCTION: ir->item.arguments = final_type(c, ir->item.arguments); break;
     case IR_CLOSURE: finish_routine(c, ir->routine); break;
-    case IR_ASSET: resolve_asset(c, ir); break;
+    case IR_ASSET: (ir->op == ASSET_OP_DATA ? resolve_data : resolve_asset)(c, ir); break;
     case IR_BORROW:
         if (ir_root(ir->operands[0])->kind == IR_LOCAL)
             ir_root(ir->operands[0])->local->is_boxed = true;

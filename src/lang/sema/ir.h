@@ -65,7 +65,7 @@ typedef enum {
     IR_ITEM,     /* item: a constant, or a static's handle */
     IR_FUNCTION, /* item: a function or a constructor */
     IR_CLOSURE,  /* routine */
-    IR_ASSET,    /* op: whether a system font [path]; becomes IR_VALUE when finished */
+    IR_ASSET,    /* op: 1 for a system font, or ASSET_OP_DATA [path]; becomes IR_VALUE when finished */
     IR_RECORD,   /* record [fields, in the order written] */
     IR_REPEAT,   /* [item] */
     IR_FIELD,    /* index [base] */

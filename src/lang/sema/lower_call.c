@@ -1,4 +1,5 @@
 /* Calls that are not really calls: constructors, and the builtins that the compiler implements. */
+#include "lang/sema/data.h"
 #include "lang/sema/check_system.h"
 
 static Ir *without_callee(Ir *call, IrKind kind) {
@@ -22,10 +23,10 @@ static const Ir *string_literal(const Ir *ir) {
     return ir->kind == IR_VALUE && value_is(ir->value, OBJECT_STRING) ? ir : NULL;
 }
 
-static Ir *lower_asset(Checker *c, Ir *call, bool is_system_font) {
+static Ir *lower_asset(Checker *c, Ir *call, uint8_t op) {
     const Ir *path = call->operands[1];
     if (path->kind == IR_VALUE && string_literal(path)) {
-        call->op = is_system_font;
+        call->op = op;
         return without_callee(call, IR_ASSET);
     }
     if (path->type->kind != TYPE_ERROR) {
@@ -113,6 +114,7 @@ Ir *lower_call(Checker *c, Ir *call) {
     case KNOWN_VEC_SET: return lower_vector_set(c, call);
     case KNOWN_ASSET:
     case KNOWN_SYSTEM_FONT: return lower_asset(c, call, def->known == KNOWN_SYSTEM_FONT);
+    case KNOWN_DATA: return lower_asset(c, call, ASSET_OP_DATA);
     case KNOWN_PUSH_STEP: return without_callee(call, IR_STEP);
     case KNOWN_RNG_CHOOSE: return without_callee(call, IR_DRAW);
     case KNOWN_CUSTOMIZED: return lower_customized(c, call);
