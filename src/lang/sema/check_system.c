@@ -33,6 +33,17 @@ static Ir *check_fitting(Checker *c, const Expr *expr, Type *wanted, const Ir *e
     return ir_error(c, expr->span);
 }
 
+/* A tuple that is written out is checked part by part, so that a misfit is reported as one. */
+static Ir *check_arguments(Checker *c, const Expr *expr, Type *wanted, const Ir *entry) {
+    if (expr->kind != EXPR_TUPLE || expr->list.count != wanted->count)
+        return check_fitting(c, expr, wanted, entry, "the arguments");
+    Ir *tuple = ir_create(c, IR_RECORD, expr->span, wanted, wanted->count);
+    for (uint32_t i = 0; i < wanted->count; i++)
+        tuple->operands[i] =
+            check_fitting(c, expr->list.items[i], wanted->parts[i], entry, "this argument");
+    return tuple;
+}
+
 Ir *check_nav_start(Checker *c, const Expr *expr, Ir *callee) {
     enum { ENTRY, ARGUMENTS, ON_EXIT, COUNT };
     const ExprList *given = &expr->call.arguments;
@@ -57,8 +68,7 @@ Ir *check_nav_start(Checker *c, const Expr *expr, Ir *callee) {
     Ir *call = ir_create(c, IR_CALL, expr->span, c->types->unit, COUNT + 1);
     call->operands[0] = callee;
     call->operands[1 + ENTRY] = entry;
-    call->operands[1 + ARGUMENTS] =
-        check_fitting(c, given->items[ARGUMENTS], arguments, entry, "the arguments");
+    call->operands[1 + ARGUMENTS] = check_arguments(c, given->items[ARGUMENTS], arguments, entry);
     call->operands[1 + ON_EXIT] =
         check_fitting(c, given->items[ON_EXIT], infer_resolve(&c->infer, wanted[ON_EXIT]), entry,
                       "the exit handler");

@@ -105,7 +105,9 @@ static void trace_std(ModeTrace *trace, Code *from, const Def *def, const Ir *us
         if (i + 1 != target) trace_ir(trace, from, arguments[i]);
     }
     if (link.kind >= LINK_BACK) {
-        if (navigates || str_starts_with(str_from(path), "standard::")) add_link(trace, from, link);
+        bool is_part =
+            def_function_kind(def) == KIND_FN && str_starts_with(str_from(path), "standard::");
+        if (navigates || is_part) add_link(trace, from, link);
         if (target && count) {
             add_link(trace, from,
                      (Link){LINK_EXIT_HANDLER, use->span,
