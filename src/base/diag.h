@@ -54,8 +54,8 @@ typedef struct Diagnostics {
     uint32_t error_count;
     bool overflowed;
     Map reported;
-    LIST(Waiver) waivers; /* In the arena; outer ones first. */
-    Map used_waivers;     /* By the start of the attribute. */
+    LIST(Waiver) waivers;       /* In the arena; outer ones first. */
+    Map used_waivers;           /* By the start of the attribute. */
     LIST(Rewording) rewordings; /* In the arena; outer ones first. */
     Arena arena;
 } Diagnostics;

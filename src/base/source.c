@@ -98,7 +98,8 @@ Location sources_locate(Sources *sources, Span span) {
     Str text = line_text(source, line);
     size_t within = offset - source->line_starts.items[line];
     if (source->is_cell)
-        return (Location){source->name, source->first_line, source->first_column, text, within, true};
+        return (Location){source->name, source->first_line, source->first_column, text, within,
+                          true};
     if (source->counted_to > offset || offset - source->counted_to > within) {
         source->counted_to = offset - (uint32_t)within;
         source->counted = 0;
@@ -107,8 +108,12 @@ Location sources_locate(Sources *sources, Span span) {
         (Str){source->text.data + source->counted_to, offset - source->counted_to});
     source->counted_to = offset;
     uint32_t column = source->counted;
-    return (Location){source->name, source->first_line + line,
-                      column + (line ? 1 : source->first_column), text, within, false};
+    return (Location){source->name,
+                      source->first_line + line,
+                      column + (line ? 1 : source->first_column),
+                      text,
+                      within,
+                      false};
 }
 
 bool sources_touch_line(Sources *sources, Span span, Str file, uint32_t line) {
@@ -122,7 +127,8 @@ bool sources_touch_line(Sources *sources, Span span, Str file, uint32_t line) {
     }
     Location first = sources_locate(sources, span);
     return first.line <= line && str_is(file, first.file) &&
-           line <= sources_locate(sources, (Span){MAX(span.end, span.start + 1) - 1, span.end}).line;
+           line <=
+               sources_locate(sources, (Span){MAX(span.end, span.start + 1) - 1, span.end}).line;
 }
 
 Str sources_text(const Sources *sources, Span span) {

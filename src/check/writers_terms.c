@@ -18,8 +18,8 @@ typedef struct {
 /* The writer's word for the value of a property; NULL if it is `none`. */
 static const char *term_for(const Teller *t, Value screen, Property property, uint8_t index) {
     Buffer value = {0};
-    screen_describe_value(t->stage, screen, (ScreenPart){t->part.owner, property_key(property, index)},
-                          &value);
+    screen_describe_value(t->stage, screen,
+                          (ScreenPart){t->part.owner, property_key(property, index)}, &value);
     const char *plain = buffer_finish(&value, t->arena);
     const char *term = sources_term(t->sources, str_from(plain));
     bool is_nothing = strcmp(plain, "none") == 0 || strcmp(plain, "(0, 0, 0, 0)") == 0;
@@ -61,10 +61,10 @@ static Telling tell_person(const Teller *t, Value screen, const char *name) {
 
 static Telling tell_background(const Teller *t, Value screen) {
     const char *picture = picture_on(t, screen);
-    return (Telling){"the background", picture ? picture : "none",
-                     picture ? str_format(t->arena, "@bg %s%s", picture, t->keeps_people ? " keep" : "")
-                             : NULL,
-                     key_property(t->part.key) == PROPERTY_IMAGE ? "@vary bg" : NULL};
+    return (Telling){
+        "the background", picture ? picture : "none",
+        picture ? str_format(t->arena, "@bg %s%s", picture, t->keeps_people ? " keep" : "") : NULL,
+        key_property(t->part.key) == PROPERTY_IMAGE ? "@vary bg" : NULL};
 }
 
 static Telling tell_screen(const Teller *t, Value screen) {
@@ -107,14 +107,16 @@ static const Source *generated_source(const Diagnostic *diag, Span span) {
 bool explain_merge_to_writer(Stage *stage, Diagnostic *diag, Span step, Value first, Value second,
                              ScreenPart part) {
     if (!generated_source(diag, step)) return false;
-    Teller t = {stage, diag->owner->sources, &diag->owner->arena, part, has_people(first) && has_people(second)};
+    Teller t = {stage, diag->owner->sources, &diag->owner->arena, part,
+                has_people(first) && has_people(second)};
     Value screens[] = {first, second};
     Telling ways[2];
     const char *waiver = NULL;
     bool varies = false;
     for (int i = 0; i < 2; i++) {
         ways[i] = tell(&t, screens[i]);
-        varies |= part.key != PRESENCE && value_is_varying(screen_part_value(stage, screens[i], part));
+        varies |=
+            part.key != PRESENCE && value_is_varying(screen_part_value(stage, screens[i], part));
         if (ways[i].waiver) waiver = ways[i].waiver;
     }
     if (!ways[0].subject || !ways[1].subject) {

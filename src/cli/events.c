@@ -32,15 +32,17 @@ static int refresh(Names *names, const char *file, bool is_japanese) {
     if (is_new)
         table = table_create(&book, "events", is_japanese ? JAPANESE_COLUMNS : EVENT_COLUMNS,
                              EVENT_COLUMN_COUNT);
-    bool is_done = is_new || (workbook_open(&book, path, project->encoding, &problem) &&
-                              table_find(&table, &book, EVENT_COLUMNS, EVENT_COLUMN_COUNT, &problem));
+    bool is_done =
+        is_new || (workbook_open(&book, path, project->encoding, &problem) &&
+                   table_find(&table, &book, EVENT_COLUMNS, EVENT_COLUMN_COUNT, &problem));
     if (is_done) {
         table_complete(&table);
         offer_choices(names->production, &table);
         is_done = workbook_save(&book, path, &problem);
     }
     workbook_destroy(&book);
-    if (!is_done) return usage_error("cannot write `%s`, so it is as it was: %s", file, problem.text);
+    if (!is_done)
+        return usage_error("cannot write `%s`, so it is as it was: %s", file, problem.text);
     printf(is_new ? "Wrote `%s`.\n" : "Refreshed the lists in `%s`.\n", file);
     return EXIT_OK;
 }
@@ -57,11 +59,13 @@ static int write_sheets(Names *names, bool is_japanese) {
     if (files.count) return status;
     const char *stem = names->missing_events;
     if (!stem)
-        stem = path_join(&names->arena, path_parent(&names->arena, names->project->entry), "events");
+        stem =
+            path_join(&names->arena, path_parent(&names->arena, names->project->entry), "events");
     status = refresh(names, str_format(&names->arena, "%s.xlsx", stem), is_japanese);
     if (status == EXIT_OK && !names->missing_events)
         printf("To use it, put `%s` in `%s`.\n",
-               str_ends_with(str_from(names->project->entry), ".play") ? "@include events" : "mod events;",
+               str_ends_with(str_from(names->project->entry), ".play") ? "@include events"
+                                                                       : "mod events;",
                names->project->entry);
     return status;
 }
@@ -71,10 +75,12 @@ int command_events(int argc, char **argv) {
     const char *language = "en";
     const Option options[] = {
         PROJECT_OPTIONS(desc),
-        {"--lang", "en|ja", "The language of a new sheet's header (default: en)", .text = &language},
+        {"--lang", "en|ja", "The language of a new sheet's header (default: en)",
+         .text = &language},
     };
-    Syntax syntax = GAME_SYNTAX(
-        "events [PATH]", "Writes the event sheet, or refreshes its drop-down lists.", options, desc);
+    Syntax syntax =
+        GAME_SYNTAX("events [PATH]", "Writes the event sheet, or refreshes its drop-down lists.",
+                    options, desc);
     int status;
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
     bool is_japanese = strcmp(language, "ja") == 0;

@@ -32,8 +32,8 @@ static int print_modules(const Game *game, const char *only) {
     }
     fputs(buffer_str(&text).data, stdout);
     int status = text.size ? EXIT_OK
-                 : only    ? usage_error("no module of the game is the screenplay or sheet `%s`", only)
-                           : usage_error("the game has no screenplay or event sheet");
+                 : only ? usage_error("no module of the game is the screenplay or sheet `%s`", only)
+                        : usage_error("the game has no screenplay or event sheet");
     interner_free(&printed);
     buffer_free(&text);
     return status;

@@ -100,7 +100,7 @@ static void print_next_steps(const char *directory) {
            "  butai run      plays it in a window\n"
            "  butai play     plays it in the terminal\n"
            "  butai check    proves the story after an edit\n\n"
-           "The story is in src/main.kix, and its staging in src/staging.kis.\n",
+           "The story is in story.play; any text editor opens it.\n",
            shown.data);
     buffer_free(&shown);
 }

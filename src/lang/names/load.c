@@ -42,8 +42,9 @@ static void declare_source(Names *names, Home home, const Source *source) {
     ItemList items =
         source ? parse_file(source, &names->symbols, names->diags, &names->arena) : (ItemList){0};
     /* An item may have been lost if the file did not parse to its end. */
-    home.scope->is_incomplete |= !source || (names->diags->error_count != errors &&
-                                             (!items.count || LIST_LAST(items)->kind == ITEM_ERROR));
+    home.scope->is_incomplete |=
+        !source || (names->diags->error_count != errors &&
+                    (!items.count || LIST_LAST(items)->kind == ITEM_ERROR));
     if (source && !home.parent->name.span.start)
         home.parent->name.span = (Span){source->base, source->base};
     declare_items(names, home, items);
@@ -108,7 +109,8 @@ static const char *find_module_file(Names *names, const Def *module, const char 
         diag_help(diag_report(names->diags, E1002, module->name.span,
                               "there is no file for the module `%s`", def_name(names, module)),
                   "create `%s.kix`, `%s.kis` if it needs no forms, or the screenplay `%s.play`; "
-                  "`butai events` writes an event sheet", stem, stem, stem);
+                  "`butai events` writes an event sheet",
+                  stem, stem, stem);
     }
     return found;
 }

@@ -37,7 +37,7 @@ typedef enum {
     ATTRIBUTE_WORK = 32,
     ATTRIBUTE_SHOWN = 64,
     ATTRIBUTE_COMMAND = 128, /* A screenplay can use it as a staging command. */
-    ATTRIBUTE_OPAQUE = 256, /* For std: a struct that games see as they do a builtin one. */
+    ATTRIBUTE_OPAQUE = 256,  /* For std: a struct that games see as they do a builtin one. */
 } AttributeFlag;
 
 typedef enum { PROGRESS_NONE, PROGRESS_UNDERWAY, PROGRESS_DONE } Progress;
@@ -122,7 +122,8 @@ typedef struct {
     Map block_scopes, loaded_files;
     struct Production *production; /* NULL in a game without screenplays or event sheets. */
     LIST(struct Home) awaiting_expansion;
-    const char *missing_events; /* Where a module named `events` lacks its file, without the ending. */
+    const char
+        *missing_events; /* Where a module named `events` lacks its file, without the ending. */
     bool imports_resolved;
     bool has_lost_impl; /* One could not be parsed, so a missing method is no surprise. */
     uint32_t visit;

@@ -5,11 +5,12 @@
 /* Far more than any game has; each row becomes a few functions. */
 enum { ROW_LIMIT = 100000 };
 
-const TableColumn EVENT_COLUMNS[EVENT_COLUMN_COUNT] = {{"time|時間|時間帯|時刻", true},
-                                                       {"place|location|場所", true},
-                                                       {"character|who|キャラクター|キャラ|人物", false},
-                                                       {"condition|条件", false},
-                                                       {"scene|シーン", true}};
+const TableColumn EVENT_COLUMNS[EVENT_COLUMN_COUNT] = {
+    {"time|時間|時間帯|時刻", true},
+    {"place|location|場所", true},
+    {"character|who|キャラクター|キャラ|人物", false},
+    {"condition|条件", false},
+    {"scene|シーン", true}};
 
 Span file_span(Production *p, const char *file) {
     return sources_add_cell(p->diags->sources, file, 1, 1, str_from(""));
@@ -29,7 +30,8 @@ Str enter_cell(Production *p, Span cell) {
 bool open_table(Production *p, const char *file, Workbook *book, Table *table) {
     const Project *project = p->names->project;
     Problem problem;
-    if (workbook_open(book, path_join(&p->arena, project->folder, file), project->encoding, &problem) &&
+    if (workbook_open(book, path_join(&p->arena, project->folder, file), project->encoding,
+                      &problem) &&
         table_find(table, book, table->columns, table->count, &problem))
         return true;
     diag_report(p->diags, E8508, file_span(p, file), "cannot read `%s`: %s", file, problem.text);
@@ -82,7 +84,8 @@ static void read_row(Production *p, const Table *table, const SheetRow *row) {
     Str time = table_text(table, row, EVENT_TIME);
     Str place = table_text(table, row, EVENT_PLACE);
     /* A row with only its first cell filled is a heading among the others. */
-    bool is_bare = !event.people_cell.start && !event.condition_cell.start && !event.scene_cell.start;
+    bool is_bare =
+        !event.people_cell.start && !event.condition_cell.start && !event.scene_cell.start;
     if ((is_bare && (!time.size || !place.size || str_equal(time, place))) ||
         !check_cells(p, table, row))
         return;
@@ -115,7 +118,8 @@ void read_event_sheet(Production *p) {
     /* The names sheet can list those that have no events yet. */
     LIST_EACH (term, p->terms) {
         if (!(*term)->row) continue;
-        if ((*term)->kind == name_key(str_from("time"))) column_add(p, &sheet->times, (*term)->name);
+        if ((*term)->kind == name_key(str_from("time")))
+            column_add(p, &sheet->times, (*term)->name);
         if ((*term)->kind == name_key(str_from("place")))
             column_add(p, &sheet->places, (*term)->name);
     }

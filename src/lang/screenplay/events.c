@@ -40,7 +40,8 @@ static void write_conditions(Events *e) {
     output_line(e->out, e->sheet->span, "use super::super::*;");
     LIST_EACH (row, e->sheet->rows) {
         if (!row->condition_cell.start) continue;
-        output_line(e->out, row->condition_cell, "pub pushdown fn row_%u() -> bool { ", row->number);
+        output_line(e->out, row->condition_cell, "pub pushdown fn row_%u() -> bool { ",
+                    row->number);
         write_condition(e->p, e->out, enter_cell(e->p, row->condition_cell));
         output_add(e->out, " }");
     }
@@ -59,9 +60,10 @@ static void write_clash(Events *e, const EventRow *first, const EventRow *second
     size_t start = e->out->text.size;
     output_line(e->out, second->people_cell, "require(!(%s && %s));", condition_of(e, first),
                 condition_of(e, second));
-    const char *message = str_format(arena, "%.*s can be in two places at %.*s: %.*s and %.*s",
-                                     STR_ARG(name), STR_ARG(time_of(e, first).name),
-                                     STR_ARG(place_of(e, first).name), STR_ARG(place_of(e, second).name));
+    const char *message =
+        str_format(arena, "%.*s can be in two places at %.*s: %.*s and %.*s", STR_ARG(name),
+                   STR_ARG(time_of(e, first).name), STR_ARG(place_of(e, first).name),
+                   STR_ARG(place_of(e, second).name));
     output_reword(e->out, start,
                   (Rewording){E5012, .new_code = E8504, .message = message,
                               .help = "give the two rows conditions that never hold together",
@@ -84,8 +86,8 @@ static void write_apart(Events *e, RowList rows) {
 
 /* Opens `if SUBJECT == TYPE::VARIANT && CONDITION {`. */
 static void write_test(Events *e, const EventRow *row, const char *test, const char *variant) {
-    output_line(e->out, row->scene_cell.start ? row->scene_cell : row->people_cell, "if %s::%s%s%s {",
-                test, variant, row->condition_cell.start ? " && " : "",
+    output_line(e->out, row->scene_cell.start ? row->scene_cell : row->people_cell,
+                "if %s::%s%s%s {", test, variant, row->condition_cell.start ? " && " : "",
                 row->condition_cell.start ? condition_of(e, row) : "");
 }
 
@@ -118,14 +120,16 @@ static void write_who_is_at(Events *e, RowList rows) {
     LIST_EACH (row, rows) {
         if (!(*row)->people.count) continue;
         write_test(e, *row, "place == Place", place_of(e, *row).identifier);
-        write_answer(e, "Character", e->sheet->people.variants.items[*(*row)->people.items].identifier);
+        write_answer(e, "Character",
+                     e->sheet->people.variants.items[*(*row)->people.items].identifier);
     }
 }
 
 static void write_place_of(Events *e, RowList rows) {
     LIST_EACH (row, rows) {
         LIST_EACH (person, (*row)->people) {
-            write_test(e, *row, "who == Character", e->sheet->people.variants.items[*person].identifier);
+            write_test(e, *row, "who == Character",
+                       e->sheet->people.variants.items[*person].identifier);
             write_answer(e, "Place", place_of(e, *row).identifier);
         }
     }
@@ -139,7 +143,8 @@ static void write_function(Events *e, const char *head, void (*write_rows)(Event
     output_line(e->out, top, "%s {", head);
     if (write_rows != write_apart) output_line(e->out, top, "apart(time);");
     for (uint32_t time = 0; time < e->sheet->times.variants.count; time++) {
-        output_line(e->out, top, "if time == Time::%s {", e->sheet->times.variants.items[time].identifier);
+        output_line(e->out, top, "if time == Time::%s {",
+                    e->sheet->times.variants.items[time].identifier);
         write_rows(e, e->at_time[time]);
         output_line(e->out, top, "}");
     }
@@ -157,13 +162,15 @@ static void write_markers(Events *e) {
         uint64_t key = map_pair(row->time, row->place);
         const EventRow *earlier = map_get_pointer(&first_rows, key);
         Rewording rewording = {W5008, .new_code = W8505, .message = "this row can never run"};
-        rewording.help = earlier ? "the first row that holds is the one that runs, so move this one up"
-                         : row->condition_cell.start
-                             ? "whenever the story runs this time and place, if it ever does, the "
-                               "condition is false or an earlier row holds"
-                             : "the story never runs this time and place, or an earlier row always holds";
+        rewording.help =
+            earlier ? "the first row that holds is the one that runs, so move this one up"
+            : row->condition_cell.start
+                ? "whenever the story runs this time and place, if it ever does, the "
+                  "condition is false or an earlier row holds"
+                : "the story never runs this time and place, or an earlier row always holds";
         if (earlier)
-            rewording.note = (Note){NOTE_RELATED, earlier->scene_cell, .message = "this row always comes first"};
+            rewording.note =
+                (Note){NOTE_RELATED, earlier->scene_cell, .message = "this row always comes first"};
         else if (!row->condition_cell.start)
             map_put_pointer(&first_rows, key, row);
         output_reword(e->out, start, rewording);
@@ -173,7 +180,8 @@ static void write_markers(Events *e) {
 
 void write_events(Production *p, Output *out) {
     const Script *sheet = p->script;
-    Events e = {p, out, sheet, .at_time = ARENA_ARRAY(&p->arena, RowList, sheet->times.variants.count)};
+    Events e = {p, out, sheet,
+                .at_time = ARENA_ARRAY(&p->arena, RowList, sheet->times.variants.count)};
     LIST_EACH (row, sheet->rows) LIST_ADD(&p->arena, e.at_time[row->time], row);
     write_enum(&e, "Time", &sheet->times);
     write_enum(&e, "Place", &sheet->places);
@@ -188,8 +196,8 @@ void write_events(Production *p, Output *out) {
     output_reword(out, start,
                   (Rewording){W5008, .message = "the story never runs this event sheet",
                               .help = "call its `run(time, place)`, or write `@event TIME PLACE`"});
-    write_function(&e, "pub pushdown fn has_scene(time: Time, place: Place) -> bool", write_has_scene,
-                   "false");
+    write_function(&e, "pub pushdown fn has_scene(time: Time, place: Place) -> bool",
+                   write_has_scene, "false");
     write_function(&e, "pub pushdown fn who_is_at(time: Time, place: Place) -> Option<Character>",
                    write_who_is_at, "None");
     write_function(&e, "pub pushdown fn place_of(time: Time, who: Character) -> Option<Place>",

@@ -2,7 +2,7 @@
  * `or`, `not` and `=`. Each word is copied or replaced by itself, so it keeps its own place. */
 #include "lang/screenplay/production.h"
 
-typedef enum { 
+typedef enum {
     WORD_END,
     WORD_NAME,
     WORD_NUMBER,
@@ -22,9 +22,9 @@ typedef struct {
 
 /* Longer ones first. After each sign, the other ways to type it. */
 static const char *const SIGNS[] = {
-    "..=", "..",  "::",  "=>", "==", "!= ≠ <>", "<= ≦ ≤", ">= ≧ ≥", "&&", "||", "->",
-    "=",   "<",   ">",   "+",  "- ー", "* ×",   "/ ÷",    "%",      "!",  "&",  "|",
-    "^",   "(",   ")",   "[",  "]",  "{",       "}",      ", 、",   ".",  ":",  ";"};
+    "..=", "..", "::", "=>", "==",   "!= ≠ <>", "<= ≦ ≤", ">= ≧ ≥", "&&", "||", "->",
+    "=",   "<",  ">",  "+",  "- ー", "* ×",     "/ ÷",    "%",      "!",  "&",  "|",
+    "^",   "(",  ")",  "[",  "]",    "{",       "}",      ", 、",   ".",  ":",  ";"};
 
 static const struct {
     const char *words, *sign;
@@ -46,7 +46,8 @@ static const char *take_sign(Production *p, Str *text) {
             size_t size = strcspn(at, " ");
             memcpy(spelling, at, size);
             spelling[size] = '\0';
-            if (take(text, spelling)) return str_copy(&p->arena, (Str){SIGNS[i], strcspn(SIGNS[i], " ")});
+            if (take(text, spelling))
+                return str_copy(&p->arena, (Str){SIGNS[i], strcspn(SIGNS[i], " ")});
             at += size;
         }
     }
@@ -78,7 +79,8 @@ static Word next_word(Production *p, Str *text) {
     uint32_t first = first_character(start);
     if (is_numeral(first)) {
         word.kind = WORD_NUMBER;
-        while (first_character(*text) < 0x80 && is_letter(first_character(*text))) take_character(text);
+        while (first_character(*text) < 0x80 && is_letter(first_character(*text)))
+            take_character(text);
     } else if (is_among(first, "\"“”「")) {
         word.inside = take_word(text);
         word.kind = word.inside.data + word.inside.size < text->data ? WORD_STRING : WORD_STRAY;
@@ -153,8 +155,9 @@ static bool read_bounds(Str text, int64_t *low, int64_t *high) {
 static bool write_function(Production *p, Output *out, Word word) {
     int64_t low, high;
     if (p->script->is_sheet) {
-        diag_help(REPORT_AT(p, E8508, word.text, "a row's condition must give the same answer each time"),
-                  "put this in a variable first, in a scene");
+        diag_help(
+            REPORT_AT(p, E8508, word.text, "a row's condition must give the same answer each time"),
+            "put this in a variable first, in a scene");
     } else if (word.kind == WORD_UNLOCKED) {
         const Role *unlock = role_require(p, ROLE_UNLOCK, word.inside);
         if (unlock) buffer_format(&out->text, "%s.read()", role_path(p, unlock));
@@ -164,7 +167,8 @@ static bool write_function(Production *p, Output *out, Word word) {
                       (long long)high);
         return true;
     } else {
-        REPORT_AT(p, E8506, word.text, "write the least and the most that it can be: `random(1, 6)`");
+        REPORT_AT(p, E8506, word.text,
+                  "write the least and the most that it can be: `random(1, 6)`");
     }
     return false;
 }
@@ -212,8 +216,10 @@ static bool write_words(Production *p, Output *out, Str text) {
         depth += is_sign(word, "( [ {") - is_sign(word, ") ] }");
         if (word.kind == WORD_NAME) {
             /* Within braces it may be a local. */
-            bool is_part = is_sign(last, ":: .") || (has_braces && !role_find(p, ROLE_VARIABLE, word.text));
-            is_valid &= write_name(p, out, word, is_part, next_word(p, &(Str){text.data, text.size}));
+            bool is_part =
+                is_sign(last, ":: .") || (has_braces && !role_find(p, ROLE_VARIABLE, word.text));
+            is_valid &=
+                write_name(p, out, word, is_part, next_word(p, &(Str){text.data, text.size}));
         } else if (word.kind == WORD_RANDOM || word.kind == WORD_UNLOCKED) {
             is_valid &= write_function(p, out, word);
         } else if (word.kind == WORD_STRING) {
@@ -277,10 +283,10 @@ Holds guess_holds(Production *p, Str text, int64_t *largest) {
         if (word.kind == WORD_NAME)
             role = role_find(p, begins(trim(text), "(") ? ROLE_SCENE : ROLE_VARIABLE, word.text);
         if (role) *largest = MAX(*largest, MAX(role->largest, role->gains));
-        holds = role                       ? role->holds
+        holds = role                                                   ? role->holds
                 : word.kind == WORD_NUMBER || word.kind == WORD_RANDOM ? HOLDS_NUMBER
-                : word.kind == WORD_STRING ? HOLDS_TEXT
-                                           : HOLDS_UNKNOWN;
+                : word.kind == WORD_STRING                             ? HOLDS_TEXT
+                                                                       : HOLDS_UNKNOWN;
     }
     return holds;
 }

@@ -14,7 +14,7 @@ typedef struct {
     const Role *scene;
     const Line *voice; /* It waits for its line. */
     uint32_t depth;
-    Map choice_counts, choice_enums;
+    Map choice_counts, choice_enums, speakers;
 } Flow;
 
 static void write_block(Flow *f, const Line *opener, const char *path);
@@ -51,18 +51,25 @@ static void flush(Flow *f) {
     output_add(f->out, ");");
 }
 
-static void write_speaker(Flow *f, Str name) {
-    Production *p = f->p;
+static const char *speaker_code(Production *p, Str name) {
     Str shown = glossary_value(p, "speaker", name);
-    const Role *typed = p->has_typed_names ? role_find(p, ROLE_VARIABLE, name) : NULL;
-    output_add(f->out, "who = ");
+    const Role *typed = role_find(p, ROLE_VARIABLE, name);
+    Output code = {0};
+    output_add(&code, "who = ");
     if (typed && typed->holds == HOLDS_TYPED_NAME)
-        output_add(f->out, role_path(p, typed));
+        output_add(&code, role_path(p, typed));
     else if (!shown.size && find_any(name, "{").size)
-        write_text(p, f->out, name, NULL, name);
+        write_text(p, &code, name, NULL, name);
     else
-        output_string(f->out, shown.size ? shown : name);
-    output_add(f->out, ", ");
+        output_string(&code, shown.size ? shown : name);
+    output_add(&code, ", ");
+    return buffer_finish(&code.text, &p->arena);
+}
+
+static void write_speaker(Flow *f, Str name) {
+    const char *code = map_get_pointer(&f->speakers, hash_bytes(name));
+    if (!code) map_put_pointer(&f->speakers, hash_bytes(name), code = speaker_code(f->p, name));
+    output_add(f->out, code);
 }
 
 /* The parts that a line and a choice share. `line` is NULL for a choice without a caption. */
@@ -135,8 +142,7 @@ static void write_hotspot(Flow *f, Str text) {
         return;
     }
     const char *path = glossary_resolve(p, &wanted);
-    if (path)
-        buffer_format(&f->out->text, " at play::hotspot(%s, %s)", asset_code(p, path), point);
+    if (path) buffer_format(&f->out->text, " at play::hotspot(%s, %s)", asset_code(p, path), point);
 }
 
 static void write_offer(Flow *f, Offer arm, const char *type, bool *is_timed) {
@@ -167,10 +173,10 @@ static void write_offer(Flow *f, Offer arm, const char *type, bool *is_timed) {
 /* Saves know an arm by this name, so it comes from what is least likely to be reworded. */
 static const char *name_arm(Flow *f, const Line *line, Map *taken) {
     const Options *options = line->options;
-    Str name = options->id.data        ? options->id
-               : options->target.size  ? options->target
+    Str name = options->id.data       ? options->id
+               : options->target.size ? options->target
                : name_key(line->text) ? line->text
-                                       : str_from(options->after.data ? "time_up" : "");
+                                      : str_from(options->after.data ? "time_up" : "");
     return unique_identifier(f->p, taken, identifier_for(&f->p->arena, name));
 }
 
@@ -247,7 +253,9 @@ static void write_if(Flow *f, const Line *line, const char *path) {
     Production *p = f->p;
     while (line) {
         output_line(f->out, enter(f, line),
-                    line->kind == LINE_IF ? "if " : line->kind == LINE_ELIF ? "} else if " : "} else");
+                    line->kind == LINE_IF     ? "if "
+                    : line->kind == LINE_ELIF ? "} else if "
+                                              : "} else");
         if (line->kind != LINE_ELSE) write_condition(p, f->out, line->text);
         output_add(f->out, " {");
         f->out->depth++;
@@ -256,7 +264,8 @@ static void write_if(Flow *f, const Line *line, const char *path) {
             diag_help(REPORT_AT(p, E8506, line->all, "no lines depend on this"),
                       "indent those that do, below it");
         Str subject = take_name(&(Str){line->text.data, line->text.size});
-        write_nested(f, line, str_format(&p->arena, "%s%s.", path, identifier_for(&p->arena, subject)));
+        write_nested(f, line,
+                     str_format(&p->arena, "%s%s.", path, identifier_for(&p->arena, subject)));
         const Line *last = line;
         line = line->kind == LINE_ELSE ? NULL : sibling(f, last, LINE_ELIF);
         if (!line && last->kind != LINE_ELSE) line = sibling(f, last, LINE_ELSE);
@@ -341,7 +350,8 @@ static void write_waiver(Flow *f, const Line *line) {
     char *name = str_copy(&f->p->arena, str_from(identifier_for(&f->p->arena, code)));
     if (*name == 'w') *name = 'W';
     if (strcmp(name, "W8503") == 0 || strcmp(name, "W8509") == 0) {
-        REPORT_AT(f->p, E8506, code, "%s cannot be waived; its own message says how to end it", name);
+        REPORT_AT(f->p, E8506, code, "%s cannot be waived; its own message says how to end it",
+                  name);
         return;
     }
     output_line(f->out, origin, "#[allow(%s, ", name);
@@ -371,7 +381,8 @@ void write_screenplay(Production *p, Output *out) {
     output_line(out, script->span, "use std::screenplay as play;\n");
     write_variables(p, out);
     write_endings(p, out);
-    Flow flow = {p, out, .staging.renders.depth = 1, .end = script->lines.items + script->lines.count};
+    Flow flow = {p, out, .staging.renders.depth = 1,
+                 .end = script->lines.items + script->lines.count};
     LIST_EACH (line, script->lines) {
         if (line->scene) write_scene(&flow, line);
         if (!flow.scene && (line->kind == LINE_ALLOW || line->kind == LINE_ENTRY))
@@ -383,4 +394,5 @@ void write_screenplay(Production *p, Output *out) {
     output_free(&flow.chosen);
     map_free(&flow.choice_counts);
     map_free(&flow.choice_enums);
+    map_free(&flow.speakers);
 }

@@ -36,8 +36,9 @@ Str glossary_value(const Production *p, const char *kind, Str name) {
 }
 
 static Str joined(Production *p, Str first, Str second) {
-    return first.size ? str_from(str_format(&p->arena, "%.*s %.*s", STR_ARG(first), STR_ARG(second)))
-                      : second;
+    return first.size
+               ? str_from(str_format(&p->arena, "%.*s %.*s", STR_ARG(first), STR_ARG(second)))
+               : second;
 }
 
 /* Of files that share a name, the one spelt just so, or in the kind's folder, or at the top. */
@@ -149,10 +150,11 @@ static void report_bad_row(Production *p, const Wanted *wanted, Str name, const 
                                  STR_ARG(wanted->kind), STR_ARG(name));
     diag_label(diag, "a placeholder is shown");
     if (!diag) return;
-    diag_note(diag,
-              sources_add_cell(p->diags->sources, p->sheet_file, row->row, p->value_column, row->value),
-              row->value.size ? "no %s in the asset folder has this name" : "its value is not decided",
-              wanted->medium == MEDIUM_IMAGE ? "picture" : "sound");
+    diag_note(
+        diag,
+        sources_add_cell(p->diags->sources, p->sheet_file, row->row, p->value_column, row->value),
+        row->value.size ? "no %s in the asset folder has this name" : "its value is not decided",
+        wanted->medium == MEDIUM_IMAGE ? "picture" : "sound");
 }
 
 static const char *report_unknown(Production *p, const Wanted *wanted, Str name) {

@@ -91,7 +91,8 @@ static void add_row(Production *p, const Table *table, const SheetRow *row) {
     /* A row with one cell filled is a heading among the others. */
     if (word_is(kind, "screen") || (!term.value.size && (!kind.size || !term.name.size))) return;
     if (!kind.size || !name_key(term.name)) {
-        diag_report(p->diags, E8508, cell_span(p, p->sheet_file, table, row, kind.size ? NAME : KIND),
+        diag_report(p->diags, E8508,
+                    cell_span(p, p->sheet_file, table, row, kind.size ? NAME : KIND),
                     "this row needs a %s", kind.size ? "name" : "kind, such as `bg` or `music`");
         return;
     }
@@ -129,7 +130,8 @@ static void read_sheet(Production *p) {
     Table table = {.columns = COLUMNS, .count = COUNT_OF(COLUMNS)};
     if (p->sheet_file && open_table(p, p->sheet_file, &book, &table)) {
         p->value_column = table.at[VALUE] + 1;
-        for (SheetRow *row = NULL; (row = table_next(&table, row)) != NULL;) add_row(p, &table, row);
+        for (SheetRow *row = NULL; (row = table_next(&table, row)) != NULL;)
+            add_row(p, &table, row);
     }
     workbook_destroy(&book);
 }

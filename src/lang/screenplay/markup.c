@@ -110,7 +110,8 @@ static bool take_marked_ruby(Writer *w, Str *rest) {
 static bool take_reading(Writer *w, Str *rest) {
     Str inside;
     if (take(rest, "《")) {
-        if (!take_until(rest, "》", &inside) || !take(rest, "》") || !push_effect(w, 0, "play::dots()"))
+        if (!take_until(rest, "》", &inside) || !take(rest, "》") ||
+            !push_effect(w, 0, "play::dots()"))
             return false;
         buffer_add(&w->words, inside);
         return pop_effect(w, 0);
@@ -123,7 +124,8 @@ static bool take_reading(Writer *w, Str *rest) {
     for (Str each = inside; each.size;) {
         if (is_kanji(take_character(&each))) return false;
     }
-    const char *base = str_copy(&w->p->arena, (Str){words.data + kept.size, words.size - kept.size});
+    const char *base =
+        str_copy(&w->p->arena, (Str){words.data + kept.size, words.size - kept.size});
     buffer_truncate(&w->words, kept.size);
     write_ruby(w, str_from(base), inside);
     return true;
@@ -166,8 +168,9 @@ static bool take_command(Writer *w, Str inside) {
     Str name = before(inside, operands);
     if (!is_letter(first_character(name))) return false;
     if (!w->staging || w->staging->marks == MARK_LIMIT) {
-        REPORT_AT(p, E8506, inside, w->staging ? "a line can hold at most 255 commands"
-                                               : "the words of a choice cannot hold a command");
+        REPORT_AT(p, E8506, inside,
+                  w->staging ? "a line can hold at most 255 commands"
+                             : "the words of a choice cannot hold a command");
         return true;
     }
     write_cue(w, str_format(&p->arena, "play::mark(%u)", w->staging->marks));

@@ -65,16 +65,13 @@ Source *production_expand(Production *p, const Def *module) {
     if (p->script->is_broken) return NULL;
     Output out = {0};
     output_link(&out, p->script->span);
-    (p->script->is_sheet ? write_events : write_screenplay)(p, &out);
     /* Ahead of the narrower ones, which win. */
-    Output whole = {0};
-    for (size_t i = 0; i < COUNT_OF(WRITERS_TERMS) && !p->script->is_sheet; i++) {
-        LIST_PUSH(whole.rewordings, WRITERS_TERMS[i]);
-        LIST_LAST(whole.rewordings).extent = (Span){0, (uint32_t)out.text.size};
-    }
-    output_append(&whole, &out);
-    output_free(&out);
-    return output_finish(&whole, p->script->file, p->diags);
+    size_t general = p->script->is_sheet ? 0 : COUNT_OF(WRITERS_TERMS);
+    for (size_t i = 0; i < general; i++) LIST_PUSH(out.rewordings, WRITERS_TERMS[i]);
+    (p->script->is_sheet ? write_events : write_screenplay)(p, &out);
+    for (size_t i = 0; i < general; i++) out.rewordings.items[i].extent.end = (uint32_t)out.text.size;
+    LIST_FREE(p->script->lines);
+    return output_finish(&out, p->script->file, p->diags);
 }
 
 static void list_once(Production *p, StrList *list, Map *seen, Str name) {
@@ -90,11 +87,13 @@ static void list_roles(Production *p, EventColumn listed, StrList *list, Map *se
             list_once(p, list, seen, role->written);
         if (listed != EVENT_CONDITION || role->kind != ROLE_VARIABLE || role->is_work) continue;
         if (role->holds == HOLDS_FLAG || role->holds == HOLDS_NUMBER)
-            list_once(p, list, seen,
-                      str_from(str_format(&p->arena, role->holds == HOLDS_FLAG ? "%.*s" : "%.*s >= 1",
-                                          STR_ARG(role->written))));
+            list_once(
+                p, list, seen,
+                str_from(str_format(&p->arena, role->holds == HOLDS_FLAG ? "%.*s" : "%.*s >= 1",
+                                    STR_ARG(role->written))));
         if (role->holds == HOLDS_FLAG)
-            list_once(p, list, seen, str_from(str_format(&p->arena, "!%.*s", STR_ARG(role->written))));
+            list_once(p, list, seen,
+                      str_from(str_format(&p->arena, "!%.*s", STR_ARG(role->written))));
     }
 }
 
@@ -111,7 +110,8 @@ StrList production_list(Production *p, EventColumn listed) {
             (*term)->kind == name_key(str_from(listed == EVENT_TIME ? "time" : "place")))
             list_once(p, &list, &seen, (*term)->name);
     }
-    if (listed == EVENT_PEOPLE) LIST_EACH (person, p->people) list_once(p, &list, &seen, (*person)->name);
+    if (listed == EVENT_PEOPLE)
+        LIST_EACH (person, p->people) list_once(p, &list, &seen, (*person)->name);
     list_roles(p, listed, &list, &seen);
     map_free(&seen);
     return list;
@@ -141,7 +141,7 @@ void production_destroy(Production *p) {
     LIST_EACH (script, p->scripts) free_script(*script);
     Map *maps[] = {&p->roles_by_key, &p->kagari_names, &p->terms_by_key,  &p->found_files,
                    &p->first_faces,  &p->placeholders, &p->people_by_key, &p->person_identifiers,
-                   &p->entities};
+                   &p->entities,     &p->likenesses};
     for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
     LIST_FREE(p->scripts);
     LIST_FREE(p->roles);

@@ -49,15 +49,22 @@ typedef struct {
     uint32_t indent;
     const Source *source;
     Str all;
-    Str name, face; /* Of a speaker; a scene or a command has a name too. */
-    Str text;       /* What is shown, or a command's operands. */
+    Str name, face;   /* Of a speaker; a scene or a command has a name too. */
+    Str text;         /* What is shown, or a command's operands. */
     bool is_doubtful; /* It is narration unless `name` turns out to be somebody. */
     const Options *options;
     struct Role *scene; /* That it begins. */
 } Line;
 
 typedef enum { ROLE_SCENE, ROLE_VARIABLE, ROLE_COMMAND, ROLE_UNLOCK, ROLE_ENDING } RoleKind;
-typedef enum { HOLDS_UNKNOWN, HOLDS_FLAG, HOLDS_NUMBER, HOLDS_TEXT, HOLDS_TYPED_NAME, HOLDS_OTHER } Holds;
+typedef enum {
+    HOLDS_UNKNOWN,
+    HOLDS_FLAG,
+    HOLDS_NUMBER,
+    HOLDS_TEXT,
+    HOLDS_TYPED_NAME,
+    HOLDS_OTHER
+} Holds;
 
 /* Something that a writer can name. */
 typedef struct Role {
@@ -83,10 +90,10 @@ typedef enum { MEDIUM_OTHER, MEDIUM_IMAGE, MEDIUM_AUDIO } Medium;
 typedef struct Term {
     Str name, value;
     Folded folded; /* Empty if it is never offered as a near miss. */
-    Key kind;         /* A row's, or the top folder of a file. */
-    Medium medium;    /* Of a file. */
-    uint32_t row;     /* In the sheet; 0 for a file. */
-    uint32_t rank;    /* Among files of one name, the lowest is meant. */
+    Key kind;      /* A row's, or the top folder of a file. */
+    Medium medium; /* Of a file. */
+    uint32_t row;  /* In the sheet; 0 for a file. */
+    uint32_t rank; /* Among files of one name, the lowest is meant. */
     struct Term *namesake;
 } Term;
 
@@ -144,7 +151,6 @@ struct Production {
     LIST(Role *) roles;
     Map roles_by_key, kagari_names;
     LIST(const Def *) enums; /* Those without fields. */
-    bool has_typed_names;
     LIST(Passage) passages;
     const Def *ending_module;
 
@@ -155,7 +161,7 @@ struct Production {
     uint32_t value_column;
     uint32_t screen_width, screen_height;
     LIST(Person *) people;
-    Map people_by_key, person_identifiers, entities;
+    Map people_by_key, likenesses, person_identifiers, entities;
 };
 
 #define REPORT_AT(p, code, text, ...) diag_report((p)->diags, code, span_of(p, text), __VA_ARGS__)
@@ -178,7 +184,7 @@ void read_screenplay(Production *p, Source *source, Output *modules);
 const char *story_command_name(LineKind kind);
 /* speech.c */
 /* Finds the speaker, if it has one. False if its quotation is left open. */
-bool split_speech(Line *line);
+bool split_speech(Production *p, Line *line);
 /* Decides each doubtful line, now that the game's people are known. */
 void settle_speech(Production *p);
 
@@ -220,7 +226,8 @@ typedef struct {
 const char *glossary_match(Production *p, const Wanted *wanted);
 /* A picture of the character for when no face is named; NULL if there is none. */
 const char *glossary_usual_face(Production *p, Str owner);
-/* Like glossary_match, but it reports W8503, and then returns the only near miss if there is one. */
+/* Like glossary_match, but it reports W8503, and then returns the only near miss if there is one.
+ */
 const char *glossary_resolve(Production *p, const Wanted *wanted);
 
 /* expression.c */
@@ -252,6 +259,7 @@ typedef struct {
 /* `speaker` is who the command is about if it names nobody; it may be empty. */
 void stage_command(Production *p, Staging *staging, Str name, Str operands, Str speaker);
 void stage_face(Production *p, Staging *staging, const Line *line);
+/* slots.c */
 /* Each is NULL if the text is not of that form. */
 const char *point_code(Production *p, Str text);
 const char *color_code(Production *p, Str word);

@@ -6,12 +6,12 @@
 #define AS_PROSE "to show the line as it is, begin it with `\\`"
 
 static const char *const COMMAND_NAMES[LINE_KIND_COUNT] = {
-    [LINE_IF] = "if",           [LINE_ELIF] = "elif",       [LINE_ELSE] = "else",
-    [LINE_SET] = "set",         [LINE_UNSET] = "unset",     [LINE_ADD] = "add",
-    [LINE_JUMP] = "jump",       [LINE_CALL] = "call",       [LINE_RETURN] = "return",
-    [LINE_END] = "end",         [LINE_EVENT] = "event",     [LINE_UNLOCK] = "unlock",
-    [LINE_REQUIRE] = "require", [LINE_VOICE] = "voice",     [LINE_VAR] = "var",
-    [LINE_WORK] = "work",       [LINE_NAME] = "name",       [LINE_INCLUDE] = "include",
+    [LINE_IF] = "if",           [LINE_ELIF] = "elif",   [LINE_ELSE] = "else",
+    [LINE_SET] = "set",         [LINE_UNSET] = "unset", [LINE_ADD] = "add",
+    [LINE_JUMP] = "jump",       [LINE_CALL] = "call",   [LINE_RETURN] = "return",
+    [LINE_END] = "end",         [LINE_EVENT] = "event", [LINE_UNLOCK] = "unlock",
+    [LINE_REQUIRE] = "require", [LINE_VOICE] = "voice", [LINE_VAR] = "var",
+    [LINE_WORK] = "work",       [LINE_NAME] = "name",   [LINE_INCLUDE] = "include",
     [LINE_ALLOW] = "allow",     [LINE_ENTRY] = "entry"};
 
 const char *story_command_name(LineKind kind) {
@@ -205,18 +205,18 @@ static bool is_caption(Str text, Str *rest) {
 /* A quotation in Japanese brackets runs on to the line that closes it. */
 static void read_prose(Production *p, Line *line, Str *rest) {
     enum { LINE_LIMIT = 32 };
-    if (split_speech(line)) return;
+    if (split_speech(p, line)) return;
     Str ahead = *rest;
     Line whole = *line;
     for (int i = 0; i < LINE_LIMIT; i++) {
         Str more = trim(take_line(&ahead));
         Line alone = {.text = more};
         if (!more.size || is_among(first_character(more), "#@■*") ||
-            (split_speech(&alone) && alone.name.size && !alone.is_doubtful))
+            (split_speech(p, &alone) && alone.name.size && !alone.is_doubtful))
             break;
         whole = (Line){line->kind, line->indent, line->source, spanning(line->all, more),
                        .text = spanning(line->text, more)};
-        if (!split_speech(&whole)) continue;
+        if (!split_speech(p, &whole)) continue;
         *line = whole;
         *rest = ahead;
         return;
@@ -244,7 +244,7 @@ static void read_line(Production *p, Line *line, Str *rest) {
         read_command(p, line, trim(after));
     } else if (first == '*' && is_arm(text, &part)) {
         read_arm(p, line, part);
-    } else if (take_arrow(&text)) {
+    } else if (is_among(first, "-→ー⇒") && take_arrow(&text)) {
         line->kind = LINE_JUMP;
         read_jump(p, line, text);
     } else {
@@ -270,8 +270,8 @@ static void open_scene(Production *p, const Line *first, bool is_included) {
     if (is_included)
         diag_help(REPORT_AT(p, E8506, first->all, "this line is in no scene"),
                   "an included screenplay begins with a heading, such as `# Morning`");
-    LIST_PUSH(p->script->lines,
-              (Line){LINE_SCENE, .source = p->source, .all = first->all, .is_doubtful = is_included});
+    LIST_PUSH(p->script->lines, (Line){LINE_SCENE, .source = p->source, .all = first->all,
+                                       .is_doubtful = is_included});
 }
 
 static void read_lines(Production *p, Source *source, bool is_included) {
@@ -280,8 +280,9 @@ static void read_lines(Production *p, Source *source, bool is_included) {
     for (Str rest = source->text; rest.size;) {
         Str raw = take_line(&rest);
         Line line = {.indent = measure_indent(raw), .source = source, .all = trim(raw)};
-        if (!line.all.size || is_comment(line.all)) continue;
-        if (begins(line.all, "/*")) {
+        bool may_be_comment = is_among(first_character(line.all), "/;");
+        if (!line.all.size || (may_be_comment && is_comment(line.all))) continue;
+        if (may_be_comment && begins(line.all, "/*")) {
             skip_block_comment(p, line.all, &rest);
             continue;
         }
@@ -309,7 +310,8 @@ static void include(Production *p, Line line, Output *modules) {
     Str name = line.text;
     if (is_among(first_character(name), "\"“「")) name = take_word(&name);
     const char *folder = path_parent(arena, line.source->name);
-    const char *path = path_normalize(arena, str_from(path_join(arena, folder, str_copy(arena, name))));
+    const char *path =
+        path_normalize(arena, str_from(path_join(arena, folder, str_copy(arena, name))));
     if (!path || path_is_absolute(name)) {
         diag_report(p->diags, E1002, span, "a screenplay can include only files of the project");
         return;

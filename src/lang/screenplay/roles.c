@@ -27,8 +27,7 @@ Role *role_add(Production *p, RoleKind kind, Str name, Span span) {
     const char *identifier = identifier_for(&p->arena, name);
     if (kind == ROLE_UNLOCK) identifier = str_format(&p->arena, "unlocked_%s", identifier);
     if (kind != ROLE_ENDING) identifier = unique_identifier(p, &p->script->identifiers, identifier);
-    return register_role(p, (Role){kind, name, span, identifier,
-                                   .module = p->script->module});
+    return register_role(p, (Role){kind, name, span, identifier, .module = p->script->module});
 }
 
 Str written_type(const Production *p, const TypeExpr *type) {
@@ -163,8 +162,9 @@ const char *path_to(Production *p, const Def *module, const char *identifier, bo
     const Def *here = p->script->module;
     if (module->is_std) {
         const char *path = def_path(p->names, module);
-        return strcmp(path, "screenplay") == 0 ? str_format(&p->arena, "play::%s", identifier)
-                                               : str_format(&p->arena, "std::%s::%s", path, identifier);
+        return strcmp(path, "screenplay") == 0
+                   ? str_format(&p->arena, "play::%s", identifier)
+                   : str_format(&p->arena, "std::%s::%s", path, identifier);
     }
     if (module == here) return identifier;
     bool is_open = is_pub || is_within(here, module);

@@ -20,8 +20,9 @@ static bool is_the_end(Production *p, Str target) {
 static void declare_scene(Production *p, Line *line) {
     const Role *earlier = line->name.size ? role_find(p, ROLE_SCENE, line->name) : NULL;
     if (earlier && earlier->module == p->script->module)
-        diag_note(REPORT_AT(p, E8507, line->name, "two scenes are named `%.*s`", STR_ARG(line->name)),
-                  earlier->span, "this is the first");
+        diag_note(
+            REPORT_AT(p, E8507, line->name, "two scenes are named `%.*s`", STR_ARG(line->name)),
+            earlier->span, "this is the first");
     line->scene = role_add(p, ROLE_SCENE, line->name, span_of(p, line->name));
 }
 
@@ -177,11 +178,12 @@ void write_passage(Production *p, Output *out, const Role *from, Str target, boo
     }
     Str name = role_find(p, ROLE_SCENE, target) ? target : without_arguments(target);
     /* A path, or a name that an import gives, is left to Kagari. */
-    bool is_kagari = !role_find(p, ROLE_SCENE, name) &&
-                     (find_any(name, ":").size || kagari_has_name(p, name));
+    bool is_kagari =
+        !role_find(p, ROLE_SCENE, name) && (find_any(name, ":").size || kagari_has_name(p, name));
     const Role *to = is_kagari ? NULL : role_require(p, ROLE_SCENE, name);
     Output call = {0};
-    if (is_kagari && p->script->is_sheet) output_add(&call, begins(name, "crate::") ? "" : "super::");
+    if (is_kagari && p->script->is_sheet)
+        output_add(&call, begins(name, "crate::") ? "" : "super::");
     if (to) output_add(&call, role_path(p, to));
     Str arguments = trim((Str){name.data + name.size, target.size - name.size});
     bool has_arguments = arguments.size && !is_one_of(arguments, "()");

@@ -8,9 +8,10 @@ enum { NAME_BYTES = 96, NAME_WORDS = 4, JAPANESE_NAME_LENGTH = 12, SUSPICIOUS_RE
 
 typedef enum { NAME_IMPOSSIBLE, NAME_DOUBTFUL, NAME_SURE } Likeness;
 
-static const char LABELS[] = "note warning caution ps p.s. nb todo subject re step rule chapter part "
-                             "act scene episode day he she it we they i you this that there then "
-                             "and but so 注 注意 備考 場所 時間 時刻 日時 件名 結果 結論 例 追伸";
+static const char LABELS[] =
+    "note warning caution ps p.s. nb todo subject re step rule chapter part "
+    "act scene episode day he she it we they i you this that there then "
+    "and but so 注 注意 備考 場所 時間 時刻 日時 件名 結果 結論 例 追伸";
 static const char PRONOUNS[] = "これ それ あれ ここ そこ ぼく わたし きみ おれ あなた みんな";
 static const char PARTICLES[] = "はがをにともでてたのくるう";
 
@@ -23,7 +24,8 @@ static Likeness judge_japanese(Str name) {
     if (str_count_characters(name) > JAPANESE_NAME_LENGTH || find_any(name, "をは").size > 3)
         return str_count_characters(name) <= 4 ? NAME_SURE : NAME_DOUBTFUL;
     if (is_one_of(name, LABELS) || is_one_of(name, "そして しかし だが でも ただ 一言") ||
-        begins(name, "そして") || (begins(name, "第") && is_among(last_character(name), "章話幕部")))
+        begins(name, "そして") ||
+        (begins(name, "第") && is_among(last_character(name), "章話幕部")))
         return NAME_DOUBTFUL;
     if (!is_among(last_character(name), PARTICLES)) return NAME_SURE;
     Str stem = without_last(name);
@@ -32,7 +34,7 @@ static Likeness judge_japanese(Str name) {
     return stem.size ? NAME_DOUBTFUL : NAME_SURE;
 }
 
-static Likeness judge_western(Str name, Str said) {
+static Likeness judge_western(Str name, bool goes_on) {
     uint32_t words = 0, plain_words = 0;
     Str rest = name;
     for (Str word; (word = take_word(&rest)).data; words++) {
@@ -45,13 +47,14 @@ static Likeness judge_western(Str name, Str said) {
     rest = name;
     take_word(&rest);
     /* `Old man: Hello` is speech; `One rule: never` and `Ren said: Go` are not. */
-    bool goes_on = u_islower((UChar32)first_character(said)) || str_ends_with(name, "ed") ||
-                   is_one_of(trim(rest), "said says read reads wrote thought is was");
+    goes_on |= str_ends_with(name, "ed") ||
+               is_one_of(trim(rest), "said says read reads wrote thought is was");
     return words == 2 && !goes_on ? NAME_SURE : NAME_DOUBTFUL;
 }
 
-static Likeness judge(Str name, Str said) {
-    if (!name.size || find_any(name, "、。,;!\"“”<>|《》「」『』()[]*").size) return NAME_IMPOSSIBLE;
+static Likeness judge_afresh(Str name, bool goes_on) {
+    if (!name.size || find_any(name, "、。,;!\"“”<>|《》「」『』()[]*").size)
+        return NAME_IMPOSSIBLE;
     bool is_japanese = false, has_letters = false;
     for (Str rest = name; rest.size;) {
         uint32_t c = take_character(&rest);
@@ -59,7 +62,16 @@ static Likeness judge(Str name, Str said) {
         has_letters |= c == '?' || (is_letter(c) && !is_numeral(c));
     }
     if (!has_letters) return NAME_DOUBTFUL;
-    return is_japanese ? judge_japanese(name) : judge_western(name, said);
+    return is_japanese ? judge_japanese(name) : judge_western(name, goes_on);
+}
+
+/* A script has few speakers and many lines. */
+static Likeness judge(Production *p, Str name, Str said) {
+    bool goes_on = u_islower((UChar32)first_character(said));
+    uint64_t key = hash_mix(hash_bytes(name), goes_on);
+    uint64_t known = map_get(&p->likenesses, key);
+    if (!known) map_put(&p->likenesses, key, known = judge_afresh(name, goes_on) + 1);
+    return (Likeness)(known - 1);
 }
 
 /* Where the quotation that opens the text closes; empty if it does not. */
@@ -89,7 +101,8 @@ static Str take_marked_name(Str *text) {
     Str inside = *text;
     uint32_t open = take_character(&inside);
     if (open != U'【' && open != '"') return (Str){0};
-    Str closing = find_any((Str){inside.data, MIN(inside.size, NAME_BYTES)}, open == '"' ? "\"" : "】");
+    Str closing =
+        find_any((Str){inside.data, MIN(inside.size, NAME_BYTES)}, open == '"' ? "\"" : "】");
     Str rest = spanning(closing, *text);
     if (!closing.size || !take_character(&rest) ||
         !is_among(first_character(trim(rest)), open == '"' ? ":(" : ":(「『"))
@@ -99,7 +112,7 @@ static Str take_marked_name(Str *text) {
 }
 
 /* speech = name ["(" face ")"] (":" text | [":"] "「" text "」") */
-bool split_speech(Line *line) {
+bool split_speech(Production *p, Line *line) {
     Str rest = line->text;
     Str name = take_marked_name(&rest);
     bool is_marked = name.size;
@@ -115,7 +128,7 @@ bool split_speech(Line *line) {
     bool has_colon = take(&rest, ":");
     is_tight &= first_character(rest) != ' ' && first_character(rest) < U'、';
     Str said = trim(rest);
-    Likeness likeness = is_marked ? NAME_SURE : judge(name, said);
+    Likeness likeness = is_marked ? NAME_SURE : judge(p, name, said);
     if (!said.size || (!likeness && name.size)) return true;
     uint32_t open = first_character(said);
     bool is_quoted = is_among(open, "「『(");
@@ -149,15 +162,17 @@ static void make_narration(Line *line) {
     line->name = line->face = (Str){0};
 }
 
-static void settle_line(Production *p, Line *line, Map *repeats) {
-    if (line->is_doubtful ? person_find(p, line->name) != NULL
-                          : !tells_of_somebody(p, line->name) ||
-                                glossary_value(p, "speaker", line->name).data)
-        return;
+/* True if it is speech. */
+static bool settle_line(Production *p, Line *line, Map *repeats) {
+    if (line->is_doubtful
+            ? person_find(p, line->name) != NULL
+            : !tells_of_somebody(p, line->name) || glossary_value(p, "speaker", line->name).data)
+        return true;
     Key key = name_key(line->name);
     map_put(repeats, key, map_get(repeats, key) + 1);
     if (map_get(repeats, key) == SUSPICIOUS_REPEATS && !is_numeral(first_character(line->name)) &&
-        line->is_doubtful && !is_one_of(take_word(&(Str){line->name.data, line->name.size}), LABELS) &&
+        line->is_doubtful &&
+        !is_one_of(take_word(&(Str){line->name.data, line->name.size}), LABELS) &&
         !is_among(last_character(line->name), "はがをにと")) {
         p->source = line->source;
         diag_help(REPORT_AT(p, W8509, line->name,
@@ -167,21 +182,25 @@ static void settle_line(Production *p, Line *line, Map *repeats) {
                   STR_ARG(line->name));
     }
     make_narration(line);
+    return false;
 }
 
 void settle_speech(Production *p) {
     Map repeats = {0};
-    for (int pass = 0; pass < 2; pass++) {
+    Map settled = {0}; /* By a name's spelling: how many passes have found it to be a speaker's. */
+    for (uint64_t pass = 0; pass < 2; pass++) {
         LIST_EACH (script, p->scripts) {
             LIST_EACH (line, (*script)->lines) {
                 if ((line->kind != LINE_TEXT && line->kind != LINE_CAPTION) || !line->name.size)
                     continue;
-                if (pass)
-                    settle_line(p, line, &repeats);
-                else if (!line->is_doubtful)
-                    person_add(p, line->name);
+                uint64_t spelling = hash_bytes(line->name);
+                if (map_get(&settled, spelling) > pass) continue;
+                if (pass ? settle_line(p, line, &repeats)
+                         : !line->is_doubtful && person_add(p, line->name))
+                    map_put(&settled, spelling, pass + 1);
             }
         }
     }
     map_free(&repeats);
+    map_free(&settled);
 }

@@ -10,7 +10,7 @@ enum { FULL_WIDTH_OFFSET = 0xFEE0, KATAKANA_OFFSET = 0x60 };
 /* Bytes of a name that are folded. The rest must match exactly. */
 enum { NAME_LIMIT = 160 };
 
-static uint32_t narrow(uint32_t c) {
+static inline uint32_t narrow(uint32_t c) {
     if (c < 0x80) return c == '\t' ? ' ' : c;
     if (c > FULL_WIDTH_OFFSET + ' ' && c <= FULL_WIDTH_OFFSET + '~') return c - FULL_WIDTH_OFFSET;
     switch (c) {
@@ -28,7 +28,7 @@ static uint32_t lower(uint32_t c) {
     return c >= 'A' && c <= 'Z' ? c | 0x20 : c;
 }
 
-uint32_t take_character(Str *text) {
+static inline uint32_t next_character(Str *text) {
     if (!text->size) return 0;
     int32_t size = 0;
     UChar32 c;
@@ -37,8 +37,12 @@ uint32_t take_character(Str *text) {
     return c ? narrow((uint32_t)c) : 0xFFFD;
 }
 
+uint32_t take_character(Str *text) {
+    return next_character(text);
+}
+
 uint32_t first_character(Str text) {
-    return take_character(&text);
+    return next_character(&text);
 }
 
 static Str last_of(Str text) {
@@ -58,7 +62,7 @@ uint32_t last_character(Str text) {
 static bool take_spelling(Str *text, Str spelling) {
     Str rest = *text;
     while (spelling.size) {
-        if (lower(take_character(&rest)) != take_character(&spelling)) return false;
+        if (lower(next_character(&rest)) != next_character(&spelling)) return false;
     }
     *text = rest;
     return true;
@@ -87,7 +91,13 @@ bool is_among(uint32_t c, const char *characters) {
 }
 
 Str find_any(Str text, const char *characters) {
-    for (Str rest = text; text.size && !is_among(take_character(&rest), characters);) text = rest;
+    uint64_t sieve = 0; /* It turns away most characters at the cost of a shift. */
+    for (Str each = str_from(characters); each.size;)
+        sieve |= UINT64_C(1) << next_character(&each) % 64;
+    for (Str rest = text; text.size; text = rest) {
+        uint32_t c = next_character(&rest);
+        if (sieve >> c % 64 & 1 && is_among(c, characters)) break;
+    }
     return text;
 }
 
@@ -119,7 +129,8 @@ bool is_letter(uint32_t c) {
 }
 
 bool is_kanji(uint32_t c) {
-    return c >= U'々' && (u_hasBinaryProperty((UChar32)c, UCHAR_IDEOGRAPHIC) || is_among(c, "々ヶ"));
+    return c >= U'々' &&
+           (u_hasBinaryProperty((UChar32)c, UCHAR_IDEOGRAPHIC) || is_among(c, "々ヶ"));
 }
 
 bool take_number(Str *text, int64_t *thousandths) {
@@ -355,8 +366,8 @@ bool is_near_miss(Folded name, Folded candidate, uint32_t fixed) {
     uint32_t length = name.count - fixed;
     uint32_t shortest = name.units[fixed] < 0x80 ? 3 : 2;
     uint32_t edits = length >= LONG_NAME ? 2 : MAX(length, candidate.count - fixed) >= shortest;
-    return is_within(name.units + fixed, length, candidate.units + fixed,
-                     candidate.count - fixed, edits);
+    return is_within(name.units + fixed, length, candidate.units + fixed, candidate.count - fixed,
+                     edits);
 }
 
 static bool is_reserved(const char *word) {

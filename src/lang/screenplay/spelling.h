@@ -30,7 +30,8 @@ bool is_one_of(Str text, const char *spellings);
 bool is_among(uint32_t c, const char *characters);
 /* The text from the first of the characters on; empty, at its end, if it has none. */
 Str find_any(Str text, const char *characters);
-/* The next run between spaces or commas, or the inside of a quotation. Its data is NULL at the end. */
+/* The next run between spaces or commas, or the inside of a quotation. Its data is NULL at the end.
+ */
 Str take_word(Str *text);
 Str trim(Str text);
 bool is_letter(uint32_t c);

@@ -1,42 +1,8 @@
 /* Staging commands. Each is a `const fn` marked `#[command]`, and the types of its parameters say
  * how to read the writer's words: first the names, and then the other values in any order. */
-#include "lang/screenplay/production.h"
+#include "lang/screenplay/slots.h"
 
 enum { WORD_LIMIT = 32, SLOT_LIMIT = 16 };
-
-typedef enum {
-    /* Names, which can be several words. */
-    TAKES_PERSON,
-    TAKES_FACE,
-    TAKES_PICTURE,
-    TAKES_IMAGE,
-    TAKES_AUDIO,
-    TAKES_TEXT,
-    /* One word, known by its form. */
-    TAKES_DURATION,
-    TAKES_POINT,
-    TAKES_SPOT,
-    TAKES_COLOR,
-    TAKES_DECIMAL,
-    TAKES_SWITCH,
-    TAKES_SCREEN_SIZE,
-    TAKES_INTEGER,
-    TAKES_VARIANT,
-} Takes;
-
-/* In the order of Takes. */
-static const char *const TYPE_NAMES[] = {"Character", "Face",  "Picture", "ImageAsset",
-                                         "AudioAsset", "Text", "Duration", "Point", "Spot",
-                                         "Color",     "Decimal", "bool",  "Size"};
-
-typedef struct {
-    Takes takes;
-    bool is_optional;
-    Str name;
-    const Def *enumeration;
-    Str words;        /* The writer's, for a name. */
-    const char *code; /* The argument, once it is read. */
-} Slot;
 
 typedef struct {
     const Role *command;
@@ -52,33 +18,6 @@ static bool is_name(const Slot *slot) {
     return slot->takes <= TAKES_TEXT;
 }
 
-static const Def *find_enum(const Production *p, const Def *command, Str name) {
-    const Def *found = NULL;
-    LIST_EACH (each, p->enums) {
-        if (str_is(name, def_name(p->names, *each)) && (!found || (*each)->parent == command->parent))
-            found = *each;
-    }
-    return found;
-}
-
-static bool read_slot(const Production *p, const Def *command, const Parameter *parameter, Slot *slot) {
-    const TypeExpr *type = parameter->type;
-    *slot = (Slot){.is_optional = str_is(written_type(p, type), "Option"), .name = str_from("value")};
-    if (parameter->pattern->kind == PATTERN_NAME)
-        slot->name = p->names->symbols.strings.items[parameter->pattern->path.segments.items->name.symbol];
-    if (slot->is_optional) {
-        TypeExprList arguments = LIST_LAST(type->path.segments).arguments;
-        type = arguments.count ? arguments.items[0] : NULL;
-    }
-    Str name = written_type(p, type);
-    while (slot->takes < TAKES_INTEGER && !str_is(name, TYPE_NAMES[slot->takes])) slot->takes++;
-    if (slot->takes < TAKES_INTEGER || is_one_of(name, "int u8 u16 u32 u64 usize i8 i16 i32 i64"))
-        return true;
-    slot->takes = TAKES_VARIANT;
-    slot->enumeration = find_enum(p, command, name);
-    return slot->enumeration != NULL;
-}
-
 static bool read_signature(Production *p, Call *call) {
     const Def *def = call->command->def;
     ParameterList parameters = def->item->parameters;
@@ -92,7 +31,8 @@ static bool read_signature(Production *p, Call *call) {
         return false;
     }
     for (uint32_t i = 1; i < parameters.count; i++) {
-        if (read_slot(p, def, &parameters.items[i], &call->slots[call->slot_count++])) continue;
+        if (slot_of_parameter(p, def, &parameters.items[i], &call->slots[call->slot_count++]))
+            continue;
         diag_help(diag_report(p->diags, E8507, parameters.items[i].type->span,
                               "a screenplay cannot give a command a value of this type"),
                   "use `Character`, `ImageAsset`, `AudioAsset`, `Text`, `Duration`, `Point`, "
@@ -102,96 +42,12 @@ static bool read_signature(Production *p, Call *call) {
     return true;
 }
 
-static bool read_position(Production *p, Str word, int64_t *x, int64_t *y) {
-    static const struct {
-        const char *name;
-        int64_t eighths;
-    } places[] = {{"far-left", 1}, {"left", 2}, {"center", 4}, {"right", 6}, {"far-right", 7}};
-    Str value = glossary_value(p, "position", word);
-    bool is_found = read_integer(take_word(&value), x) && read_integer(take_word(&value), y);
-    Str meaning = word_meaning(word);
-    for (size_t i = 0; i < COUNT_OF(places) && !is_found; i++) {
-        is_found = str_is(meaning, places[i].name);
-        *x = p->screen_width * places[i].eighths / 8;
-        *y = p->screen_height;
-    }
-    if (is_found)
-        sources_add_term(p->diags->sources,
-                         str_from(str_format(&p->arena, "(%lld, %lld)", (long long)*x, (long long)*y)),
-                         word);
-    return is_found;
-}
-
-const char *point_code(Production *p, Str text) {
-    int64_t x, y;
-    if (!read_position(p, text, &x, &y) &&
-        (!read_integer(take_word(&text), &x) || !read_integer(take_word(&text), &y) || text.size))
-        return NULL;
-    return str_format(&p->arena, "play::point(%lld, %lld)", (long long)x, (long long)y);
-}
-
-static const char *spot_code(Production *p, const char *point, bool is_named) {
-    return point ? str_format(&p->arena, "play::Spot { point: %s, is_named: %s }", point,
-                              is_named ? "true" : "false")
-                 : NULL;
-}
-
-const char *color_code(Production *p, Str word) {
-    Str value = glossary_value(p, "color", word);
-    uint32_t rgb;
-    if (!read_color(value.size ? value : word, &rgb)) return NULL;
-    sources_add_term(p->diags->sources,
-                     str_from(str_format(&p->arena, "(%u, %u, %u, 255)", rgb >> 16, rgb >> 8 & 255, rgb & 255)),
-                     word);
-    return str_format(&p->arena, "play::hex(0x%06X)", rgb);
-}
-
-const char *decimal_code(Production *p, Str word) {
-    int64_t value;
-    if (!take_number(&word, &value) || word.size) return NULL;
-    return str_format(&p->arena, "%s%lld.%03d", value < 0 ? "-" : "",
-                      (long long)MAX(value, -value) / 1000, (int)(MAX(value, -value) % 1000));
-}
-
-static const char *variant_code(Production *p, const Def *enumeration, Str word) {
-    LIST_EACH (variant, enumeration->variants) {
-        if (!word_is(word, def_name(p->names, *variant)) &&
-            name_key(word) != name_key(str_from(def_name(p->names, *variant))))
-            continue;
-        const char *name = def_name(p->names, enumeration);
-        return str_format(&p->arena, "%s::%s",
-                          path_to(p, enumeration->parent, name, enumeration->is_pub),
-                          def_name(p->names, *variant));
-    }
-    return NULL;
-}
-
-/* NULL if the word is not of the slot's form. */
-static const char *read_value(Production *p, const Slot *slot, Str word) {
-    Arena *arena = &p->arena;
-    uint32_t ms;
-    int64_t x;
-    switch (slot->takes) {
-    case TAKES_DURATION:
-        return read_duration(word, !slot->is_optional, &ms) ? str_format(arena, "play::ms(%u)", ms)
-                                                            : NULL;
-    case TAKES_POINT: return point_code(p, word);
-    case TAKES_SPOT: return spot_code(p, point_code(p, word), true);
-    case TAKES_COLOR: return color_code(p, word);
-    case TAKES_DECIMAL: return decimal_code(p, word);
-    case TAKES_SWITCH: return word_key(word) == word_key(slot->name) ? "true" : NULL;
-    case TAKES_INTEGER: return read_integer(word, &x) ? str_format(arena, "%lld", (long long)x) : NULL;
-    case TAKES_VARIANT: return variant_code(p, slot->enumeration, word);
-    default: return NULL;
-    }
-}
-
 /* Gives each word to the first free slot that it fits. Returns the first that fits none. */
 static uint32_t place_values(Production *p, Call *call, uint32_t from, uint32_t to) {
     for (; from < to; from++) {
         Slot *slot = call->slots;
         for (; slot < call->slots + call->slot_count; slot++) {
-            if (!slot->code && (slot->code = read_value(p, slot, call->words[from])) != NULL) break;
+            if (!slot->code && (slot->code = slot_read(p, slot, call->words[from])) != NULL) break;
         }
         if (slot == call->slots + call->slot_count) break;
     }
@@ -200,10 +56,6 @@ static uint32_t place_values(Production *p, Call *call, uint32_t from, uint32_t 
 
 static Str words_between(const Call *call, uint32_t from, uint32_t to) {
     return from < to ? spanning(call->words[from], call->words[to - 1]) : (Str){0};
-}
-
-static bool is_somebody(Production *p, Str name) {
-    return person_find(p, name) || map_get(&p->first_faces, name_key(name));
 }
 
 static Wanted wanted_by(const Call *call, const Slot *slot, Str words) {
@@ -223,7 +75,8 @@ static uint32_t end_of_name(Production *p, const Call *call, const Slot *slot, u
     }
     for (uint32_t longer = call->word_count; longer > end && slot->takes != TAKES_TEXT; longer--) {
         Wanted wanted = wanted_by(call, slot, words_between(call, from, longer));
-        if (slot->takes == TAKES_PERSON ? is_somebody(p, wanted.name) : !!glossary_match(p, &wanted))
+        if (slot->takes == TAKES_PERSON ? is_somebody(p, wanted.name)
+                                        : !!glossary_match(p, &wanted))
             return longer;
     }
     return end;
@@ -235,7 +88,8 @@ static uint32_t end_of_person(Production *p, const Call *call, uint32_t from) {
         /* `<!face smile>` is about the speaker, although a file is named `smile`. */
         Wanted face = {str_from("face"), MEDIUM_IMAGE, call->speaker, .name = name};
         if (person_find(p, name)) return end;
-        if (is_somebody(p, name)) return call->speaker.size && glossary_match(p, &face) ? from : end;
+        if (is_somebody(p, name))
+            return call->speaker.size && glossary_match(p, &face) ? from : end;
     }
     return from;
 }
@@ -249,7 +103,7 @@ static uint32_t place_words(Production *p, Call *call) {
     uint32_t at = 0;
     for (Slot *slot = call->slots; last_name && slot <= last_name; slot++) {
         if (!is_name(slot)) {
-            if (at < call->word_count) slot->code = read_value(p, slot, call->words[at]);
+            if (at < call->word_count) slot->code = slot_read(p, slot, call->words[at]);
             at += slot->code != NULL;
             continue;
         }
@@ -259,109 +113,19 @@ static uint32_t place_words(Production *p, Call *call) {
             continue;
         }
         if (end == at)
-            end = slot == last_name ? end_of_name(p, call, slot, at) : MIN(at + 1, call->word_count);
+            end =
+                slot == last_name ? end_of_name(p, call, slot, at) : MIN(at + 1, call->word_count);
         slot->words = words_between(call, at, end);
         at = end;
     }
     return place_values(p, call, at, call->word_count);
 }
 
-static void describe_slot(const Production *p, const Slot *slot, Buffer *out) {
-    static const char *const forms[] = {[TAKES_PERSON] = "CHARACTER",
-                                        [TAKES_DURATION] = "0.5s",
-                                        [TAKES_POINT] = "left|center|right",
-                                        [TAKES_SPOT] = "left|center|right",
-[TAKES_COLOR] = "COLOR",
-                                        [TAKES_DECIMAL] = "1.5",
-                                        [TAKES_INTEGER] = "NUMBER",
-                                        [TAKES_VARIANT] = ""};
-    if (slot->takes == TAKES_SCREEN_SIZE) return;
-    bool is_optional = slot->is_optional || slot->takes == TAKES_FACE || slot->takes == TAKES_SPOT || slot->takes == TAKES_SWITCH;
-    buffer_add(out, str_from(is_optional ? " [" : " "));
-    buffer_add(out, forms[slot->takes]            ? str_from(forms[slot->takes])
-                    : slot->takes == TAKES_SWITCH ? slot->name
-                                                  : str_from("NAME"));
-    for (uint32_t i = 0; slot->enumeration && i < slot->enumeration->variants.count; i++)
-        buffer_format(out, "%s%s", i ? "|" : "",
-                      def_name(p->names, slot->enumeration->variants.items[i]));
-    if (is_optional) buffer_add_char(out, ']');
-}
-
 static void add_usage(const Production *p, Diagnostic *diag, const Call *call) {
     Buffer usage = {0};
-    for (uint32_t i = 0; i < call->slot_count; i++) describe_slot(p, &call->slots[i], &usage);
+    for (uint32_t i = 0; i < call->slot_count; i++) slot_describe(p, &call->slots[i], &usage);
     diag_help(diag, "it is written `@%s%s`", call->command->identifier, buffer_str(&usage).data);
     buffer_free(&usage);
-}
-
-/* Somebody who neither speaks nor has a picture may be a typo for one who does. */
-static Person *resolve_person(Production *p, Str name, bool is_shown) {
-    if (is_somebody(p, name)) return person_add(p, name);
-    Folded folded = fold_name(&p->arena, name);
-    Person *near = NULL;
-    uint32_t count = 0;
-    LIST_EACH (person, p->people) {
-        if (is_near_miss(folded, (*person)->folded, 0) && !count++) near = *person;
-    }
-    /* Then the missing picture is reported instead. */
-    if (count != 1 && is_shown) return person_add(p, name);
-    Diagnostic *diag = REPORT_AT(p, W8503, name, "no character is named `%.*s`", STR_ARG(name));
-    if (count != 1) return person_add(p, name);
-    diag_label(diag, "`%.*s` is used instead", STR_ARG(near->name));
-    diag_near_miss(diag, span_of(p, name), &(NearMiss){.best = near->name});
-    return near;
-}
-
-/* Its entity comes from its name alone, so that saves outlive edits of the script. */
-static const char *person_code(Production *p, Staging *staging, Person *person, Str written) {
-    enum { FIRST_ENTITY = 1 << 30 };
-    if (!person->identifier) {
-        char *capitals = str_copy(&p->arena, str_from(identifier_for(&p->arena, person->name)));
-        for (char *at = capitals; *at; at++) *at = (char)(*at >= 'a' && *at <= 'z' ? *at - ' ' : *at);
-        person->identifier = unique_identifier(p, &p->person_identifiers, capitals);
-        person->entity = FIRST_ENTITY | (uint32_t)(name_key(person->name) % FIRST_ENTITY);
-        while (map_get(&p->entities, person->entity)) person->entity++;
-        map_put(&p->entities, person->entity, 1);
-        sources_add_term(p->diags->sources, str_from(str_format(&p->arena, "entity %u", person->entity)),
-                         person->name);
-    }
-    if (person->declared_in != p->script->module)
-        output_line(&staging->renders, span_of(p, written), "const %s: Character = play::person(%u);",
-                    person->identifier, person->entity);
-    person->declared_in = p->script->module;
-    return person->identifier;
-}
-
-static const char *quoted(Production *p, const char *opening, Str text, const char *closing) {
-    Output out = {0};
-    output_add(&out, opening);
-    output_string(&out, text);
-    output_add(&out, closing);
-    return buffer_finish(&out.text, &p->arena);
-}
-
-const char *asset_code(Production *p, const char *path) {
-    return quoted(p, "play::asset(", str_from(path), ")");
-}
-
-static const char *picture_code(Production *p, const Wanted *wanted) {
-    const char *path = wanted->name.size ? NULL : glossary_usual_face(p, wanted->owner);
-    const char *color = wanted->owner.size ? NULL : color_code(p, wanted->name);
-    if (color && !glossary_match(p, wanted))
-        return str_format(&p->arena, "play::Picture::Plain(%s)", color);
-    if (!path) path = glossary_resolve(p, wanted);
-    if (path) return quoted(p, "play::Picture::File(play::asset(", str_from(path), "))");
-    /* However it is spelt, it is the same placeholder. */
-    uint64_t key = hash_mix(name_key(wanted->owner), name_key(wanted->name));
-    const char *label = map_get_pointer(&p->placeholders, key);
-    if (!label) {
-        Str title = wanted->owner.size ? wanted->owner : wanted->kind;
-        label = str_format(&p->arena, "\n　%.*s\n　%.*s", STR_ARG(title), STR_ARG(wanted->name));
-        map_put_pointer(&p->placeholders, key, label);
-        sources_add_term(p->diags->sources, str_from(str_format(&p->arena, "\"%s\"", label)),
-                         wanted->name);
-    }
-    return quoted(p, "play::Picture::Missing(", str_from(label), ")");
 }
 
 /* NULL for a file that is missing and has no placeholder of its own. */
@@ -373,7 +137,7 @@ static const char *name_code(Production *p, Staging *staging, Call *call, Slot *
         slot->words = person->name;
         return person_code(p, staging, person, wanted.written);
     }
-    if (slot->takes == TAKES_TEXT) return quoted(p, "t![", slot->words, "]");
+    if (slot->takes == TAKES_TEXT) return quoted_code(p, "t![", slot->words, "]");
     if (slot->takes == TAKES_PICTURE) return picture_code(p, &wanted);
     if (slot->takes == TAKES_FACE)
         return str_format(&p->arena, "play::Face { picture: %s, is_named: %s }",
@@ -386,8 +150,8 @@ static const char *name_code(Production *p, Staging *staging, Call *call, Slot *
 static bool fill_defaults(Production *p, Call *call) {
     for (Slot *slot = call->slots; slot < call->slots + call->slot_count; slot++) {
         if (slot->takes == TAKES_SCREEN_SIZE)
-            slot->code = str_format(&p->arena, "Size { w: %u, h: %u }", p->screen_width,
-                                    p->screen_height);
+            slot->code =
+                str_format(&p->arena, "Size { w: %u, h: %u }", p->screen_width, p->screen_height);
         if (slot->takes == TAKES_SPOT && !slot->code)
             slot->code = spot_code(p, point_code(p, str_from("center")), false);
         if (slot->code || slot->words.size || slot->is_optional) continue;
@@ -411,11 +175,14 @@ static const char *call_code(Production *p, Staging *staging, Call *call) {
         bool is_named = slot->words.size || slot->takes == TAKES_FACE;
         if (is_named && (slot->code = name_code(p, staging, call, slot)) == NULL) {
             buffer_free(&code);
-            const char *words = str_format(&p->arena, " %.*s: %.*s", STR_ARG(slot->name),
-                                           STR_ARG(slot->words));
-            return quoted(p, "play::notice(&mut s, ", str_from(words), ");");
+            const char *words =
+                str_format(&p->arena, " %.*s: %.*s", STR_ARG(slot->name), STR_ARG(slot->words));
+            return quoted_code(p, "play::notice(&mut s, ", str_from(words), ");");
         }
-        buffer_format(&code, !slot->code ? ", None" : slot->is_optional ? ", Some(%s)" : ", %s",
+        buffer_format(&code,
+                      !slot->code         ? ", None"
+                      : slot->is_optional ? ", Some(%s)"
+                                          : ", %s",
                       slot->code);
     }
     buffer_add(&code, str_from(");"));
@@ -450,7 +217,8 @@ static bool take_command(Production *p, Call *call, Str name, Str *operands) {
     return false;
 }
 
-static const char *command_code(Production *p, Staging *staging, Str name, Str operands, Str speaker) {
+static const char *command_code(Production *p, Staging *staging, Str name, Str operands,
+                                Str speaker) {
     Call call = {.all = operands.size ? spanning(name, operands) : name, .speaker = speaker};
     if (begins(operands, "(") && last_character(operands) == ')') {
         take(&operands, "(");
@@ -462,7 +230,8 @@ static const char *command_code(Production *p, Staging *staging, Str name, Str o
     uint32_t unused = place_words(p, &call);
     if (unused == call.word_count && !trim(operands).size) return call_code(p, staging, &call);
     Str word = unused < call.word_count ? call.words[unused] : trim(operands);
-    add_usage(p, REPORT_AT(p, E8506, word, "`%.*s` does not fit this command", STR_ARG(word)), &call);
+    add_usage(p, REPORT_AT(p, E8506, word, "`%.*s` does not fit this command", STR_ARG(word)),
+              &call);
     return NULL;
 }
 
@@ -485,7 +254,8 @@ void stage_command(Production *p, Staging *staging, Str name, Str operands, Str 
 }
 
 void stage_face(Production *p, Staging *staging, const Line *line) {
-    Call call = {role_find(p, ROLE_COMMAND, str_from("show")), .all = line->face, .speaker = line->name};
+    Call call = {role_find(p, ROLE_COMMAND, str_from("show")), .all = line->face,
+                 .speaker = line->name};
     uint64_t key = hash_mix(hash_bytes(line->name), ~hash_bytes(line->face));
     const char *code = map_get_pointer(&staging->statements, key);
     Str rest = line->face;

@@ -74,7 +74,8 @@ static bool read_declaration(Production *p, Role *variable, Str rest) {
         Str start = rest;
         if (take_number(&rest, &value))
             variable->holds = value % 1000 ? HOLDS_UNKNOWN : HOLDS_NUMBER;
-        else if (is_among(first_character(rest), "\"“「") ? take_word(&rest).data : take_name(&rest).data)
+        else if (is_among(first_character(rest), "\"“「") ? take_word(&rest).data
+                                                          : take_name(&rest).data)
             variable->holds = guess_holds(p, before(start, rest), &variable->largest);
         variable->initial = before(start, rest);
         value /= 1000;
@@ -103,7 +104,6 @@ static void declare(Production *p, const Line *line) {
     variable->is_declared = true;
     variable->is_work = line->kind == LINE_WORK;
     if (line->kind == LINE_NAME) variable->holds = HOLDS_TYPED_NAME;
-    p->has_typed_names |= line->kind == LINE_NAME;
     if (name.size && read_declaration(p, variable, trim(rest))) return;
     diag_help(REPORT_AT(p, E8506, line->text, "this declaration cannot be read"), "%s",
               line->kind == LINE_NAME
@@ -221,7 +221,8 @@ static bool check_fit(Production *p, const Role *variable, Assignment assignment
                   variable->span, "it is first named here");
         return false;
     }
-    if (assignment.sign != '=' || !variable->has_range || !read_integer(assignment.value, &number) ||
+    if (assignment.sign != '=' || !variable->has_range ||
+        !read_integer(assignment.value, &number) ||
         (number >= variable->low && number <= variable->high))
         return true;
     diag_note(REPORT_AT(p, E8507, assignment.value, "`%.*s` runs only from %lld to %lld",
