@@ -108,16 +108,29 @@ static void add_western(hb_buffer_t *buffer, const Shaped *shaped, uint32_t inde
         hb_buffer_add(buffer, code_point == u'…' ? '.' : code_point, index);
 }
 
+/* Marks alone, as in "……", are Japanese unless the language says otherwise. */
+static bool is_in_western_text(const Typesetter *typesetter, const Shaped *shaped,
+                               const Cell *cell) {
+    if (!shaped->is_western)
+        return typesetter->language_is_western && cell->script == HB_SCRIPT_LATIN;
+    return typesetter->language_is_western || !is_shared_script(cell->script);
+}
+
+static bool is_apostrophe(const Shaped *shaped, uint32_t index) {
+    const Cell *cell = &shaped->cells.items[index];
+    return cell->first == u'’' && index + 1 < shaped->cells.count && !cell[1].is_wide &&
+           u_isalpha(cell[1].first);
+}
+
 /* Each cluster is the index of its cell. The words on either side are given as context, so that
  * Arabic letters join across a change of colour. */
 static void fill_buffer(const Typesetter *typesetter, const Shaped *shaped, uint32_t first,
                         uint32_t end) {
     hb_buffer_t *buffer = typesetter->buffer;
     const Cell *cell = &shaped->cells.items[first];
-    const Font *fallback = typesetter->default_font;
-    bool has_letters = !is_shared_script(cell->script) || typesetter->language_is_western;
-    bool is_mended = shaped->is_western && has_letters &&
-                     (cell->face == fallback || cell->face == fallback->bold);
+    bool is_default = cell->face == typesetter->default_font ||
+                      cell->face == typesetter->default_font->bold;
+    bool is_mended = is_default && is_in_western_text(typesetter, shaped, cell);
     hb_buffer_clear_contents(buffer);
     hb_buffer_add_utf8(buffer, shaped->text.data, (int)shaped->text.size, cell->offset, 0);
     for (uint32_t i = first; i < end; i++) {
@@ -126,7 +139,7 @@ static void fill_buffer(const Typesetter *typesetter, const Shaped *shaped, uint
             UChar32 code_point = next_code_point(grapheme, &at);
             if (cell->stance == STANCE_COMBINED && cell->is_wide && at <= 3)
                 code_point -= u'！' - '!';
-            if (is_mended)
+            if (is_mended || (is_default && is_apostrophe(shaped, i)))
                 add_western(buffer, shaped, i, code_point);
             else
                 hb_buffer_add(buffer, code_point, i);

@@ -100,6 +100,7 @@ TEST(the_default_font_suits_western_text) {
     assert_true(gothic_width("iiii") < gothic_width("MMMM") / 2);
     assert_near(gothic_width("it’s…"), gothic_width("it's..."));
     assert_near(gothic_width("say \"no\""), gothic_width("say “no”"));
+    assert_near(gothic_width("語 it’s"), gothic_width("語 it's"));
     float word = gothic_width("OK");
     assert_near(gothic_width("語OK…"), word + 22.5);
 }
