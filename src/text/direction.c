@@ -21,19 +21,20 @@ static UChar stand_in(const Cell *cell) {
     }
 }
 
-/* A paragraph runs the way of the language if any of its letters does, so that an Arabic line may
- * begin with a Latin name. Otherwise its first letter decides. */
+/* Unicode lets the first letter decide, but a line often begins with a foreign name. So it runs the
+ * way of most of its letters, and in a right-to-left language one such letter is enough. */
 static bool paragraph_is_right_to_left(const Typesetter *typesetter, const Cell *cells,
                                        uint32_t count) {
-    hb_direction_t language = typesetter->language_direction, first = HB_DIRECTION_INVALID;
+    enum { LEFT_TO_RIGHT_MARK = 0x200E, RIGHT_TO_LEFT_MARK };
+    if (cells->first == LEFT_TO_RIGHT_MARK || cells->first == RIGHT_TO_LEFT_MARK)
+        return cells->first == RIGHT_TO_LEFT_MARK;
+    uint32_t leftward = 0, rightward = 0;
     for (uint32_t i = 0; i < count; i++) {
         UCharDirection direction = u_charDirection(cells[i].first);
-        if (direction != U_LEFT_TO_RIGHT && !is_right_to_left(direction)) continue;
-        hb_direction_t own = direction == U_LEFT_TO_RIGHT ? HB_DIRECTION_LTR : HB_DIRECTION_RTL;
-        if (own == language) return own == HB_DIRECTION_RTL;
-        if (first == HB_DIRECTION_INVALID) first = own;
+        leftward += is_right_to_left(direction);
+        rightward += direction == U_LEFT_TO_RIGHT;
     }
-    return (first == HB_DIRECTION_INVALID ? language : first) == HB_DIRECTION_RTL;
+    return typesetter->language_is_right_to_left ? leftward || !rightward : leftward > rightward;
 }
 
 static void resolve_paragraph(Typesetter *typesetter, Cell *cells, uint32_t count, bool vertical) {
@@ -52,7 +53,7 @@ static void resolve_paragraph(Typesetter *typesetter, Cell *cells, uint32_t coun
 
 static bool needs_resolving(const Typesetter *typesetter, const Shaped *shaped) {
     enum { FIRST_RIGHT_TO_LEFT = 0x590 };
-    if (typesetter->language_direction == HB_DIRECTION_RTL) return true;
+    if (typesetter->language_is_right_to_left) return true;
     LIST_EACH (cell, shaped->cells) {
         if (cell->first < FIRST_RIGHT_TO_LEFT || cell->is_wide) continue;
         UCharDirection direction = u_charDirection(cell->first);

@@ -60,8 +60,7 @@ struct Typesetter {
     Font *default_font;
     TypesetterSetup setup; /* Its language and the language's fonts are in the fields below. */
     hb_language_t language;
-    hb_direction_t language_direction; /* Invalid if no language is set. */
-    bool language_is_western;
+    bool language_is_right_to_left, language_is_western;
     FontList language_fonts;
     Map faces, vertical_forms; /* Answers that were slow to find. */
     struct Estimator *estimator;

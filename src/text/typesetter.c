@@ -28,9 +28,7 @@ void typesetter_set_up(Typesetter *typesetter, const TypesetterSetup *setup) {
     }
     bool is_known = setup->language && *setup->language && strcmp(setup->language, "und") != 0;
     typesetter->language = is_known ? hb_language_from_string(setup->language, -1) : NULL;
-    typesetter->language_direction = !is_known                             ? HB_DIRECTION_INVALID
-                                     : uloc_isRightToLeft(setup->language) ? HB_DIRECTION_RTL
-                                                                           : HB_DIRECTION_LTR;
+    typesetter->language_is_right_to_left = is_known && uloc_isRightToLeft(setup->language);
     typesetter->language_is_western = is_known && strncmp(setup->language, "ja", 2) != 0 &&
                                       strncmp(setup->language, "zh", 2) != 0;
     map_free(&typesetter->faces);

@@ -189,9 +189,11 @@ TEST(brackets_are_mirrored_and_each_paragraph_has_its_direction) {
     assert_int_equal(glyph(line(1).first_glyph + 1).glyph.id, glyph(3).glyph.id);
 }
 
-TEST(the_language_settles_a_line_that_begins_with_a_foreign_name) {
+TEST(a_foreign_name_does_not_turn_a_line_round) {
     lay_out(in_font(naskh, "Ren قال"), box(100));
     assert_false(line(0).is_right_to_left);
+    lay_out(in_font(naskh, "Ren قالت\n\u200eRen قالت"), box(100));
+    assert_true(line(0).is_right_to_left && !line(1).is_right_to_left);
     typesetter_set_up(typesetter, &(TypesetterSetup){.language = "ar"});
     lay_out(in_font(naskh, "Ren قال\nRen."), box(100));
     assert_true(line(0).is_right_to_left);
@@ -314,7 +316,7 @@ int main(void) {
         cmocka_unit_test(vertical_ruby_and_dots_are_on_the_right),
         cmocka_unit_test(arabic_runs_from_the_right_and_joins),
         cmocka_unit_test(brackets_are_mirrored_and_each_paragraph_has_its_direction),
-        cmocka_unit_test(the_language_settles_a_line_that_begins_with_a_foreign_name),
+        cmocka_unit_test(a_foreign_name_does_not_turn_a_line_round),
         cmocka_unit_test(fonts_are_tried_in_order),
         cmocka_unit_test(a_text_is_cut_to_its_most_lines),
         cmocka_unit_test(what_surely_fits_does_fit),
