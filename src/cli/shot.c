@@ -1,19 +1,21 @@
 /* `butai shot`: the picture at one step. */
 #include <math.h>
 
+#include "cli/launch.h"
 #include "cli/place.h"
 #include "player/run.h"
 
-static int shoot(const ProjectDesc *project, const PlaceDesc *desc, const ShotDesc *shot) {
+static int shoot(const ProjectDesc *project, const PlaceDesc *desc, const char *language, const ShotDesc *shot) {
     Game game;
     Place place;
     int status = place_open(&game, project, desc, &place);
+    if (status == EXIT_OK) status = launch_check_language(game.runtime, language);
     if (status == EXIT_OK) {
         Buffer error = {0};
         status = shot_run(&(PlayerDesc){.runtime = game.runtime,
                                         .diags = &game.diags,
                                         .story.guide = &place.route,
-                                        .first_step = place.step},
+                                        .starts_story = true, .first_step = place.step, .stays_on_step = true, .language = language},
                           shot, &error);
         game_print_diagnostics(&game, false, false);
         if (error.size) usage_error("%s", error.data);
@@ -29,7 +31,7 @@ static int shoot(const ProjectDesc *project, const PlaceDesc *desc, const ShotDe
 int command_shot(int argc, char **argv) {
     ProjectDesc project = {0};
     PlaceDesc place = {0};
-    const char *path = NULL;
+    const char *path = NULL, *language = NULL;
     uint64_t ms = 0;
     bool has_time = false;
     const Option options[] = {
@@ -37,6 +39,7 @@ int command_shot(int argc, char **argv) {
         {"--ms", "T", "Milliseconds after the step begins (default: once it has settled)",
          .number = &ms, .given = &has_time},
         {"-o", "FILE", "The PNG file to write", .text = &path},
+        LANGUAGE_OPTION(language),
         PROJECT_OPTIONS(project),
     };
     Syntax syntax =
@@ -47,5 +50,5 @@ int command_shot(int argc, char **argv) {
     if (!place.line && !place.route) return usage_error("`shot` needs `--at` or `--route`");
     if (!path) return usage_error("`shot` needs `-o FILE`");
     if (ms > SCRIPT_MS_LIMIT) return usage_error("`--ms` can be at most %d", SCRIPT_MS_LIMIT);
-    return shoot(&project, &place, &(ShotDesc){path, has_time ? (double)ms : INFINITY});
+    return shoot(&project, &place, language, &(ShotDesc){path, has_time ? (double)ms : INFINITY});
 }

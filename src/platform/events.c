@@ -28,6 +28,11 @@ static void add_button(Events *events, Button button, bool down, bool repeat) {
     LIST_LAST(events->queue).repeat = repeat;
 }
 
+static void add_text(Events *events, InputKind kind, const char *text) {
+    add_plain(events, kind);
+    SDL_utf8strlcpy(LIST_LAST(events->queue).text, text, INPUT_TEXT_SIZE);
+}
+
 static Button key_button(SDL_Keysym key) {
     static const struct {
         SDL_Keycode code;
@@ -179,6 +184,12 @@ void events_add(Events *events, const SDL_Event *event, float density) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         add_button(events, key_button(event->key.keysym), event->key.state, event->key.repeat);
+        break;
+    case SDL_TEXTINPUT: add_text(events, INPUT_TEXT, event->text.text); break;
+    case SDL_TEXTEDITING: add_text(events, INPUT_COMPOSITION, event->edit.text); break;
+    case SDL_TEXTEDITING_EXT:
+        add_text(events, INPUT_COMPOSITION, event->editExt.text);
+        SDL_free(event->editExt.text);
         break;
     case SDL_MOUSEMOTION:
         move_mouse(events, event->motion.x, event->motion.y, density);

@@ -48,13 +48,18 @@ typedef enum {
     INPUT_EXPOSE,     /* The picture was lost: draw it again. */
     INPUT_FOCUS_LOST, /* Treat every held button as released. */
     INPUT_QUIT,
+    INPUT_TEXT,        /* Typed, while window_take_text asks for it. */
+    INPUT_COMPOSITION, /* All that an input method has yet to commit. */
 } InputKind;
+
+enum { INPUT_TEXT_SIZE = 128 };
 
 typedef struct {
     InputKind kind;
     Button button;
     bool repeat; /* A press made by holding a key down. */
     float x, y;  /* For the mouse's moves and buttons: where, in the pixels of window_size. */
+    char text[INPUT_TEXT_SIZE]; /* Whole characters of UTF-8, and a NUL. */
 } InputEvent;
 
 /* Finds "Enter", "WheelUp" or "South", in that letter case. BUTTON_NONE if there is none. */

@@ -26,6 +26,7 @@ enum {
 struct Window {
     SDL_Window *sdl;
     Events events;
+    SDL_Rect text_place;
 };
 
 static void set_hints(void) {
@@ -34,6 +35,9 @@ static void set_hints(void) {
     SDL_SetHint(SDL_HINT_VIDEODRIVER, SDL_getenv("WAYLAND_DISPLAY") ? "wayland,x11" : "x11");
     SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    /* A long composition comes whole, and the input method shows its own list of candidates. */
+    SDL_SetHint(SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, "1");
+    SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
 }
 
@@ -98,6 +102,22 @@ bool window_is_fullscreen(const Window *window) {
 
 void window_set_fullscreen(Window *window, bool fullscreen) {
     SDL_SetWindowFullscreen(window->sdl, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void window_take_text(Window *window, const TextPlace *place) {
+    if (!place) {
+        if (SDL_IsTextInputActive()) SDL_StopTextInput();
+        return;
+    }
+    int width, height;
+    SDL_GetWindowSize(window->sdl, &width, &height);
+    float scale = MIN((float)width / place->picture_width, (float)height / place->picture_height);
+    SDL_Rect rect = {(int)((float)width / 2 + (place->x - place->picture_width / 2) * scale),
+                     (int)((float)height / 2 + (place->y - place->picture_height / 2) * scale),
+                     (int)(place->width * scale), (int)(place->height * scale)};
+    if (!SDL_RectEquals(&rect, &window->text_place)) SDL_SetTextInputRect(&rect);
+    window->text_place = rect;
+    if (!SDL_IsTextInputActive()) SDL_StartTextInput();
 }
 
 static float pixel_density(const Window *window) {

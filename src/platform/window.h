@@ -24,6 +24,16 @@ void window_set_title(Window *window, const char *title);
 bool window_is_fullscreen(const Window *window);
 void window_set_fullscreen(Window *window, bool fullscreen);
 
+/* A box in a picture that is scaled to fit the window, and centred in it. */
+typedef struct {
+    float x, y, width, height;
+    float picture_width, picture_height;
+} TextPlace;
+
+/* Asks for typed text, which is to appear at `place`: an input method puts its candidates there.
+ * NULL gives the keys back. */
+void window_take_text(Window *window, const TextPlace *place);
+
 #define WAIT_FOREVER (-1)
 
 /* Takes the next event, sleeping for up to `timeout_ms` until there is one; 0 only polls. False

@@ -1,25 +1,42 @@
-/* From input events to actions. The interface has the first claim on each event; what it leaves
- * goes to the bindings. */
+/* From input events to what they do. The topmost mode has the first claim on each event; what it
+ * leaves goes to the game's bindings. */
 #pragma once
 
 #include "platform/input.h"
-#include "ui/ui.h"
+#include "vm/value.h"
 
+typedef struct Player Player;
+
+/* Matches `Action` in std/system/bindings.kis. */
 typedef enum {
-    ACTION_NONE,
     ACTION_ADVANCE,
     ACTION_HOLD_SKIP,
+    ACTION_TOGGLE_SKIP,
+    ACTION_TOGGLE_AUTO,
     ACTION_HIDE_WINDOW,
+    ACTION_QUICK_SAVE,
+    ACTION_QUICK_LOAD,
     ACTION_BACK,
-    ACTION_FULLSCREEN,
+    ACTION_OPEN,
+    ACTION_OPEN_IN_GAME,
+    ACTION_ROLL_BACK,
 } Action;
 
 /* A zeroed one has nothing held. */
 typedef struct {
     bool is_held[BUTTON_COUNT];
+    /* A gamepad does not repeat by itself, as a keyboard does. */
+    Button repeating;
+    double repeats_at;
+    bool has_pointer; /* The mouse was used last. */
+    float pointer_x, pointer_y;
+    bool was_closed; /* The last thing done was to close the window. */
 } Controls;
 
-/* The event's position is in design pixels. */
-Action controls_take(Controls *controls, Ui *ui, const InputEvent *event);
+void controls_take(Player *player, const InputEvent *event);
+/* Repeats a held direction if it is time to, and returns when it next will be. */
+double controls_repeat(Player *player);
 /* Whether any button that is bound to the action is down. */
-bool controls_hold(const Controls *controls, Action action);
+bool controls_hold(const Player *player, Action action);
+/* Tells a mode that has just come to the top where the pointer is. */
+void controls_show_pointer(Player *player);

@@ -6,14 +6,24 @@
 
 enum { LABEL_CACHE_SIZE = 64 };
 
-/* The laid-out labels of entities, kept from frame to frame. A zeroed one is ready. */
+/* Laid-out texts that belong to no element, kept from frame to frame. A zeroed one is ready. */
 typedef struct {
     struct {
         uint64_t key;
         RichText text;
-    } labels[LABEL_CACHE_SIZE];
-} LabelCache;
+    } labels[LABEL_CACHE_SIZE], sign;
+} PaintCache;
 
-/* `frame` is what its stage elements show. */
-void paint_ui(Canvas *canvas, const Ui *ui, const StageFrame *frame, LabelCache *cache);
-void label_cache_free(LabelCache *cache);
+typedef struct {
+    Canvas *canvas;
+    const UiContext *context;
+    const StageFrame *frame; /* What the story's screen shows; NULL while there is no game. */
+    PaintCache *cache;
+    /* The image to draw for a path that an element names. It is given the host's context. */
+    Str (*find_image)(void *context, uint64_t identity, Str path);
+} PaintDesc;
+
+void paint_ui(const PaintDesc *desc, const Ui *ui);
+/* The story's screen alone. */
+void paint_screen(const PaintDesc *desc);
+void paint_cache_free(PaintCache *cache);

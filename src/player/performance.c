@@ -3,8 +3,8 @@
 #include <math.h>
 
 static double sound_length_ms(void *context, Str path) {
-    Assets *assets = ((Performance *)context)->soundtrack->assets;
-    return assets_sound_ms(assets, assets_find(assets, path));
+    Soundtrack *soundtrack = ((Performance *)context)->soundtrack;
+    return assets_sound_ms(soundtrack->assets, soundtrack_find(soundtrack, path));
 }
 
 static bool is_gate_open(void *context, Value setting) {
@@ -19,11 +19,7 @@ static void publish_marks(Performance *performance) {
     timeline_set_reveal_end(performance->timeline, reveal_end(&performance->reveal));
 }
 
-static void play_timeline(Soundtrack *soundtrack, Timeline *timeline, double now,
-                          bool with_one_shots) {
-    for (SoundEvent event; timeline_take_sound_event(timeline, now, &event);) {
-        if (with_one_shots || event.kind != SOUND_EVENT_PLAY) soundtrack_apply(soundtrack, &event);
-    }
+static void follow_volumes(Soundtrack *soundtrack, Timeline *timeline, double now) {
     for (uint8_t i = 0; i < (uint8_t)CHANNEL_COUNT; i++)
         soundtrack_set_volume(soundtrack, i, (float)timeline_volume(timeline, i, now));
 }
@@ -31,9 +27,13 @@ static void play_timeline(Soundtrack *soundtrack, Timeline *timeline, double now
 static void play_sounds(Performance *performance, bool with_one_shots) {
     Soundtrack *soundtrack = performance->soundtrack;
     double now = performance->now;
-    play_timeline(soundtrack, performance->timeline, now, with_one_shots);
+    for (SoundEvent event; timeline_take_sound_event(performance->timeline, now, &event);) {
+        if (with_one_shots || event.kind != SOUND_EVENT_PLAY) soundtrack_apply(soundtrack, &event);
+    }
+    follow_volumes(soundtrack, performance->timeline, now);
     if (performance->voice.size && now >= performance->text_start) {
         soundtrack_set_voice(soundtrack, performance->voice);
+        performance->voice_end = now + sound_length_ms(performance, performance->voice);
         performance->voice = (Str){0};
     }
 }
@@ -44,37 +44,62 @@ static void note_hurry(Performance *performance) {
     publish_marks(performance);
 }
 
-static void finish(Performance *performance) {
-    performance->voice = (Str){0};
+static void run_to_end(Performance *performance) {
     reveal_finish(&performance->reveal, performance->now);
     note_hurry(performance);
     timeline_finish(performance->timeline, performance->now);
+}
+
+void performance_finish(Performance *performance) {
+    performance->voice = (Str){0};
+    run_to_end(performance);
     play_sounds(performance, false);
 }
 
-void performance_enter(Performance *performance, const PerformanceDesc *desc) {
-    timeline_destroy(performance->timeline);
-    performance->timeline = timeline_create(&(TimelineDesc){.stage = &performance->runtime->stage,
-                                                            .before = desc->story->previous_screen,
-                                                            .screen = desc->story->screen,
-                                                            .sound_length_ms = sound_length_ms,
-                                                            .is_gate_open = is_gate_open,
-                                                            .context = performance});
-    performance->now = 0;
-    performance->is_hurried = false;
-    performance->text_start = timeline_text_start(performance->timeline);
-    performance->voice = value_str(value_field(desc->story->step.voice, 0));
-    reveal_start(&performance->reveal, desc->text, desc->character_ms, performance->text_start);
-    publish_marks(performance);
-    if (desc->is_skipped)
-        finish(performance);
+static void start_reveal(Performance *performance, const PerformanceDesc *desc) {
+    Value text = desc->story->step.text;
+    const UiContext *ui = desc->ui;
+    if (value_is_some(text))
+        rich_text_set(&performance->text, ui->host, value_field(text, 0), &ui->text);
     else
-        play_sounds(performance, true);
+        rich_text_set_plain(&performance->text, (Str){0}, &ui->text);
+    rich_text_layout(&performance->text, ui->host, ui->bounds.width);
+    reveal_start(&performance->reveal, &performance->text, desc->character_ms,
+                 performance->text_start);
+    publish_marks(performance);
 }
 
-void performance_leave(Performance *performance) {
-    finish(performance);
-    soundtrack_set_voice(performance->soundtrack, str_from(""));
+void performance_enter(Performance *performance, const PerformanceDesc *desc) {
+    const Story *story = desc->story;
+    Timeline *previous = performance->timeline;
+    performance->timeline =
+        timeline_create(&(TimelineDesc){.stage = &performance->runtime->stage,
+                                        .before = story->previous_screen,
+                                        .screen = story->screen,
+                                        .previous = desc->follows_on ? previous : NULL,
+                                        .previous_ms = performance->now,
+                                        .animations_off = desc->ui->is_still,
+                                        .sound_length_ms = sound_length_ms,
+                                        .is_gate_open = is_gate_open,
+                                        .context = performance});
+    timeline_destroy(previous);
+    performance->now = performance->voice_end = 0;
+    performance->is_hurried = false;
+    performance->text_start = timeline_text_start(performance->timeline);
+    start_reveal(performance, desc);
+    /* It lasts only until bytecode next runs, but the asset's own path lasts for ever. */
+    Value voice = locale_voice(performance->runtime->locale, story->step.voice, story->step.text);
+    const Asset *asset = assets_find(performance->soundtrack->assets, value_str(value_field(voice, 0)));
+    performance->voice = asset ? str_from(asset->path) : (Str){0};
+    if (desc->entrance == ENTRANCE_RESTORED) {
+        run_to_end(performance);
+        for (SoundEvent event; timeline_take_sound_event(performance->timeline, 0, &event);) continue;
+        performance_restore_channels(performance, story->screen);
+    }
+    if (desc->entrance == ENTRANCE_SKIPPED)
+        performance_finish(performance);
+    else
+        play_sounds(performance, true);
 }
 
 void performance_restore_channels(Performance *performance, Value screen) {
@@ -82,13 +107,27 @@ void performance_restore_channels(Performance *performance, Value screen) {
     Timeline *timeline = timeline_create(&(TimelineDesc){
         .stage = stage, .before = stage->empty, .screen = screen, .animations_off = true});
     timeline_finish(timeline, 0);
-    play_timeline(performance->soundtrack, timeline, 0, false);
+    SoundEvent tracks[CHANNEL_COUNT];
+    for (uint8_t i = 0; i < (uint8_t)CHANNEL_COUNT; i++)
+        tracks[i] = (SoundEvent){.channel = i, .path = {"", 0}};
+    for (SoundEvent event; timeline_take_sound_event(timeline, 0, &event);) {
+        if (event.kind == SOUND_EVENT_TRACK) tracks[event.channel] = event;
+    }
+    follow_volumes(performance->soundtrack, timeline, 0);
+    for (int i = 0; i < CHANNEL_COUNT; i++) soundtrack_keep_track(performance->soundtrack, &tracks[i]);
+    soundtrack_cut_remnants(performance->soundtrack);
     timeline_destroy(timeline);
 }
 
-void performance_destroy(Performance *performance) {
+void performance_drop(Performance *performance) {
     timeline_destroy(performance->timeline);
+    performance->timeline = NULL;
+}
+
+void performance_destroy(Performance *performance) {
+    performance_drop(performance);
     reveal_free(&performance->reveal);
+    rich_text_free(&performance->text);
 }
 
 void performance_update(Performance *performance, double elapsed_ms) {
@@ -111,6 +150,12 @@ bool performance_click(Performance *performance) {
     timeline_hurry(performance->timeline, now);
     play_sounds(performance, true);
     return true;
+}
+
+double performance_rest(const Performance *performance) {
+    const Reveal *reveal = &performance->reveal;
+    double end = reveal_end(reveal);
+    return isinf(end) ? reveal->halt : fmax(end, timeline_end(performance->timeline));
 }
 
 double performance_next_picture(const Performance *performance) {

@@ -1,285 +1,348 @@
-#include "player/player.h"
-
 #include <math.h>
+#include <stdio.h>
 
-#include "player/theme.h"
+#include "player/lookahead.h"
+#include "player/notices.h"
+#include "player/player_private.h"
 
 enum {
-    CHARACTER_MS = 25,
-    SKIP_MS = 16, /* A step for each picture, so that the reader can see when to let go. */
-    SILENCE_FADE_MS = 400,
-    REST_MS = 60000,       /* Outlasts every movement of the interface. */
-    MENU_ROW_LIMIT = 1000, /* Every row is laid out as the menu opens. */
+    REST_MS = 60000, /* Outlasts every movement of the interface. */
+    NOTICE_MS = 2000,
+    NOTICE_MS_PER_CHARACTER = 50,
+    REQUEST_LIMIT = 10000, /* Between two pictures. */
 };
 
+static Locale *locale_of(const Player *player) {
+    return player->desc.runtime->locale;
+}
+
 static bool load_image(void *context, Str path, Image *image) {
-    Assets *assets = &((Player *)context)->assets;
-    return assets_decode_image(assets, assets_find(assets, path), image);
+    Player *player = context;
+    Str picture;
+    Problem problem;
+    /* A save is not the game's own, so a bad picture in one stops nothing. */
+    if (system_find_thumbnail(&player->system, path, &picture))
+        return image_probe(picture, image, &problem) &&
+               MAX(image->width, image->height) <= RESOLUTION_LIMIT / 8 &&
+               image_decode(picture, image, &problem);
+    return assets_decode_image(&player->assets, assets_find(&player->assets, path), image);
+}
+
+static Str find_image(void *context, uint64_t identity, Str path) {
+    (void)identity;
+    return locale_asset(locale_of(context), path);
 }
 
 static bool measure_image(void *context, Str path, uint32_t *width, uint32_t *height) {
-    return renderer_image_size(((Player *)context)->renderer, path, width, height);
+    return renderer_image_size(((Player *)context)->renderer, find_image(context, 0, path), width,
+                               height);
 }
 
 static Font *find_font(void *context, Str path) {
     Assets *assets = &((Player *)context)->assets;
-    return assets_font(assets, assets_find(assets, path));
+    return assets_font(assets, assets_find(assets, locale_asset(locale_of(context), path)));
 }
 
-RunStatus player_create(const PlayerDesc *desc, NativeWindow window, Player **created,
-                        Buffer *error) {
+static Value localize(void *context, Value text) {
+    return locale_text(locale_of(context), text);
+}
+
+void player_notify(Player *player, Str words) {
+    /* Before there is a Ui for it, `main` is still running. */
+    if (player->state == PLAYER_CRASHED || !player->notice.root) return;
+    notice_show_words(&player->notice, words);
+    player->notice_ends = player->system.context.now + NOTICE_MS +
+                          NOTICE_MS_PER_CHARACTER * (double)MIN(str_count_characters(words), 200);
+}
+
+static void notify(void *player, Value text) {
+    Buffer words = {0};
+    locale_flatten(locale_of(player), text, &words);
+    player_notify(player, buffer_str(&words));
+    buffer_free(&words);
+}
+
+static void save(void *player, Slot slot) {
+    saving_save(player, slot);
+}
+
+RunStatus player_create(const PlayerDesc *desc, Player **created, Buffer *error) {
     Font *font = NULL;
     const char *reason = font_load_default(&font);
     if (reason) {
         buffer_format(error, "cannot load the standard font: %s", reason);
         return RUN_CANNOT_START;
     }
-    Player *player = NEW(Player);
-    player->renderer = renderer_create(&(RendererDesc){.design_width = DESIGN_WIDTH,
-                                                       .design_height = DESIGN_HEIGHT,
-                                                       .window = window,
-                                                       .load_image = load_image,
-                                                       .context = player},
-                                       error);
-    if (!player->renderer) {
-        font_destroy(font);
-        memory_free(player);
-        return RUN_GPU_FAILED;
-    }
+    Player *player = *created = NEW(Player);
+    Vm *vm = desc->runtime->vm;
     player->desc = *desc;
-    heap_freeze(&desc->runtime->vm->heap, desc->story.arguments);
     player->font = font;
-    player->host = (UiHost){typesetter_create(font), find_font, measure_image, .context = player};
-    assets_init(&player->assets, &desc->runtime->vm->program, desc->diags);
-    soundtrack_init(&player->soundtrack, &player->assets);
-    player->performance =
-        (Performance){.runtime = desc->runtime, .soundtrack = &player->soundtrack};
-    view_init(&player->view, &player->host, &player->narrative);
-    *created = player;
+    player->host = (UiHost){.typesetter = typesetter_create(font),
+                            .find_font = find_font,
+                            .measure_image = measure_image,
+                            .localize = localize,
+                            .context = player};
+    player->performance = (Performance){.runtime = desc->runtime, .soundtrack = &player->soundtrack};
+    player->notice_ends = INFINITY;
+    player->settings_revision = UINT64_MAX;
+    heap_freeze(&vm->heap, desc->story.arguments);
+    vm_add_root(vm, (Root){.owner = player, .values = player->music, .count = 2});
+    assets_init(&player->assets, &vm->program, desc->diags);
+    soundtrack_init(&player->soundtrack, &player->assets, locale_of(player));
+
+    SystemDesc system = {.runtime = desc->runtime,
+                         .host = &player->host,
+                         .data_folder = desc->data_folder,
+                         .language = desc->language,
+                         .preferred_languages = desc->preferred_languages,
+                         .shows_utc = !desc->is_live,
+                         .devices = {.save = save, .notify = notify, .context = player}};
+    hearing_connect(&system.devices);
+    system_init(&player->system, &system);
+    UiContext *context = &player->system.context;
+    context->play_sound = hearing_play_sound;
+    context->announce = hearing_announce;
+    context->context = player;
+    player->width = (uint32_t)context->bounds.width;
+    player->height = (uint32_t)context->bounds.height;
+    ui_init(&player->notice, context, NULL);
+    if (player->system.reactor.has_failed) player_report_fault(player);
     return RUN_FINISHED;
 }
 
 void player_destroy(Player *player) {
     if (!player) return;
+    if (player->state != PLAYER_CRASHED) saving_autosave(player);
     soundtrack_destroy(&player->soundtrack);
+    speech_close(player->speech);
     renderer_destroy(player->renderer);
     performance_destroy(&player->performance);
-    story_destroy(player->story);
-    view_destroy(&player->view);
+    ui_destroy(&player->notice);
+    if (player->system.session) session_leave(player->system.session);
+    profile_flush(player->system.profile);
+    /* There is no window left to say it in. */
+    for (const char *problem; (problem = profile_take_problem(player->system.profile));)
+        fprintf(stderr, "butai: %s\n", problem);
+    system_destroy(&player->system);
+    vm_remove_roots(player->desc.runtime->vm, player);
     frame_free(&player->frame);
-    label_cache_free(&player->labels);
+    paint_cache_free(&player->paint_cache);
     typesetter_destroy(player->host.typesetter);
     assets_destroy(&player->assets);
     font_destroy(player->font);
     memory_free(player);
 }
 
+/* The modes are left as they are, since one of them may be running, and never used again. */
 static void crash(Player *player, const Diagnostic *failure) {
     player->state = PLAYER_CRASHED;
-    player->needs_picture = true;
-    player->picture_due = INFINITY;
-    runtime_discard_writes(player->desc.runtime);
-    soundtrack_stop_all(&player->soundtrack, SILENCE_FADE_MS);
-    view_show_error(&player->view, failure);
+    player->system.reactor.has_failed = true;
+    player->notice_ends = INFINITY;
+    soundtrack_stop_story(&player->soundtrack, SILENCE_FADE_MS);
+    notice_show_error(&player->notice, failure);
 }
 
-static void check_assets_loaded(Player *player) {
-    if (player->state != PLAYER_CRASHED && player->assets.failure)
-        crash(player, player->assets.failure);
-}
-
-/* Loads them all as the step begins: then none stalls an animation half way, and a bad one stops
- * the game at the same moment whether or not anything is drawn. */
-static void load_step_images(Player *player) {
-    Value cues = screen_cues(player->story->screen);
-    for (uint32_t i = 0, width, height; i < value_count(cues); i++) {
-        Value cue = value_field(cues, i), content = value_field(cue, 2);
-        Property property = key_property((PropertyKey)value_int(value_field(cue, 1)));
-        if (value_tag(cue) == CUE_CHANGE && value_tag(content) == CONTENT_IMAGE &&
-            (property == PROPERTY_IMAGE || property == PROPERTY_SIDE_IMAGE))
-            measure_image(player, value_str(value_field(content, 0)), &width, &height);
-    }
-}
-
-/* Otherwise it is a fault. */
-static bool menu_is_within_limits(const Story *story) {
-    size_t size = 0;
-    LIST_EACH (row, story->menu) {
-        if (size <= TEXT_SIZE_LIMIT) size += text_walk(row->label, &(TextVisitor){0});
-    }
-    if (story->menu.count <= MENU_ROW_LIMIT && size <= TEXT_SIZE_LIMIT) return true;
-    Vm *vm = story->runtime->vm;
-    vm_fail(vm, E4014, "a menu can show %d rows and %d KiB of text", MENU_ROW_LIMIT,
-            TEXT_SIZE_LIMIT >> 10);
-    vm->fault.span = vm->fault.origin = story->site->span;
-    return false;
-}
-
-static Diagnostic *report_fault(Vm *vm, Diagnostics *diags) {
+void player_report_fault(Player *player) {
+    if (player->state == PLAYER_CRASHED) return;
+    Vm *vm = player->desc.runtime->vm;
     Fault *fault = &vm->fault;
     if (!fault->code) fault->code = E4014;
-    Diagnostic *diag = vm_report_fault(vm, diags, fault->span, "");
+    Diagnostic *diag = vm_report_fault(vm, player->desc.diags, fault->span, "");
     if (fault->origin.start && fault->origin.start != fault->span.start)
         diag_note(diag, fault->origin, "reached from here");
-    return diag;
+    crash(player, diag);
 }
 
-/* Presents wherever the story has just got to. */
-static void arrive(Player *player) {
-    const Story *story = player->story;
-    if (story->status == STORY_FAILED || !menu_is_within_limits(story)) {
-        crash(player, report_fault(story->runtime->vm, player->desc.diags));
-        return;
-    }
-    runtime_commit_writes(story->runtime);
-    if (story->status == STORY_ENDED) {
-        player->state = PLAYER_AT_ENDING;
-        view_show_ending(&player->view);
-        return;
-    }
-    player->state = PLAYER_PLAYING;
-    load_step_images(player);
-    view_show_step(&player->view);
-    performance_enter(&player->performance,
-                      &(PerformanceDesc){
-                          .story = story,
-                          .text = &player->view.message->text,
-                          .character_ms = CHARACTER_MS,
-                          .is_skipped = narrative_mode(&player->narrative) == PLAY_SKIP,
-                      });
+static bool is_running(Player *player) {
+    if (player->system.reactor.has_failed) player_report_fault(player);
+    if (player->state != PLAYER_CRASHED && player->assets.failure)
+        crash(player, player->assets.failure);
+    return player->state != PLAYER_CRASHED;
 }
 
-static bool is_skipping(const Player *player) {
-    return player->state == PLAYER_PLAYING && player->story->status == STORY_AT_LINE &&
-           narrative_mode(&player->narrative) == PLAY_SKIP;
+static void localize_layer(const Player *player, FrameLayer *layer) {
+    FrameContent *contents[] = {&layer->from, &layer->to};
+    for (size_t i = 0; i < COUNT_OF(contents); i++) {
+        if (contents[i]->kind == CONTENT_IMAGE)
+            contents[i]->path = locale_asset(locale_of(player), contents[i]->path);
+    }
 }
 
-/* Brings the frame and the view up to the present, and works out when they next change. */
-static void settle(Player *player) {
-    check_assets_loaded(player);
-    Performance *performance = &player->performance;
-    Ui *ui = &player->view.ui;
-    player->needs_picture |= ui->now >= player->picture_due;
-    if (player->state != PLAYER_CRASHED) {
-        if (performance->timeline)
-            timeline_sample(performance->timeline, performance->now, &player->frame);
-        double wait = view_update(&player->view, performance, &player->frame.hud);
-        if (performance->timeline)
-            wait = fmin(wait, performance_next_picture(performance) - performance->now);
-        player->picture_due = ui->now + wait;
+void player_sample_frame(Player *player) {
+    const Performance *performance = &player->performance;
+    StageFrame *frame = &player->frame;
+    timeline_sample(performance->timeline, performance->now, frame);
+    LIST_EACH (layer, frame->layers) localize_layer(player, layer);
+    localize_layer(player, &frame->hud.side_image);
+}
+
+/* Serves requests and runs the interface until neither has anything left to do. Returns the
+ * milliseconds until the story next does something by itself. */
+static double come_to_rest(Player *player) {
+    GameSystem *system = &player->system;
+    double wait = INFINITY;
+    for (uint32_t turns = 0; is_running(player) && !player->wants_to_quit; turns++) {
+        Request request;
+        if (turns == REQUEST_LIMIT) {
+            reactor_fail(&system->reactor, VALUE_NONE, "the game keeps moving on, and never waits");
+        } else if (system_take_request(system, &request)) {
+            player->needs_picture = true;
+            play_serve(player, request);
+        } else if ((wait = play_act(player)) > 0) {
+            player->picture_due = system->context.now + moment_update(player);
+            system_update(system);
+            if (!system->requests.count && (wait = play_act(player)) > 0) break;
+        }
     }
+    return wait;
+}
+
+static void watch_picture(Player *player, Ui *ui) {
     player->needs_picture |= ui->has_changed;
     ui->has_changed = false;
+    if (ui_is_animating(ui)) player->picture_due = ui->context->now;
 }
 
-/* Of the steps on the way, only the last is put on display, for the first real one to start from.
- */
-static void follow_guide(Player *player) {
-    Story *story = player->story;
-    uint64_t first = player->desc.first_step;
-    bool moves = true;
-    while (moves && story->steps_shown < first && menu_is_within_limits(story)) {
-        if (story->steps_shown + 1 == first) {
-            view_show_step(&player->view);
-            performance_restore_channels(&player->performance, story->screen);
-        }
-        moves = story_follow(story) == GUIDE_ONWARD;
+static double persist(Player *player) {
+    GameSystem *system = &player->system;
+    double wait = session_persist(system->session, system->context.now, saving_time_ms(player));
+    const char *problem = profile_take_problem(system->profile);
+    if (problem) player_notify(player, str_from(problem));
+    return wait;
+}
+
+/* Brings everything up to the present, and works out when there is next something to do. */
+static void settle(Player *player) {
+    GameSystem *system = &player->system;
+    double now = system->context.now;
+    player->needs_picture |= now >= player->picture_due;
+    player->picture_due = INFINITY;
+    player->work_due = controls_repeat(player);
+    double wait = come_to_rest(player);
+    hearing_update(player);
+    if (is_running(player)) {
+        wait = fmin(wait, persist(player));
+        player->work_due =
+            fmin(player->work_due, fmin(now + wait, reactor_next_timer(&system->reactor)));
+        for (uint32_t i = system_first_visible(system); i < system->modes.count; i++)
+            watch_picture(player, &system->modes.items[i]->ui);
+    } else {
+        player->picture_due = INFINITY;
     }
-    story->guide = NULL;
-    runtime_discard_writes(story->runtime);
+    if (now >= player->notice_ends) {
+        element_clear(player->notice.root);
+        player->notice_ends = INFINITY;
+    }
+    player->picture_due = fmin(player->picture_due, player->notice_ends);
+    ui_update(&player->notice);
+    watch_picture(player, &player->notice);
 }
 
-void player_start(Player *player) {
-    soundtrack_stop_all(&player->soundtrack, SILENCE_FADE_MS);
-    story_destroy(player->story);
-    player->narrative.story = player->story =
-        story_create(player->desc.runtime, &player->desc.story);
-    player->desc.story.seed += player->desc.varies_seed;
-    if (player->story->guide) follow_guide(player);
-    arrive(player);
+RunStatus player_start(Player *player, NativeWindow window, Buffer *error) {
+    player->renderer = renderer_create(&(RendererDesc){.design_width = player->width,
+                                                       .design_height = player->height,
+                                                       .window = window,
+                                                       .load_image = load_image,
+                                                       .context = player},
+                                       error);
+    if (!player->renderer) return RUN_GPU_FAILED;
+    GameSystem *system = &player->system;
+    if (is_running(player)) {
+        /* The first step's timing depends on the settings. */
+        system_update(system);
+        play_serve(player, player->desc.starts_story
+                               ? (Request){.kind = REQUEST_START_MAIN}
+                               : (Request){REQUEST_GOTO, {system_field(system, SYSTEM_START)}});
+    }
     settle(player);
-}
-
-static void move_on(Player *player, NarrativeRequest request) {
-    performance_leave(&player->performance);
-    if (request.kind == REQUEST_SELECT)
-        story_choose(player->story, request.row);
-    else
-        story_advance(player->story);
-    arrive(player);
-}
-
-static void serve(Player *player, NarrativeRequest request) {
-    if (request.kind == REQUEST_NONE) return;
-    player->needs_picture = true;
-    if (player->view.is_hidden) {
-        player->view.is_hidden = false;
-    } else if (player->state == PLAYER_AT_ENDING) {
-        if (view_ending_is_settled(&player->view)) player_start(player);
-    } else if (request.kind == REQUEST_SELECT || (!performance_click(&player->performance) &&
-                                                  player->story->status == STORY_AT_LINE)) {
-        move_on(player, request);
-    }
-}
-
-static void act(Player *player, Action action) {
-    if (action == ACTION_ADVANCE) narrative_advance(&player->narrative);
-    if (action == ACTION_HIDE_WINDOW && player->state == PLAYER_PLAYING) {
-        player->view.is_hidden ^= true;
-        player->needs_picture = true;
-    }
-    PlayMode mode = controls_hold(&player->controls, ACTION_HOLD_SKIP) ? PLAY_SKIP : PLAY_NORMAL;
-    player->needs_picture |= mode != narrative_mode(&player->narrative);
-    narrative_set_mode(&player->narrative, mode);
-    serve(player, narrative_take_request(&player->narrative));
+    return RUN_FINISHED;
 }
 
 void player_input(Player *player, const InputEvent *event) {
     player->needs_picture |= event->kind == INPUT_RESIZE || event->kind == INPUT_EXPOSE;
-    player->wants_to_quit |= event->kind == INPUT_QUIT;
-    Action action = controls_take(&player->controls, &player->view.ui, event);
-    player->wants_other_screen_mode ^= action == ACTION_FULLSCREEN;
-    if (player->state == PLAYER_CRASHED)
-        player->wants_to_quit |= action == ACTION_BACK;
-    else
-        act(player, action);
+    controls_take(player, event);
     settle(player);
 }
 
 void player_update(Player *player, double elapsed_ms) {
-    player->view.ui.now += elapsed_ms;
-    if (player->state == PLAYER_PLAYING) performance_update(&player->performance, elapsed_ms);
-    if (is_skipping(player) && player->performance.now >= SKIP_MS)
-        move_on(player, (NarrativeRequest){.kind = REQUEST_ADVANCE});
+    UiContext *context = &player->system.context;
+    context->now += elapsed_ms;
+    player->system.reactor.now = context->now;
+    if (player->state != PLAYER_CRASHED) play_pass_time(player, elapsed_ms);
     soundtrack_report_damage(&player->soundtrack);
-    check_assets_loaded(player);
-    if (player->view.ui.now >= player->picture_due || player->view.ui.has_changed) settle(player);
+    bool was_running = player->state != PLAYER_CRASHED;
+    if (was_running != is_running(player) ||
+        context->now >= fmin(player->picture_due, player->work_due))
+        settle(player);
 }
 
 void player_finish_step(Player *player) {
-    if (player->state == PLAYER_PLAYING) performance_leave(&player->performance);
-    player_update(player, REST_MS);
+    if (player->state != PLAYER_CRASHED && player->performance.timeline)
+        performance_finish(&player->performance);
+    /* Not by player_update, which would let the step's time run out. */
+    player->system.context.now += REST_MS;
+    player->step.is_at_rest = true;
     settle(player);
 }
 
-double player_sound_idle_ms(const Player *player) {
-    if (player->state != PLAYER_PLAYING) return INFINITY;
-    return fmax(performance_next_sound(&player->performance) - player->performance.now, 0);
+double player_work_idle_ms(const Player *player) {
+    return fmax(player->work_due - player->system.context.now, 0);
 }
 
 double player_idle_ms(const Player *player) {
-    if (is_skipping(player)) return 0;
-    return fmin(fmax(player->picture_due - player->view.ui.now, 0), player_sound_idle_ms(player));
+    return fmin(fmax(player->picture_due - player->system.context.now, 0),
+                player_work_idle_ms(player));
 }
 
 bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture, Buffer *error) {
-    paint_ui(renderer_begin(player->renderer, width, height), &player->view.ui, &player->frame,
-             &player->labels);
+    const GameSystem *system = &player->system;
+    PlayerState state = player->state;
+    PaintDesc desc = {.canvas = renderer_begin(player->renderer, width, height),
+                      .context = &system->context,
+                      .frame = player->performance.timeline ? &player->frame : NULL,
+                      .cache = &player->paint_cache,
+                      .find_image = find_image};
+    for (uint32_t i = system_first_visible(system); i < system->modes.count; i++) {
+        if (state != PLAYER_CRASHED) paint_ui(&desc, &system->modes.items[i]->ui);
+    }
+    paint_ui(&desc, &player->notice);
     player->needs_picture = false;
     if (!renderer_end(player->renderer, capture, error)) return false;
     /* A label's font, or a transition's mask, is first asked for by the drawing. */
-    check_assets_loaded(player);
-    if (!player->needs_picture) return true;
+    if (state == PLAYER_CRASHED || is_running(player)) return true;
+    settle(player);
     if (capture) image_free(capture);
     return player_draw(player, width, height, capture, error);
+}
+
+void player_look_ahead(Player *player) {
+    const GameSystem *system = &player->system;
+    uint64_t here = hash_mix(system->narrative.showing, system->locale_revision);
+    if (player->state == PLAYER_CRASHED || here == player->looked_ahead_from) return;
+    player->looked_ahead_from = here;
+    look_ahead(&(LookaheadDesc){.runtime = player->desc.runtime,
+                                .story = system->narrative.story,
+                                .renderer = player->renderer,
+                                .assets = &player->assets,
+                                .locale = locale_of(player)});
+}
+
+void player_title(Player *player, Buffer *title) {
+    locale_flatten(locale_of(player), system_field(&player->system, SYSTEM_TITLE), title);
+}
+
+bool player_wants_fullscreen(const Player *player) {
+    return system_setting(&player->system, SETTING_FULLSCREEN) != 0;
+}
+
+void player_toggle_fullscreen(Player *player) {
+    system_set_setting(&player->system, SETTING_FULLSCREEN,
+                       value_from_int(!player_wants_fullscreen(player)));
+}
+
+bool player_wants_text(const Player *player, Rect *where) {
+    const Mode *top = system_top(&player->system);
+    if (player->state == PLAYER_CRASHED || !top || !top->ui.typing_in) return false;
+    *where = element_on_screen(top->ui.typing_in);
+    return true;
 }

@@ -6,7 +6,7 @@
 #include "player/script.h"
 
 /* In a window, in real time, until it is closed. */
-RunStatus window_run(const PlayerDesc *game, const char *title, Buffer *error);
+RunStatus window_run(const PlayerDesc *game, Buffer *error);
 
 typedef struct {
     const Script *script;

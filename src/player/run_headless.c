@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "formats/wav_writer.h"
 #include "player/run.h"
-#include "player/theme.h"
 
 enum { SLICE_MS = 16, FRAMES_PER_MS = MIXER_RATE / 1000 };
 
@@ -35,6 +34,12 @@ static void tap(HeadlessRun *run, Button button) {
     send(run, INPUT_RELEASE, button);
 }
 
+static void type(HeadlessRun *run, InputKind kind, const char *text) {
+    InputEvent event = {.kind = kind};
+    snprintf(event.text, sizeof event.text, "%s", text);
+    player_input(run->player, &event);
+}
+
 static void turn_wheel(HeadlessRun *run, float distance) {
     int notches = (int)(run->wheel + distance);
     run->wheel += distance - (float)notches;
@@ -44,9 +49,9 @@ static void turn_wheel(HeadlessRun *run, float distance) {
 
 static void pass_time(HeadlessRun *run, uint32_t ms) {
     float frames[SLICE_MS * FRAMES_PER_MS * 2];
-    while (ms > 0) {
-        /* A slice ends where a sound is due, so that it starts on its millisecond. */
-        double quiet = ceil(player_sound_idle_ms(run->player));
+    while (ms > 0 && !run->player->wants_to_quit) {
+        /* A slice ends where something, such as a sound, is due, so that it starts on time. */
+        double quiet = ceil(player_work_idle_ms(run->player));
         uint32_t slice = (uint32_t)fmin(MIN(ms, SLICE_MS), fmax(quiet, 1));
         soundtrack_pull(&run->player->soundtrack, frames, slice * FRAMES_PER_MS);
         if (run->audio) wav_writer_add(run->audio, frames, (size_t)slice * FRAMES_PER_MS);
@@ -58,7 +63,7 @@ static void pass_time(HeadlessRun *run, uint32_t ms) {
 static RunStatus save_picture(HeadlessRun *run, const char *path) {
     Image image = {0};
     Buffer bytes = {0};
-    if (!player_draw(run->player, DESIGN_WIDTH, DESIGN_HEIGHT, &image, run->error))
+    if (!player_draw(run->player, run->player->width, run->player->height, &image, run->error))
         return RUN_GPU_FAILED;
     image_encode_png(&image, &bytes);
     const char *reason = file_write(path, buffer_str(&bytes));
@@ -76,10 +81,15 @@ static RunStatus capture(HeadlessRun *run, const char *name) {
 
 static void give_input(HeadlessRun *run, const ScriptCommand *command) {
     switch (command->verb) {
-    case SCRIPT_WAIT: pass_time(run, command->ms); break;
+    case SCRIPT_WAIT: player_look_ahead(run->player); pass_time(run, command->ms); break;
     case SCRIPT_DOWN: send(run, INPUT_PRESS, command->key); break;
     case SCRIPT_UP: send(run, INPUT_RELEASE, command->key); break;
-    case SCRIPT_KEY: tap(run, command->key); break;
+    case SCRIPT_KEY:
+    case SCRIPT_MOUSE:
+    case SCRIPT_PAD: tap(run, command->key); break;
+    case SCRIPT_TYPE: type(run, INPUT_TEXT, command->name); break;
+    case SCRIPT_COMPOSE: type(run, INPUT_COMPOSITION, command->name); break;
+    case SCRIPT_CLOSE: send(run, INPUT_QUIT, BUTTON_NONE); break;
     case SCRIPT_WHEEL: turn_wheel(run, command->y); break;
     case SCRIPT_MOVE:
     case SCRIPT_CLICK:
@@ -108,11 +118,11 @@ static RunStatus run_command(HeadlessRun *run, const ScriptCommand *command) {
 }
 
 static RunStatus run_script(HeadlessRun *run) {
-    player_start(run->player);
+    RunStatus status = player_start(run->player, (NativeWindow){0}, run->error);
     LIST_EACH (command, run->desc->script->commands) {
-        RunStatus status = run_command(run, command);
-        if (status != RUN_FINISHED) return status;
+        if (status == RUN_FINISHED && !run->player->wants_to_quit) status = run_command(run, command);
     }
+    if (status != RUN_FINISHED) return status;
     return run->player->state == PLAYER_CRASHED && !run->accepts_crash ? RUN_CRASHED : RUN_FINISHED;
 }
 
@@ -132,7 +142,7 @@ RunStatus headless_run(const PlayerDesc *game, const HeadlessDesc *desc, Buffer 
     HeadlessRun run = {.desc = desc, .error = error};
     const char *reason = file_make_directory(desc->folder);
     if (reason) return fail_to_write(&run, desc->folder, reason);
-    RunStatus status = player_create(game, (NativeWindow){0}, &run.player, error);
+    RunStatus status = player_create(game, &run.player, error);
     if (status == RUN_FINISHED)
         status = desc->writes_audio ? run_recording(&run) : run_script(&run);
     player_destroy(run.player);
@@ -140,17 +150,21 @@ RunStatus headless_run(const PlayerDesc *game, const HeadlessDesc *desc, Buffer 
     return status;
 }
 
+static RunStatus shoot(HeadlessRun *run, const ShotDesc *desc) {
+    Player *player = run->player;
+    if (isinf(desc->ms))
+        player_finish_step(player);
+    else
+        player_update(player, desc->ms);
+    RunStatus status = player->state == PLAYER_CRASHED ? RUN_CRASHED : save_picture(run, desc->path);
+    return player->state == PLAYER_CRASHED ? RUN_CRASHED : status;
+}
+
 RunStatus shot_run(const PlayerDesc *game, const ShotDesc *desc, Buffer *error) {
     HeadlessRun run = {.error = error};
-    RunStatus status = player_create(game, (NativeWindow){0}, &run.player, error);
-    if (status != RUN_FINISHED) return status;
-    player_start(run.player);
-    if (isinf(desc->ms))
-        player_finish_step(run.player);
-    else
-        player_update(run.player, desc->ms);
-    if (run.player->state != PLAYER_CRASHED) status = save_picture(&run, desc->path);
-    if (run.player->state == PLAYER_CRASHED) status = RUN_CRASHED;
+    RunStatus status = player_create(game, &run.player, error);
+    if (status == RUN_FINISHED) status = player_start(run.player, (NativeWindow){0}, error);
+    if (status == RUN_FINISHED) status = shoot(&run, desc);
     player_destroy(run.player);
     return status;
 }

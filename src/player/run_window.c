@@ -2,10 +2,10 @@
 #include <math.h>
 
 #include "base/file.h"
+#include "base/trace.h"
 #include "platform/clock.h"
 #include "platform/window.h"
 #include "player/run.h"
-#include "player/theme.h"
 
 /* Just under a 60 Hz frame, for displays that do not make a picture wait for its turn. */
 enum { FRAME_MS = 16 };
@@ -14,6 +14,9 @@ typedef struct {
     Window *window;
     Player *player;
     double updated_at, drawn_at;
+    /* As the window was last told. */
+    bool is_fullscreen;
+    uint64_t title_revision;
 } WindowRun;
 
 static double clock_ms(void) {
@@ -23,34 +26,54 @@ static double clock_ms(void) {
 static int32_t choose_timeout(const WindowRun *run) {
     double idle = player_idle_ms(run->player), now = clock_ms();
     double due = run->player->needs_picture ? run->drawn_at + FRAME_MS
-                 : idle > 0                 ? run->updated_at + idle
+                 : idle >= 1                ? run->updated_at + idle
                                             : run->updated_at + FRAME_MS;
     return isinf(due) ? WAIT_FOREVER : (int32_t)fmin(fmax(ceil(due - now), 0), INT32_MAX);
 }
 
 static void take_input(WindowRun *run, InputEvent event) {
-    Player *player = run->player;
     uint32_t width, height;
     window_size(run->window, &width, &height);
-    renderer_to_design(player->renderer, width, height, &event.x, &event.y);
-    player_input(player, &event);
-    if (player->wants_other_screen_mode)
-        window_set_fullscreen(run->window, !window_is_fullscreen(run->window));
-    player->wants_other_screen_mode = false;
+    renderer_to_design(run->player->renderer, width, height, &event.x, &event.y);
+    player_input(run->player, &event);
+}
+
+/* Has the window follow what the game wants of it. */
+static void adjust_window(WindowRun *run) {
+    Player *player = run->player;
+    if (run->is_fullscreen != player_wants_fullscreen(player))
+        window_set_fullscreen(run->window, run->is_fullscreen ^= true);
+    if (run->title_revision != player->system.context.text_revision) {
+        Buffer title = {0};
+        player_title(player, &title);
+        window_set_title(run->window, buffer_str(&title).data);
+        buffer_free(&title);
+        run->title_revision = player->system.context.text_revision;
+    }
+    Rect box;
+    float width = (float)player->width, height = (float)player->height;
+    window_take_text(run->window,
+                     player_wants_text(player, &box)
+                         ? &(TextPlace){box.x, box.y, box.width, box.height, width, height}
+                         : NULL);
 }
 
 static RunStatus loop(WindowRun *run, Buffer *error) {
     Player *player = run->player;
     while (!player->wants_to_quit) {
+        adjust_window(run);
         if (player->needs_picture && run->updated_at >= run->drawn_at + FRAME_MS) {
             uint32_t width, height;
             window_size(run->window, &width, &height);
             run->drawn_at = run->updated_at;
             if (!player_draw(player, width, height, NULL, error)) return RUN_GPU_FAILED;
+            trace("frame");
+            player_look_ahead(player);
         }
         InputEvent event;
         bool has_event = window_wait(run->window, choose_timeout(run), &event);
         double now = clock_ms();
+        trace("frame-begin");
         player_update(player, now - run->updated_at);
         for (; has_event; has_event = window_wait(run->window, 0, &event)) take_input(run, event);
         /* The time that a new step took to load is not taken out of its animations. */
@@ -59,27 +82,32 @@ static RunStatus loop(WindowRun *run, Buffer *error) {
     return player->state == PLAYER_CRASHED ? RUN_CRASHED : RUN_FINISHED;
 }
 
-RunStatus window_run(const PlayerDesc *game, const char *title, Buffer *error) {
-    Buffer reason = {0};
-    WindowRun run = {
-        .window = window_create(&(WindowDesc){title, DESIGN_WIDTH, DESIGN_HEIGHT, false}, &reason),
-        .drawn_at = -FRAME_MS};
-    RunStatus status = RUN_CANNOT_START;
-    if (run.window) {
-        status = player_create(game, window_native(run.window), &run.player, error);
-    } else {
+static RunStatus open_window(WindowRun *run, Buffer *error) {
+    Player *player = run->player;
+    Buffer title = {0}, reason = {0};
+    player_title(player, &title);
+    run->is_fullscreen = player_wants_fullscreen(player);
+    run->title_revision = player->system.context.text_revision;
+    run->window = window_create(
+        &(WindowDesc){buffer_str(&title).data, player->width, player->height, run->is_fullscreen},
+        &reason);
+    if (!run->window)
         buffer_format(error, "%s\n`butai play` plays the game in the terminal instead",
                       buffer_str(&reason).data);
-    }
-    if (status == RUN_FINISHED) {
-        if (!soundtrack_open_speaker(&run.player->soundtrack, &reason))
-            fprintf(stderr, "butai: playing without sound: %s\n", buffer_str(&reason).data);
-        player_start(run.player);
-        run.updated_at = clock_ms();
-        status = loop(&run, error);
-    }
-    player_destroy(run.player);
-    if (run.window) window_destroy(run.window);
+    else if (!soundtrack_open_speaker(&player->soundtrack, &reason))
+        fprintf(stderr, "butai: playing without sound: %s\n", buffer_str(&reason).data);
+    buffer_free(&title);
     buffer_free(&reason);
+    return run->window ? player_start(player, window_native(run->window), error) : RUN_CANNOT_START;
+}
+
+RunStatus window_run(const PlayerDesc *game, Buffer *error) {
+    WindowRun run = {.drawn_at = -FRAME_MS};
+    RunStatus status = player_create(game, &run.player, error);
+    if (status == RUN_FINISHED) status = open_window(&run, error);
+    run.updated_at = clock_ms();
+    if (status == RUN_FINISHED) status = loop(&run, error);
+    player_destroy(run.player);
+    window_destroy(run.window);
     return status;
 }

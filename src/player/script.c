@@ -18,6 +18,11 @@ static const struct {
     [SCRIPT_MOVE] = {"move", " X Y", 2},
     [SCRIPT_CLICK] = {"click", " X Y", 2},
     [SCRIPT_WHEEL] = {"wheel", " DY", 1},
+    [SCRIPT_MOUSE] = {"mouse", " BUTTON", 1},
+    [SCRIPT_PAD] = {"pad", " BUTTON", 1},
+    [SCRIPT_TYPE] = {"type", " TEXT", 1},
+    [SCRIPT_COMPOSE] = {"compose", " TEXT", 1},
+    [SCRIPT_CLOSE] = {"close", "", 0},
     [SCRIPT_CAPTURE] = {"capture", " NAME", 1},
     [SCRIPT_EXPECT_CRASH] = {"expect-crash", "", 0},
     [SCRIPT_ASSERT_NO_CRASH] = {"assert-no-crash", "", 0},
@@ -59,13 +64,20 @@ static bool parse_verb(ScriptParser *parser, Str word, ScriptVerb *verb) {
     return fail_unknown(parser, "command", &search);
 }
 
-static bool parse_key(ScriptParser *parser, Str word, Button *key) {
-    *key = button_from_name(DEVICE_KEYBOARD, word);
-    if (*key) return true;
+static bool parse_button(ScriptParser *parser, InputDevice device, Str word, Button *button) {
+    *button = button_from_name(device, word);
+    if (*button) return true;
     NearMiss search = {.word = word};
-    for (Button other = KEY_ENTER; other <= KEY_9; other++)
-        near_miss_offer(&search, str_from(button_name(other)));
-    return fail_unknown(parser, "key", &search);
+    for (Button other = KEY_ENTER; other < BUTTON_COUNT; other++) {
+        if (button_device(other) == device) near_miss_offer(&search, str_from(button_name(other)));
+    }
+    return fail_unknown(parser, device == DEVICE_KEYBOARD ? "key" : "button", &search);
+}
+
+static bool parse_text(ScriptParser *parser, Str text, const char **copy) {
+    *copy = str_copy(&parser->script->arena, text);
+    return text.size < INPUT_TEXT_SIZE ||
+           fail(parser, "at most %d bytes can be typed at once", INPUT_TEXT_SIZE - 1);
 }
 
 static bool parse_wait(ScriptParser *parser, Str word, uint32_t *ms) {
@@ -102,7 +114,11 @@ static bool parse_operands(ScriptParser *parser, const Str *operands, ScriptComm
     case SCRIPT_WAIT: return parse_wait(parser, operands[0], &command->ms);
     case SCRIPT_DOWN:
     case SCRIPT_UP:
-    case SCRIPT_KEY: return parse_key(parser, operands[0], &command->key);
+    case SCRIPT_KEY: return parse_button(parser, DEVICE_KEYBOARD, operands[0], &command->key);
+    case SCRIPT_MOUSE: return parse_button(parser, DEVICE_MOUSE, operands[0], &command->key);
+    case SCRIPT_PAD: return parse_button(parser, DEVICE_PAD, operands[0], &command->key);
+    case SCRIPT_TYPE:
+    case SCRIPT_COMPOSE: return parse_text(parser, operands[0], &command->name);
     case SCRIPT_MOVE:
     case SCRIPT_CLICK:
         return parse_number(parser, operands[0], &command->x) &&
@@ -138,6 +154,12 @@ static bool parse_line(ScriptParser *parser, Str line) {
     if (!count || words[0].data[0] == '#') return true;
     ScriptCommand command = {.line = parser->line};
     if (!parse_verb(parser, words[0], &command.verb)) return false;
+    if (count > 2 && (command.verb == SCRIPT_TYPE || command.verb == SCRIPT_COMPOSE)) {
+        /* The text is all the rest of the line. */
+        while (is_space(line.data[line.size - 1])) line.size--;
+        words[1].size = (size_t)(line.data + line.size - words[1].data);
+        count = 2;
+    }
     if (count != VERBS[command.verb].operand_count + 1)
         return fail(parser, "expected `%s%s`", VERBS[command.verb].name,
                     VERBS[command.verb].operands);

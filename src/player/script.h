@@ -12,6 +12,11 @@ typedef enum {
     SCRIPT_MOVE,
     SCRIPT_CLICK,
     SCRIPT_WHEEL,
+    SCRIPT_MOUSE,
+    SCRIPT_PAD,
+    SCRIPT_TYPE,
+    SCRIPT_COMPOSE,
+    SCRIPT_CLOSE,
     SCRIPT_CAPTURE,
     SCRIPT_EXPECT_CRASH,
     SCRIPT_ASSERT_NO_CRASH,
@@ -30,7 +35,7 @@ typedef struct {
     uint32_t ms;
     Button key;
     float x, y; /* A turn of the wheel is in `y`. */
-    const char *name;
+    const char *name; /* Or the text to type. */
 } ScriptCommand;
 
 /* A zeroed Script is empty. */

@@ -5,15 +5,16 @@
 
 static_assert((int)MIXER_RATE == (int)SPEAKER_RATE, "the speaker plays the mix as it is");
 
-void soundtrack_init(Soundtrack *soundtrack, Assets *assets) {
-    *soundtrack = (Soundtrack){.assets = assets, .mixer = mixer_create()};
-    for (int i = 0; i < CHANNEL_COUNT; i++) soundtrack->channels[i].volume = 1;
+void soundtrack_init(Soundtrack *soundtrack, Assets *assets, Locale *locale) {
+    *soundtrack = (Soundtrack){.assets = assets, .locale = locale, .mixer = mixer_create()};
+    for (int i = 0; i <= SYSTEM_CHANNEL; i++) soundtrack->channels[i].volume = 1;
 }
 
 void soundtrack_destroy(Soundtrack *soundtrack) {
     speaker_close(soundtrack->speaker);
     mixer_destroy(soundtrack->mixer);
     LIST_FREE(soundtrack->one_shots);
+    LIST_FREE(soundtrack->leaving);
 }
 
 void soundtrack_pull(Soundtrack *soundtrack, float *frames, uint32_t count) {
@@ -27,6 +28,10 @@ static void fill_speaker(void *soundtrack, float *frames, uint32_t count) {
 bool soundtrack_open_speaker(Soundtrack *soundtrack, Buffer *reason) {
     soundtrack->speaker = speaker_open(fill_speaker, soundtrack, reason);
     return soundtrack->speaker != NULL;
+}
+
+const Asset *soundtrack_find(const Soundtrack *soundtrack, Str path) {
+    return assets_find(soundtrack->assets, locale_asset(soundtrack->locale, path));
 }
 
 /* Fills in the desc's sound. Its tag says which asset that is, should it prove damaged. */
@@ -46,13 +51,27 @@ static void stop(Soundtrack *soundtrack, PlaybackId playback, double fade_ms) {
     speaker_unlock(soundtrack->speaker);
 }
 
+/* Adds it to a list, and drops from that those which have ended. */
+static void remember(Soundtrack *soundtrack, PlaybackList *list, PlaybackId playback) {
+    uint32_t kept = 0;
+    speaker_lock(soundtrack->speaker);
+    LIST_EACH (other, *list) {
+        if (mixer_is_playing(soundtrack->mixer, *other)) list->items[kept++] = *other;
+    }
+    speaker_unlock(soundtrack->speaker);
+    list->count = kept;
+    LIST_PUSH(*list, playback);
+}
+
 /* Starts the channel's loop from the beginning, in place of whatever it was playing. */
 static void restart(Soundtrack *soundtrack, const SoundEvent *event) {
     SoundChannel *channel = &soundtrack->channels[event->channel];
     stop(soundtrack, channel->playback, event->fade_out_ms);
+    remember(soundtrack, &soundtrack->leaving, channel->playback);
+    bool is_music = event->channel == 0 || event->channel == SYSTEM_CHANNEL;
     channel->playback = play(soundtrack, channel->asset,
                              (PlaybackDesc){
-                                 .bus = event->channel == 0 ? BUS_MUSIC : BUS_SOUND,
+                                 .bus = is_music ? BUS_MUSIC : BUS_SOUND,
                                  .volume = channel->volume,
                                  .delay = event->overlap ? 0 : event->fade_out_ms / 1000,
                                  .fade_in = event->fade_in_ms / 1000,
@@ -65,27 +84,28 @@ static void restart(Soundtrack *soundtrack, const SoundEvent *event) {
 
 static void change_track(Soundtrack *soundtrack, const SoundEvent *event) {
     SoundChannel *channel = &soundtrack->channels[event->channel];
-    channel->asset = assets_find(soundtrack->assets, event->path);
+    channel->asset = soundtrack_find(soundtrack, event->path);
     channel->loop_start_ms = event->start_ms;
     channel->loop_end_ms = event->end_ms;
     restart(soundtrack, event);
 }
 
-static void play_once(Soundtrack *soundtrack, const SoundEvent *event) {
-    uint32_t kept = 0;
-    speaker_lock(soundtrack->speaker);
-    LIST_EACH (playback, soundtrack->one_shots) {
-        if (mixer_is_playing(soundtrack->mixer, *playback))
-            soundtrack->one_shots.items[kept++] = *playback;
-    }
-    speaker_unlock(soundtrack->speaker);
-    soundtrack->one_shots.count = kept;
-    LIST_PUSH(soundtrack->one_shots, play(soundtrack, assets_find(soundtrack->assets, event->path),
-                                          (PlaybackDesc){.bus = BUS_SOUND,
-                                                         .volume = (float)event->volume,
-                                                         .start = event->start_ms / 1000,
-                                                         .has_end = isfinite(event->end_ms),
-                                                         .end = event->end_ms / 1000}));
+void soundtrack_keep_track(Soundtrack *soundtrack, const SoundEvent *event) {
+    const SoundChannel *channel = &soundtrack->channels[event->channel];
+    if (channel->asset != soundtrack_find(soundtrack, event->path) ||
+        channel->loop_start_ms != event->start_ms || channel->loop_end_ms != event->end_ms)
+        change_track(soundtrack, event);
+}
+
+void soundtrack_play_later(Soundtrack *soundtrack, const SoundEvent *event, double delay_ms) {
+    remember(soundtrack, &soundtrack->one_shots,
+             play(soundtrack, soundtrack_find(soundtrack, event->path),
+                  (PlaybackDesc){.bus = BUS_SOUND,
+                                 .volume = (float)event->volume,
+                                 .delay = delay_ms / 1000,
+                                 .start = event->start_ms / 1000,
+                                 .has_end = isfinite(event->end_ms),
+                                 .end = event->end_ms / 1000}));
 }
 
 static void stop_one_shots(Soundtrack *soundtrack, double fade_ms) {
@@ -96,7 +116,7 @@ void soundtrack_apply(Soundtrack *soundtrack, const SoundEvent *event) {
     switch (event->kind) {
     case SOUND_EVENT_TRACK: change_track(soundtrack, event); break;
     case SOUND_EVENT_REPLAY_MUSIC: restart(soundtrack, &(SoundEvent){0}); break;
-    case SOUND_EVENT_PLAY: play_once(soundtrack, event); break;
+    case SOUND_EVENT_PLAY: soundtrack_play_later(soundtrack, event, 0); break;
     case SOUND_EVENT_STOP_SOUNDS: stop_one_shots(soundtrack, event->fade_out_ms); break;
     }
 }
@@ -111,11 +131,24 @@ void soundtrack_set_volume(Soundtrack *soundtrack, uint8_t channel, float volume
 
 void soundtrack_set_voice(Soundtrack *soundtrack, Str path) {
     stop(soundtrack, soundtrack->voice, 0);
-    soundtrack->voice = play(soundtrack, assets_find(soundtrack->assets, path),
+    soundtrack->voice = play(soundtrack, soundtrack_find(soundtrack, path),
                              (PlaybackDesc){.bus = BUS_VOICE, .volume = 1});
 }
 
-void soundtrack_stop_all(Soundtrack *soundtrack, double fade_ms) {
+void soundtrack_cut_remnants(Soundtrack *soundtrack) {
+    stop_one_shots(soundtrack, 0);
+    LIST_EACH (playback, soundtrack->leaving) stop(soundtrack, *playback, 0);
+    stop(soundtrack, soundtrack->voice, 0);
+}
+
+void soundtrack_set_gains(Soundtrack *soundtrack, float master, const float buses[BUS_COUNT]) {
+    speaker_lock(soundtrack->speaker);
+    mixer_set_master_gain(soundtrack->mixer, master);
+    for (Bus bus = 0; bus < BUS_COUNT; bus++) mixer_set_bus_gain(soundtrack->mixer, bus, buses[bus]);
+    speaker_unlock(soundtrack->speaker);
+}
+
+void soundtrack_stop_story(Soundtrack *soundtrack, double fade_ms) {
     for (uint8_t i = 0; i < (uint8_t)CHANNEL_COUNT; i++)
         change_track(soundtrack,
                      &(SoundEvent){.channel = i, .path = {"", 0}, .fade_out_ms = fade_ms});

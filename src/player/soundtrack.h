@@ -1,11 +1,16 @@
-/* All that is heard: the five looping channels, one-shots and the voice, on one mixer. It alone
- * takes the speaker's lock, and never while it reads a file. */
+/* All that is heard: the story's five looping channels, the system's music, one-shots and the voice,
+ * on one mixer. It alone takes the speaker's lock, and never while it reads a file. */
 #pragma once
 
 #include "audio/mixer.h"
 #include "platform/speaker.h"
 #include "player/assets.h"
 #include "stage/timeline.h"
+#include "story/locale.h"
+
+enum { SYSTEM_CHANNEL = CHANNEL_COUNT };
+
+typedef LIST(PlaybackId) PlaybackList;
 
 typedef struct {
     PlaybackId playback;
@@ -17,14 +22,16 @@ typedef struct {
 /* It must stay where it is. */
 typedef struct {
     Assets *assets;
+    Locale *locale;
     Mixer *mixer;
     Speaker *speaker; /* Without one, sound moves on only as soundtrack_pull is called. */
-    SoundChannel channels[CHANNEL_COUNT];
+    SoundChannel channels[CHANNEL_COUNT + 1];
     PlaybackId voice;
-    LIST(PlaybackId) one_shots;
+    PlaybackList one_shots;
+    PlaybackList leaving; /* Loops that are fading out. */
 } Soundtrack;
 
-void soundtrack_init(Soundtrack *soundtrack, Assets *assets);
+void soundtrack_init(Soundtrack *soundtrack, Assets *assets, Locale *locale);
 void soundtrack_destroy(Soundtrack *soundtrack);
 /* False if there is no sound device, with the reason added to `reason`. */
 bool soundtrack_open_speaker(Soundtrack *soundtrack, Buffer *reason);
@@ -32,9 +39,18 @@ bool soundtrack_open_speaker(Soundtrack *soundtrack, Buffer *reason);
 void soundtrack_pull(Soundtrack *soundtrack, float *frames, uint32_t count);
 
 void soundtrack_apply(Soundtrack *soundtrack, const SoundEvent *event);
+void soundtrack_play_later(Soundtrack *soundtrack, const SoundEvent *event, double delay_ms);
+/* Takes a SOUND_EVENT_TRACK, unless its channel is playing that loop already. */
+void soundtrack_keep_track(Soundtrack *soundtrack, const SoundEvent *event);
+/* Silences the voice, the one-shots and the loops that are fading out. */
+void soundtrack_cut_remnants(Soundtrack *soundtrack);
+void soundtrack_set_gains(Soundtrack *soundtrack, float master, const float buses[BUS_COUNT]);
+/* The asset that is played for a path, in the player's language. NULL if there is none. */
+const Asset *soundtrack_find(const Soundtrack *soundtrack, Str path);
 void soundtrack_set_volume(Soundtrack *soundtrack, uint8_t channel, float volume);
 /* Ends the voice that is playing. Unless `path` is empty, another begins. */
 void soundtrack_set_voice(Soundtrack *soundtrack, Str path);
-void soundtrack_stop_all(Soundtrack *soundtrack, double fade_ms);
+/* All but the system's channel. */
+void soundtrack_stop_story(Soundtrack *soundtrack, double fade_ms);
 /* Reports to the Assets a file that turned out to be damaged as it played. */
 void soundtrack_report_damage(Soundtrack *soundtrack);

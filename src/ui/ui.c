@@ -1,234 +1,241 @@
-#include "ui/ui.h"
-
+/* A Ui's upkeep: which look each control has, which style each text, and the layout. */
 #include <math.h>
-#include <stdlib.h>
 
-typedef struct {
-    Element *element;
-    uint32_t position; /* In the tree. */
-} Found;
+#include "ui/ui_private.h"
 
-typedef LIST(Found) FoundList;
-
-static bool is_shown(const Element *element) {
-    return !element->is_absent && element->transparency < 1;
-}
-
-static bool is_enabled_button(const Element *element) {
-    return element->kind == ELEMENT_BUTTON && !element->button.is_disabled;
-}
-
-static bool can_scroll(const Element *element) {
-    return element->kind == ELEMENT_SCROLL && element->scroll.range > 0;
-}
-
-static void find_all(Element *element, bool (*is_wanted)(const Element *), FoundList *found) {
-    if (!is_shown(element)) return;
-    if (is_wanted(element)) LIST_PUSH(*found, (Found){element, found->count});
-    LIST_EACH (child, element->children) find_all(*child, is_wanted, found);
-}
-
-static int compare_focus(const void *left, const void *right) {
-    const Found *a = left, *b = right;
-    uint32_t first = a->element->button.focus_order, second = b->element->button.focus_order;
-    return first != second ? (first > second) - (first < second)
-                           : (a->position > b->position) - (a->position < b->position);
-}
-
-/* In focus order. The caller frees the list. */
-static FoundList find_controls(const Ui *ui) {
-    FoundList controls = {0};
-    find_all(ui->root, is_enabled_button, &controls);
-    if (controls.count) qsort(controls.items, controls.count, sizeof(Found), compare_focus);
-    return controls;
-}
-
-static uint8_t mix_byte(uint8_t from, uint8_t to, float amount) {
-    return (uint8_t)lroundf((float)from + (float)(to - from) * amount);
-}
-
-static RunColor mix_color(RunColor from, RunColor to, float amount) {
-    return (RunColor){mix_byte(from.r, to.r, amount), mix_byte(from.g, to.g, amount),
-                      mix_byte(from.b, to.b, amount), mix_byte(from.a, to.a, amount)};
-}
-
-Paint ui_button_paint(const Ui *ui, const Element *button) {
-    Paint paint = button->button.style->looks[button->button.look], left = button->button.left;
-    double elapsed = ui->now - button->button.changed_at;
-    if (elapsed >= button->button.style->change_ms) return paint;
-    float amount = (float)(elapsed / button->button.style->change_ms);
-    paint.color = mix_color(left.color, paint.color, amount);
-    paint.end_color = mix_color(left.end_color, paint.end_color, amount);
-    paint.border_color = mix_color(left.border_color, paint.border_color, amount);
-    paint.border_width = left.border_width + (paint.border_width - left.border_width) * amount;
-    return paint;
-}
-
-static Look choose_look(const Ui *ui, const Element *button) {
-    if (button->button.is_disabled) return LOOK_DISABLED;
-    if (button == ui->pressed && button == ui->hovered) return LOOK_PRESSED;
-    if (button == ui->focused && ui->is_focus_visible) return LOOK_FOCUS;
-    return button == ui->hovered ? LOOK_HOVER : LOOK_IDLE;
-}
-
-static void update_looks(Ui *ui, Element *element) {
-    LIST_EACH (child, element->children) update_looks(ui, *child);
-    if (element->kind != ELEMENT_BUTTON || element->button.look == choose_look(ui, element)) return;
-    element->button.left = ui_button_paint(ui, element);
-    element->button.look = choose_look(ui, element);
-    element->button.changed_at = ui->now;
-    ui->settles_at = fmax(ui->settles_at, ui->now + element->button.style->change_ms);
-    ui->has_changed = true;
-}
-
-/* Follows anything that may have moved the pointer, or moved something under it. */
-static void refresh(Ui *ui) {
-    Element *under =
-        ui->has_pointer ? ui_hit(ui, ELEMENT_BUTTON, ui->pointer_x, ui->pointer_y) : NULL;
-    ui->hovered = under && is_enabled_button(under) ? under : NULL;
-    update_looks(ui, ui->root);
+void ui_init(Ui *ui, UiContext *context, Watcher *scope) {
+    *ui = (Ui){.context = context, .scope = scope, .text_revision = context->text_revision};
+    ui->modal = ui->root = element_add(NULL, &(Element){.kind = ELEMENT_FRAME, .ui = ui});
 }
 
 void ui_destroy(Ui *ui) {
-    element_destroy(ui->root);
+    if (ui->root) element_destroy(ui->root);
+    buffer_free(&ui->composition);
     *ui = (Ui){0};
 }
 
-static bool is_below(const Element *element, const Element *ancestor) {
-    while (element && element->parent != ancestor) element = element->parent;
-    return element != NULL;
+void ui_forget(Ui *ui, const Element *element) {
+    if (element == ui->focused) {
+        ui->has_lost_focus = true;
+        ui->lost_at = element_on_screen(element);
+    }
+    Element **watched[] = {&ui->hovered,       &ui->pressed,  &ui->focused,
+                           &ui->resting_focus, &ui->newcomer, &ui->typing_in};
+    for (size_t i = 0; i < COUNT_OF(watched); i++) {
+        if (*watched[i] == element) *watched[i] = NULL;
+    }
+    if (element == ui->modal) ui->modal = ui->root;
+    ui->needs_layout = true;
 }
 
-void ui_clear(Ui *ui, Element *element) {
-    if (is_below(ui->hovered, element)) ui->hovered = NULL;
-    if (is_below(ui->pressed, element)) ui->pressed = NULL;
-    if (is_below(ui->focused, element)) ui->focused = NULL;
-    ui->is_focus_visible &= ui->focused != NULL;
-    while (element->children.count) element_destroy(LIST_POP(element->children));
-    element->scroll.offset = 0;
-    ui->has_changed = true;
+static float hud_opacity(const Element *element) {
+    return element->follows_hud ? element->ui->context->game.opacities[element->hud_part] : 1;
 }
 
-void ui_lay_out(Ui *ui) {
-    element_lay_out(ui->root, ui->host, ui->bounds, ++ui->passes);
-    ui->has_changed = true;
-    refresh(ui);
+bool element_is_shown(const Element *element) {
+    return !element->is_absent && hud_opacity(element) > 0;
 }
 
-static Element *hit(Element *element, ElementKind kind, float x, float y) {
-    Rect rect = element->rect;
-    bool is_inside =
-        x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
-    if (!is_shown(element) || (element->kind == ELEMENT_SCROLL && !is_inside)) return NULL;
+float element_opacity(const Element *element) {
+    const UiContext *context = element->ui->context;
+    float arrival =
+        context->is_still ? 1 : tween_progress(&element->fade_in, context->now - element->born_at);
+    return (1 - element->transparency) * arrival * hud_opacity(element) *
+           (element->control && element->control->is_faint ? 0.5f : 1);
+}
+
+RunColor element_accent(const Element *element) {
+    for (const Element *above = element; above; above = above->parent) {
+        if (above->has_accent) return above->accent;
+    }
+    return element_has_text(element) ? element->text.style.run.color
+                                     : element->ui->context->text.run.color;
+}
+
+void element_find_all(Element *element, ElementTest *is_wanted, ElementList *found) {
+    if (!element_is_shown(element)) return;
+    if (is_wanted(element)) LIST_PUSH(*found, element);
+    LIST_EACH (child, element->children) element_find_all(*child, is_wanted, found);
+}
+
+Element *element_find_last(Element *element, ElementTest *is_wanted) {
+    if (!element_is_shown(element)) return NULL;
     for (uint32_t i = element->children.count; i-- > 0;) {
-        Element *found = hit(element->children.items[i], kind, x, y + element->scroll.offset);
+        Element *found = element_find_last(element->children.items[i], is_wanted);
         if (found) return found;
     }
-    return is_inside && element->kind == kind ? element : NULL;
+    return is_wanted(element) ? element : NULL;
 }
 
-Element *ui_hit(const Ui *ui, ElementKind kind, float x, float y) {
-    return hit(ui->root, kind, x, y);
+void ui_call(Ui *ui, Value handler, Value argument, uint32_t count) {
+    if (value_is_some(handler))
+        reactor_call(ui->context->reactor, ui->scope, value_field(handler, 0), &argument, count);
 }
 
-void ui_move_pointer(Ui *ui, float x, float y) {
-    ui->has_pointer = true;
-    ui->pointer_x = x;
-    ui->pointer_y = y;
-    /* Two lit buttons would leave it unclear which one Enter picks. */
-    Element *under = ui_hit(ui, ELEMENT_BUTTON, x, y);
-    if (under && is_enabled_button(under) && under != ui->focused) {
-        ui->focused = under;
-        ui->is_focus_visible = false;
+void ui_play(const Ui *ui, Value sound) {
+    if (value_is_some(sound) && ui->context->play_sound)
+        ui->context->play_sound(ui->context->context, value_field(sound, 0));
+}
+
+void ui_click(Ui *ui, const Element *control) {
+    ui_play(ui, control->control->style.click_sound);
+    ui_call(ui, control->control->on_click, VALUE_UNIT, 0);
+}
+
+static bool handle(Ui *ui, const Element *element, HandlerKind kind, Value input) {
+    if (!element_is_shown(element)) return false;
+    for (uint32_t i = element->children.count; i-- > 0;) {
+        if (handle(ui, element->children.items[i], kind, input)) return true;
     }
-    refresh(ui);
+    LIST_EACH (handler, element->handlers) {
+        if (handler->kind != kind || (kind == HANDLER_INPUT && !value_equal(handler->input, input)))
+            continue;
+        reactor_call(ui->context->reactor, ui->scope, handler->closure, NULL, 0);
+        return true;
+    }
+    return false;
 }
 
-bool ui_press(Ui *ui) {
-    refresh(ui);
-    ui->pressed = ui->hovered;
-    refresh(ui);
-    return ui->pressed != NULL;
+bool ui_handle(Ui *ui, HandlerKind kind, Value input) {
+    return handle(ui, ui->modal, kind, input);
 }
 
-static bool click(const Element *button) {
-    if (button && button->button.on_click)
-        button->button.on_click(button->button.context, button->button.argument);
-    return button != NULL;
+static LookKind choose_look(const Ui *ui, const Element *element) {
+    const Control *control = element->control;
+    const bool *has = control->style.has_look;
+    bool is_hovered = element == ui->hovered;
+    bool is_focused = (element == ui->focused && ui->is_focus_visible) || element == ui->typing_in;
+    if (control->is_disabled) return has[LOOK_DISABLED] ? LOOK_DISABLED : LOOK_IDLE;
+    if (has[LOOK_PRESSED] && is_hovered && element == ui->pressed) return LOOK_PRESSED;
+    if (has[LOOK_FOCUS] && is_focused) return LOOK_FOCUS;
+    if (has[LOOK_HOVER] && is_hovered) return LOOK_HOVER;
+    if (!control->is_on) return LOOK_IDLE;
+    return has[LOOK_PRESSED] ? LOOK_PRESSED : has[LOOK_HOVER] ? LOOK_HOVER : LOOK_IDLE;
 }
 
-void ui_cancel_press(Ui *ui) {
-    ui->pressed = NULL;
-    refresh(ui);
+static void keep_moving(Ui *ui, const Tween *tween, double start) {
+    if (!ui->context->is_still)
+        ui->settles_at = fmax(ui->settles_at, start + tween->delay_ms + tween->length_ms);
 }
 
-void ui_release(Ui *ui) {
-    const Element *pressed = ui->pressed;
-    ui_cancel_press(ui);
-    if (pressed == ui->hovered) click(pressed);
+/* True if the look on show is another than before. */
+static bool update_look(Ui *ui, Element *element) {
+    Control *control = element->control;
+    const UiContext *context = ui->context;
+    LookKind look = choose_look(ui, element);
+    bool is_faint = control->is_disabled && look == LOOK_IDLE;
+    bool is_outlined = control->is_on && !control->is_disabled && look == LOOK_IDLE;
+    ui->has_changed |= is_faint != control->is_faint || is_outlined != control->is_outlined;
+    control->is_faint = is_faint;
+    control->is_outlined = is_outlined;
+    if (!control->is_dressed || look != control->look) {
+        control->left = control->shown;
+        control->changed_at = control->is_dressed ? context->now : -INFINITY;
+        control->look = look;
+        control->is_dressed = control->is_changing = true;
+        keep_moving(ui, &control->style.change, control->changed_at);
+    }
+    if (!control->is_changing) return false;
+    const Tween *change = &control->style.change;
+    double elapsed = context->is_still ? INFINITY : context->now - control->changed_at;
+    control->shown =
+        look_between(&control->left, &control->style.looks[look], tween_progress(change, elapsed));
+    control->is_changing = elapsed < change->delay_ms + change->length_ms;
+    return ui->has_changed = true;
 }
 
-static bool scroll_to(Ui *ui, Element *scroll, float offset) {
-    offset = fminf(fmaxf(offset, 0), scroll->scroll.range);
-    if (offset == scroll->scroll.offset) return false;
-    scroll->scroll.offset = offset;
+static void set_text(Ui *ui, Element *element, TextStyle style) {
+    const UiContext *context = ui->context;
+    element->is_text_stale = false;
+    ui->needs_layout = true;
+    if (element->kind == ELEMENT_MESSAGE) style = text_style_scaled(style, context->game.text_scale);
+    style.max_lines = element->max_lines;
+    if (element->kind == ELEMENT_INPUT)
+        ui_set_input_text(ui, element, &style);
+    else if (element->kind == ELEMENT_LABEL)
+        rich_text_set(&element->text, context->host, element->words, &style);
+    else if (value_is_some(context->game.line))
+        rich_text_set(&element->text, context->host, value_field(context->game.line, 0), &style);
+    else
+        rich_text_set_plain(&element->text, (Str){0}, &style);
+}
+
+/* What an element gets from those that hold it. */
+typedef struct {
+    const TextStyle *style;
+    bool has_new_style, has_new_language, has_new_line;
+} Dress;
+
+static void dress(Ui *ui, Element *element, Dress from) {
+    if (element->fade_in.length_ms > 0) keep_moving(ui, &element->fade_in, element->born_at);
+    if (element->control) {
+        from.has_new_style = update_look(ui, element);
+        from.style = &element->control->shown.text;
+    }
+    bool is_message = element->kind == ELEMENT_MESSAGE;
+    /* A label without `words` was set directly. */
+    if (element_has_text(element) && (element->words || element->kind != ELEMENT_LABEL) &&
+        (element->is_text_stale || from.has_new_language || (is_message && from.has_new_line) ||
+         (from.has_new_style && !element->has_own_style)))
+        set_text(ui, element, element->has_own_style ? element->own_style : *from.style);
+    LIST_EACH (child, element->children) dress(ui, *child, from);
+}
+
+static void tell_of_focus(Ui *ui, Element *element, const Element *lit) {
+    LIST_EACH (child, element->children) tell_of_focus(ui, *child, lit);
+    if (!element->handlers.count || element->is_lit == element_is_within(lit, element)) return;
+    element->is_lit ^= true;
+    Value is_lit = value_from_int(element->is_lit);
+    LIST_EACH (handler, element->handlers) {
+        if (handler->kind == HANDLER_FOCUS)
+            reactor_call(ui->context->reactor, ui->scope, handler->closure, &is_lit, 1);
+    }
+}
+
+static bool is_message(const Element *element) {
+    return element->kind == ELEMENT_MESSAGE;
+}
+
+static bool is_modal(const Element *element) {
+    return element->is_modal;
+}
+
+static void follow_reveal(Ui *ui) {
+    float revealed = ui->context->game.revealed;
+    if (revealed == ui->revealed) return;
+    ui->revealed = revealed;
+    const Element *message = element_find_last(ui->root, is_message);
+    if (!message) return;
+    const TextLayout *layout = &message->text.layout;
+    TextBox line =
+        text_layout_line(layout, (uint32_t)fminf(ceilf(revealed), (float)layout->graphemes.count));
+    float top = message->padding.top + line.y;
+    ui_bring_into_view(ui, message, line.y > 0 ? top : 0, top + line.height);
+}
+
+static void dress_and_lay_out(Ui *ui) {
+    const UiContext *context = ui->context;
+    Dress all = {.style = &context->text,
+                 .has_new_language = ui->text_revision != context->text_revision,
+                 .has_new_line = ui->line_revision != context->game.line_revision};
+    if (all.has_new_line) ui->revealed = -1;
+    ui->text_revision = context->text_revision;
+    ui->line_revision = context->game.line_revision;
+    dress(ui, ui->root, all);
+    if (!ui->needs_layout) return;
+    element_lay_out(ui->root, context->host, context->bounds, ++ui->passes);
+    ui->needs_layout = false;
     ui->has_changed = true;
-    refresh(ui);
-    return true;
 }
 
-bool ui_scroll(Ui *ui, float distance) {
-    Element *scroll =
-        ui->has_pointer ? ui_hit(ui, ELEMENT_SCROLL, ui->pointer_x, ui->pointer_y) : NULL;
-    if (!scroll || !can_scroll(scroll)) {
-        FoundList scrolls = {0};
-        find_all(ui->root, can_scroll, &scrolls);
-        scroll = scrolls.count ? LIST_LAST(scrolls).element : NULL;
-        LIST_FREE(scrolls);
-    }
-    return scroll && scroll_to(ui, scroll, scroll->scroll.offset + distance);
-}
-
-void ui_bring_into_view(Ui *ui, const Element *element, float top, float bottom) {
-    top += element->rect.y;
-    bottom += element->rect.y;
-    for (Element *holder = element->parent; holder; holder = holder->parent) {
-        if (!can_scroll(holder)) continue;
-        Rect view = element_content(holder);
-        scroll_to(ui, holder,
-                  fminf(fmaxf(holder->scroll.offset, bottom - view.y - view.height), top - view.y));
-        top -= holder->scroll.offset;
-        bottom -= holder->scroll.offset;
-    }
-}
-
-bool ui_move_focus(Ui *ui, int direction) {
-    FoundList controls = find_controls(ui);
-    if (!controls.count) return false;
-    uint32_t at = 0;
-    while (at < controls.count && controls.items[at].element != ui->focused) at++;
-    if (at == controls.count)
-        at = 0;
-    else if (ui->is_focus_visible)
-        at = (at + (direction > 0 ? 1 : controls.count - 1)) % controls.count;
-    ui->focused = controls.items[at].element;
-    ui->is_focus_visible = true;
-    ui->has_pointer = false;
-    LIST_FREE(controls);
-    ui_bring_into_view(ui, ui->focused, 0, ui->focused->rect.height);
-    refresh(ui);
-    return true;
-}
-
-bool ui_activate(Ui *ui) {
-    const Element *above = ui->focused;
-    while (above && is_shown(above)) above = above->parent;
-    return ui->is_focus_visible && !above && click(ui->focused);
-}
-
-bool ui_activate_nth(Ui *ui, uint32_t index) {
-    FoundList controls = find_controls(ui);
-    const Element *button = index < controls.count ? controls.items[index].element : NULL;
-    LIST_FREE(controls);
-    return click(button);
+void ui_update(Ui *ui) {
+    dress_and_lay_out(ui);
+    Element *modal = element_find_last(ui->root, is_modal);
+    ui->modal = modal ? modal : ui->root;
+    ui_settle_focus(ui);
+    follow_reveal(ui);
+    ui_find_hovered(ui);
+    /* The layout has decided what is under the pointer, and that decides the looks. */
+    dress_and_lay_out(ui);
+    tell_of_focus(ui, ui->root, ui->is_focus_visible ? ui->focused : ui->hovered);
 }

@@ -1,0 +1,57 @@
+/* Saving from the game loop. Only the small picture is made here: the profile's own thread does the
+ * writing. */
+#include <time.h>
+
+#include "base/trace.h"
+#include "formats/jpeg_writer.h"
+#include "player/player_private.h"
+
+enum { THUMBNAIL_SIDE = 384, THUMBNAIL_QUALITY = 85 };
+
+/* 2026-01-01 00:00:00, UTC. */
+#define SCRIPTED_TIME_MS INT64_C(1767225600000)
+
+int64_t saving_time_ms(const Player *player) {
+    return player->desc.is_live ? (int64_t)time(NULL) * 1000 : SCRIPTED_TIME_MS;
+}
+
+/* It is of the story's screen alone, whatever stands over that. */
+static void take_thumbnail(Player *player, Buffer *jpeg) {
+    uint32_t side = MAX(player->width, player->height);
+    uint32_t width = MAX(player->width * THUMBNAIL_SIDE / side, 1);
+    uint32_t height = MAX(player->height * THUMBNAIL_SIDE / side, 1);
+    player_sample_frame(player);
+    paint_screen(&(PaintDesc){.canvas = renderer_begin(player->renderer, width, height),
+                              .context = &player->system.context,
+                              .frame = &player->frame,
+                              .cache = &player->paint_cache});
+    Image image;
+    Buffer error = {0};
+    /* If the GPU has failed, the next picture says so, and the save is wanted all the more. */
+    if (renderer_end(player->renderer, &image, &error) && image.pixels)
+        image_encode_jpeg(&image, THUMBNAIL_QUALITY, jpeg);
+    image_free(&image);
+    buffer_free(&error);
+}
+
+static bool has_step(const Player *player) {
+    const Story *story = player->system.narrative.story;
+    return player->performance.timeline && story && story_is_at_step(story);
+}
+
+bool saving_save(Player *player, Slot slot) {
+    if (!has_step(player) || !profile_has_slot(player->system.profile, slot)) return false;
+    trace(slot.kind == SLOT_AUTO ? "autosave-begin" : "save-begin");
+    Buffer jpeg = {0};
+    take_thumbnail(player, &jpeg);
+    const char *reason = session_save(player->system.session, slot,
+                                      &(SaveDesc){saving_time_ms(player), buffer_str(&jpeg)});
+    if (reason) player_notify(player, str_from(reason));
+    buffer_free(&jpeg);
+    trace(slot.kind == SLOT_AUTO ? "autosave-end" : "save-end");
+    return !reason;
+}
+
+void saving_autosave(Player *player) {
+    if (player->desc.data_folder) saving_save(player, profile_next_auto(player->system.profile));
+}
