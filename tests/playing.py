@@ -70,12 +70,12 @@ def menu_game(folder, menu=""):
 class Run:
     """A finished headless run. `script` is its bytes, or commands with "; " between them."""
 
-    def __init__(self, game, script, *options, status=0):
+    def __init__(self, game, script, *options, status=0, story=True):
         self.out = game.parent / "out"
         write_files(game.parent, {
             "script": script if isinstance(script, bytes) else script.replace("; ", "\n")})
         done = butai("run", game, "--headless", "--script", game.parent / "script",
-                     "--out", self.out, *options)
+                     "--out", self.out, *["--story"] * story, *options)
         assert done.returncode == status, done.stderr
         self.stdout, self.stderr = done.stdout, done.stderr
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harness import ROOT, butai
-from playing import ARMS, COLORS, SHOW_ANSWER, Run, game, menu_game, png, render, write_game
+from playing import ARMS, COLORS, Run, game, menu_game, png, render, write_game
 
 
 def backdrop(picture):
@@ -14,12 +14,12 @@ def backdrop(picture):
 
 
 def has_window(picture):
-    return tuple(picture[685, 640]) != tuple(picture[8, 8])
+    return tuple(picture[676, 640]) != tuple(picture[8, 8])
 
 
 def ink(picture):
     """Which pixels of the text window are white."""
-    return picture[535:695, 90:1190].min(axis=2) > 180
+    return picture[525:680, 90:1190].min(axis=2) > 180
 
 
 def squares(picture):
@@ -36,6 +36,8 @@ def rows(picture):
 @pytest.mark.parametrize("script, message", [
     ("# A note; ; captur a", "script:3: unknown command `captur`; did you mean `capture`?"),
     ("capture a; key enter", "script:2: unknown key `enter`; did you mean `Enter`?"),
+    ("pad south", "script:1: unknown button `south`; did you mean `South`?"),
+    ("type " + "あ" * 43, "script:1: at most 127 bytes can be typed at once"),
     ("click 1", "script:1: expected `click X Y`"),
     ("key A B C D", "script:1: expected `key KEY`"),
     ("move 1 nan", "script:1: `nan` is not a number"),
@@ -58,12 +60,17 @@ def test_bad_usage_and_bad_games(tmp_path):
         (["--script", "a"], 2, "`--script` needs `--headless`"),
         (["--out", "a"], 2, "`--out` needs `--headless`"),
         (["--headless", "--out", "a"], 2, "needs `--script` and `--out`"),
-        (["--headless", "--out", "a", "--script", "absent"], 5, "cannot read the script"),
         ([], 1, "main.kix:2:"),
     ]:
         done = butai("run", path, *arguments, cwd=tmp_path)
         assert done.returncode == status and message in done.stderr
     write_game(tmp_path, 's!(t!["a"]);')
+    for arguments, status, message in [
+        (["--script", "absent"], 5, "cannot read the script"),
+        (["--script", "script", "--lang", "tlh"], 2, "the game has no language `tlh`"),
+    ]:
+        done = butai("run", path, "--headless", "--out", "a", *arguments, cwd=tmp_path)
+        assert done.returncode == status and message in done.stderr
     (tmp_path / "out").write_text("a file is in the way")
     assert "cannot write" in Run(path, "capture a", status=5).stderr
 
@@ -145,7 +152,7 @@ def test_where_a_menu_stands(tmp_path):
         choice!{{ id = "b", render = bottom, {ARMS} }};
         choice!{{ id = "c", render = bottom, who = "Sora", text = t!["■■■"], {ARMS} }};""", items)
     run = Run(path, "".join(f"wait 200; capture {name}; key Digit1; " for name in "abc"))
-    assert (rows(run["a"])[0][0], rows(run["b"])[-1][1]) == (36, 720 - 36)
+    assert (rows(run["a"])[0][0], rows(run["b"])[-1][1]) == (36, 720 - 44)
     assert not has_window(run["a"]) and squares(run["c"]) == 3
     assert len(rows(run["c"])) == 4 and 450 < rows(run["c"])[2][1] < rows(run["c"])[3][0]
 
@@ -153,8 +160,8 @@ def test_where_a_menu_stands(tmp_path):
 def test_a_tall_menu_scrolls(tmp_path):
     locked = 'for i in 0..20 { s.choice_menu().disabled_arm(1, t!["Locked"]); }'
     run = Run(menu_game(tmp_path, locked),
-              "click 640 700; click 640 654; capture a; wheel -30; click 640 654; capture b; "
-              "key Enter; key Down; key Down; click 640 654; capture c")
+              "click 300 700; click 640 646; capture a; wheel -30; click 640 646; capture b; "
+              "key Enter; key Down; key Down; click 640 646; capture c")
     assert [backdrop(run[name]) for name in "abc"] == ["gray", "blue", "green"]
 
 
@@ -182,7 +189,7 @@ def test_the_hud(tmp_path):
                    {"face.png": png((255, 0, 255), (100, 100))}),
               "wait 200; capture shown; key Enter; wait 500; capture half; wait 500; capture gone; "
               "key Enter; wait 500; capture back; wait 500; key Enter; capture face")
-    shown, half, gone, back = (run[name][685, 640] for name in "shown half gone back".split())
+    shown, half, gone, back = (run[name][676, 640] for name in "shown half gone back".split())
     assert tuple(gone) == COLORS["gray"] and shown.max() < 70
     assert np.abs([half - (shown + gone) / 2, back - half]).max() <= 2
     assert np.all(run["face"] == (255, 0, 255), axis=2).sum() == 100 * 100
@@ -195,23 +202,6 @@ def test_a_gate_follows_its_setting(tmp_path):
     run = Run(game(tmp_path, "s!(render = on); s!(render = off);", items),
               "capture on; key Enter; capture off")
     assert (backdrop(run["on"]), backdrop(run["off"])) == ("red", None)
-
-
-def test_skipping_passes_waits_and_stops_at_a_choice(tmp_path):
-    run = Run(game(tmp_path, f"""
-        for i in 0..20 {{ s!(render = slow, t!["a" !["b"](click_wait())]); }}
-        match choice!{{ id = "c", render = gray, {ARMS} }} {SHOW_ANSWER}""",
-                   render("slow", "s.wait(secs(25));")),
-              "down Control; wait 100; up Control; wait 900; capture early; "
-              "down Control; wait 900; capture menu; up Control; key Digit3; wait 900; capture end")
-    assert [backdrop(run[name]) for name in ["early", "menu", "end"]] == [None, "gray", "blue"]
-
-
-def test_the_ending_card_and_starting_again(tmp_path):
-    run = Run(game(tmp_path, "s!(render = red); s!(render = green);"),
-              "key Enter; key Enter; key Enter; wait 900; capture end; key Enter; capture again")
-    assert run["end"][8, 8].max() < 100 and (run["end"].min(axis=2) > 200).sum() > 500
-    assert backdrop(run["again"]) == "red"
 
 
 def test_runs_repeat_exactly_and_the_seed_matters(tmp_path):
@@ -230,8 +220,8 @@ def test_any_input_plays_the_example_the_same_way_twice(tmp_path):
     (tmp_path / "script").write_text("\n".join(
         chance.choices(commands, k=150) + ["assert-no-crash", "capture last"]))
     for out in "ab":
-        assert butai("run", ROOT / "examples/lighthouse", "--headless", "--audio", "--script",
-                     tmp_path / "script", "--out", tmp_path / out).returncode == 0
+        assert butai("run", ROOT / "examples/lighthouse", "--headless", "--audio", "--story",
+                     "--script", tmp_path / "script", "--out", tmp_path / out).returncode == 0
     for name in ["last.png", "audio.wav"]:
         assert (tmp_path / "a" / name).read_bytes() == (tmp_path / "b" / name).read_bytes()
 

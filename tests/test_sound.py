@@ -7,6 +7,7 @@ import numpy as np
 from pytest import approx
 
 from playing import RATE, Run, render, wav, write_game
+from systems import system
 
 SOUNDS = {
     "ramp.wav": wav(np.arange(2 * RATE) / RATE / 4),  # A quarter of the seconds into it.
@@ -120,7 +121,7 @@ def test_a_sound_at_a_mark_follows_the_reveal(tmp_path):
 def test_skipping_keeps_the_music_and_drops_the_rest(tmp_path):
     sound = record(tmp_path, 's!(t!["a"]); s!(render = busy, voice = asset("high.wav"), t!["b"]);'
                    'choice!{ id = "c", t!["c"] => Go::On };',
-                   "enum Go { On }"
+                   "enum Go { On }" + system(skip_unread="true")
                    + render("busy", play("high") + "s.wait(secs(9));" + music("low")),
                    "down Control; wait 200")
     assert sound.max() == approx(0.1, abs=0.002) and sound[-1] == approx(0.1, abs=0.002)

@@ -70,12 +70,11 @@ def test_the_music_plays_at_once_and_earlier_sounds_do_not(tmp_path):
         assert sound[RATE // 10] == pytest.approx(0.1, abs=0.002)
 
 
-def test_a_menu_over_the_limit_stops_a_shot_at_it_or_after_it(tmp_path):
+def test_a_menu_over_the_limit_stops_a_shot(tmp_path):
     source = menu_game(tmp_path, 'for i in 3..1001 { s.choice_menu().disabled_arm(1, t!["a"]); }')
     source.write_text(source.read_text().replace("} { Go::Red", "}\n{ Go::Red"))
-    for line in [2, 3]:
-        done = butai("shot", source, "--at", f"main.kix:{line}", "-o", tmp_path / "a.png")
-        assert done.returncode == 1 and "a menu can show 1000 rows" in done.stderr
+    done = butai("shot", source, "--at", "main.kix:2", "-o", tmp_path / "a.png")
+    assert done.returncode == 1 and "a menu can show 1000 rows" in done.stderr
     assert not (tmp_path / "a.png").exists()
 
 

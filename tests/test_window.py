@@ -41,7 +41,8 @@ def is_asleep(process):
 
 def test_playing_in_a_window(tmp_path, display):
     env = {**os.environ, **SANITIZERS, "DISPLAY": display, "XDG_RUNTIME_DIR": str(tmp_path),
-           "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "absent"}
+           "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "absent",
+           "XDG_DATA_HOME": str(tmp_path / "data")}
 
     def xdotool(words):
         return subprocess.run(["xdotool", *words.split()], env=env, check=True, text=True,
@@ -51,7 +52,7 @@ def test_playing_in_a_window(tmp_path, display):
         wait_until(lambda: ImageGrab.grab(xdisplay=display).getpixel((x, y)) == color)
 
     xdotool("mousemove 20 20")
-    with subprocess.Popen([BUTAI, "run", menu_game(tmp_path)], env=env, text=True,
+    with subprocess.Popen([BUTAI, "run", "--story", menu_game(tmp_path)], env=env, text=True,
                           stderr=subprocess.PIPE) as game:
         try:
             expect(GRAY)
@@ -71,11 +72,16 @@ def test_playing_in_a_window(tmp_path, display):
             xdotool("key space 1")
             expect(RED, y=120)
         finally:
+            # The standard system asks before it quits.
+            game.terminate()
+            time.sleep(0.5)
             game.terminate()
         errors = game.communicate(timeout=PATIENCE_SECONDS)[1]
     assert game.returncode == 0 and "playing without sound" in errors, errors
+    assert any((tmp_path / "data/butai/main").iterdir())
 
 
 def test_without_a_display_it_points_to_the_terminal(tmp_path):
-    done = butai("run", menu_game(tmp_path), env={"DISPLAY": "", "SDL_VIDEODRIVER": "x11"})
+    done = butai("run", menu_game(tmp_path), env={
+        "DISPLAY": "", "SDL_VIDEODRIVER": "x11", "XDG_DATA_HOME": str(tmp_path)})
     assert done.returncode == 2 and "no display" in done.stderr and "`butai play`" in done.stderr

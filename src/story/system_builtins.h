@@ -12,7 +12,8 @@
     X(READ_SIGNAL, "ui::read_signal", 1) \
     X(WRITE_SIGNAL, "ui::write_signal", 2) \
     X(BEGIN_EFFECT, "ui::begin_effect", 1) \
-    X(END_EFFECT, "ui::end_effect", 0) \
+    X(PAUSE_TRACKING, "ui::pause_tracking", 0) \
+    X(RESUME_TRACKING, "ui::resume_tracking", 0) \
     X(AFTER, "ui::after", 2) \
     X(SAVE_PICTURE, "ui::save_picture", 1) \
     X(CHARACTERS, "ui::typing::characters", 1) \

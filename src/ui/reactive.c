@@ -94,7 +94,7 @@ static Value run(Reactor *reactor, Value callee, const Value *args, uint32_t cou
         fiber_answer(fiber, reactor->answer_pause(reactor->context));
     }
     reactor->fuel -= EVALUATION_BUDGET - vm->fuel;
-    reactor->open_effects.count = 0;
+    reactor->interrupted.count = 0;
     reactor->owner = owner;
     reactor->listener = listener;
     if (fiber->status == FIBER_DONE) return value_share(fiber->value);
@@ -320,20 +320,30 @@ static Watcher *add_owned(NativeCall *call, WatcherKind kind, Value closure) {
     return reactor->has_failed ? NULL : watcher;
 }
 
+static void track_for(Reactor *reactor, Watcher *owner, Watcher *listener) {
+    LIST_PUSH(reactor->interrupted, (Tracking){reactor->owner, reactor->listener});
+    reactor->owner = owner;
+    reactor->listener = listener;
+}
+
 static bool begin_effect(NativeCall *call) {
-    Reactor *reactor = call->context;
     Watcher *effect = add_owned(call, WATCHER_EFFECT, call->args[0]);
-    if (!effect) return false;
-    LIST_PUSH(reactor->open_effects, reactor->listener);
-    reactor->owner = reactor->listener = effect;
+    if (effect) track_for(call->context, effect, effect);
+    return effect != NULL;
+}
+
+static bool pause_tracking(NativeCall *call) {
+    Reactor *reactor = call->context;
+    track_for(reactor, reactor->owner, NULL);
     return true;
 }
 
-static bool end_effect(NativeCall *call) {
+static bool resume_tracking(NativeCall *call) {
     Reactor *reactor = call->context;
-    if (!reactor->open_effects.count) return true;
-    reactor->listener = LIST_POP(reactor->open_effects);
-    reactor->owner = reactor->owner->owner;
+    if (!reactor->interrupted.count) return true;
+    Tracking outer = LIST_POP(reactor->interrupted);
+    reactor->owner = outer.owner;
+    reactor->listener = outer.listener;
     return true;
 }
 
@@ -354,7 +364,7 @@ void reactor_init(Reactor *reactor, Vm *vm) {
     static const BuiltinBinding BINDINGS[] = {
         {BUILTIN_NEW_SIGNAL, new_signal},     {BUILTIN_READ_SIGNAL, read_signal},
         {BUILTIN_WRITE_SIGNAL, write_signal}, {BUILTIN_BEGIN_EFFECT, begin_effect},
-        {BUILTIN_END_EFFECT, end_effect},     {BUILTIN_AFTER, after},
+        {BUILTIN_PAUSE_TRACKING, pause_tracking}, {BUILTIN_RESUME_TRACKING, resume_tracking},     {BUILTIN_AFTER, after},
     };
     *reactor = (Reactor){.vm = vm, .fiber = fiber_create(vm), .fuel = REACTION_BUDGET};
     vm_add_root(vm, (Root){.owner = reactor, .list = &reactor->held});
@@ -367,7 +377,7 @@ void reactor_destroy(Reactor *reactor) {
     system_builtins_unbind(reactor->vm, reactor);
     vm_remove_roots(reactor->vm, reactor);
     fiber_destroy(reactor->vm, reactor->fiber);
-    LIST_FREE(reactor->open_effects);
+    LIST_FREE(reactor->interrupted);
     LIST_FREE(reactor->timers);
     LIST_FREE(reactor->held);
     LIST_FREE(reactor->free_slots);

@@ -25,6 +25,11 @@ enum {
     REACTION_BUDGET = 100 * EVALUATION_BUDGET,
 };
 
+/* Who gets the watchers that are made, and who depends on what is read. */
+typedef struct {
+    Watcher *owner, *listener;
+} Tracking;
+
 /* It must stay where it is. */
 struct Reactor {
     Vm *vm;
@@ -39,7 +44,7 @@ struct Reactor {
 
     Fiber *fiber;
     Watcher *owner, *listener;
-    LIST(Watcher *) open_effects; /* The listener that each interrupted. */
+    LIST(Tracking) interrupted; /* By an effect, or by `untracked`. */
     LIST(Watcher *) timers;
     ValueList held;
     IndexList free_slots;
