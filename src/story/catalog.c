@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "story/align.h"
 #include "story/sketch.h"
 #include "story/step.h"
 #include "vm/text.h"
@@ -120,6 +121,9 @@ static Str describe_place(Builder *b, const Site *site, Value value, Step step) 
             if (i) buffer_add(&b->words, str_from(" | "));
             text_flatten(arm_label(value_field(step.arms, i)), &b->words);
         }
+    } else if (site->meta) {
+        Value handle = b->program->constants.items[site->meta - 1];
+        buffer_add(&b->words, path_last_segment(value_str(value_field(handle, 0))));
     } else if (site->kind == SITE_DRAW) {
         buffer_add(&b->words, str_from(site->answer->name));
     } else if (value_is_some(step.text)) {

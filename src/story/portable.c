@@ -2,6 +2,7 @@
 
 #include "story/align.h"
 #include "vm/snapshot.h"
+#include "vm/text.h"
 
 /* A value is one of these, then as the comment says. */
 typedef enum {
@@ -53,6 +54,16 @@ static bool has_asset(const Program *program, Str path) {
     return false;
 }
 
+static void note_unknown_effect(void *is_unknown, Value node) {
+    *(bool *)is_unknown |= value_tag(node) == TEXT_EFFECT && value_field(node, 1) == VALUE_NONE;
+}
+
+static bool is_constant_text(const CatalogEntry *entry) {
+    bool is_unknown = entry->blank_count;
+    text_walk(entry->text, &(TextVisitor){.enter = note_unknown_effect, .context = &is_unknown});
+    return !is_unknown;
+}
+
 /* Gives each text today's line id and, unless it was made during play, today's words. */
 static bool renew(Runtime *runtime, Wire *wire, Value *value) {
     if (value_is_int(*value)) return true;
@@ -65,7 +76,7 @@ static bool renew(Runtime *runtime, Wire *wire, Value *value) {
     for (uint32_t i = 0; i < value_count(*value); i++)
         fits &= renew(runtime, wire, &object->items[i]);
     if (entry && value_is_int(entry->text)) entry = NULL;
-    if (entry && !entry->blank_count) {
+    if (entry && is_constant_text(entry)) {
         *value = entry->text;
         return true;
     }
