@@ -7,4 +7,4 @@ find_library(WGPU_LIBRARY wgpu_native REQUIRED HINTS ${prefixes} PATH_SUFFIXES l
 
 butai_layer(draw USES base formats text stage LIBRARIES "${WGPU_LIBRARY}" m)
 target_include_directories(butai_draw SYSTEM PRIVATE "${WGPU_INCLUDE_DIRECTORY}")
-butai_embed(draw SHADER_FILES src/draw *.wgsl)
+butai_embed(draw SHADER_FILES src/draw/wgsl *.wgsl)

@@ -1,11 +1,14 @@
 /* Records boxes, pictures and groups as quads, leaving out what cannot be seen. */
 #include "draw/canvas_private.h"
 
-/* As sharpness, this makes an edge all or nothing. */
-#define HARD_EDGE 1e9f
-
 /* A screen full of small outlined text has a tenth of this. */
 enum { QUAD_LIMIT = 1 << 17 };
+
+static void set_screen(Canvas *canvas, PixelRect screen) {
+    Affine to_unit = affine_rect(0, 0, 1 / canvas->design_size.x, 1 / canvas->design_size.y);
+    canvas->view = affine_compose(affine_from_pixels(screen), to_unit);
+    canvas->screen = screen;
+}
 
 void canvas_reset(Canvas *canvas, uint32_t width, uint32_t height, PixelRect screen) {
     for (Texture *target = canvas->targets; target < canvas->targets + TARGET_COUNT; target++) {
@@ -13,14 +16,18 @@ void canvas_reset(Canvas *canvas, uint32_t width, uint32_t height, PixelRect scr
         target->width = width;
         target->height = height;
     }
-    Affine to_unit = affine_rect(0, 0, 1 / canvas->design_size.x, 1 / canvas->design_size.y);
-    canvas->view = affine_compose(affine_from_pixels(screen), to_unit);
-    canvas->screen = canvas->clip = screen;
+    set_screen(canvas, screen);
+    canvas->whole = canvas->clip = screen;
     canvas->depth = canvas->fading = canvas->scopes.count = canvas->quads.count = 0;
+    canvas->effect_screenfuls = 0;
+    canvas->reads_result = false;
+    arena_reset(&canvas->arena);
 }
 
 void canvas_free(Canvas *canvas) {
     for (size_t i = 0; i < TARGET_COUNT; i++) texture_release(&canvas->targets[i]);
+    texture_release(&canvas->states);
+    arena_destroy(&canvas->arena);
     LIST_FREE(canvas->scopes);
     LIST_FREE(canvas->quads);
 }
@@ -28,7 +35,7 @@ void canvas_free(Canvas *canvas) {
 void canvas_add(Canvas *canvas, const Quad *quad) {
     PixelRect rect = rect_intersect(quad->rect, canvas->clip);
     if (rect_is_empty(rect)) return;
-    bool hides_all = quad->replaces && rect_contains(rect, canvas->screen);
+    bool hides_all = quad->replaces && rect_contains(rect, canvas->whole);
     if (hides_all && !canvas->depth && !canvas->fading) canvas->quads.count = 0;
     if (canvas->quads.count >= QUAD_LIMIT) {
         gpu_fail(canvas->images->painter->gpu,
@@ -180,7 +187,7 @@ Picture canvas_end_group(Canvas *canvas, uint32_t group, PixelRect area) {
         return (Picture){0};
     }
     return (Picture){
-        .input = {target, true, affine_rect(0, 0, 1.0 / target->width, 1.0 / target->height)},
+        .input = canvas_target_input(target),
         .visible = area,
         .solid = area,
         .sharpness = {HARD_EDGE, HARD_EDGE},
@@ -192,8 +199,13 @@ void canvas_push_clip(Canvas *canvas, CanvasRect rect) {
     canvas->clip = rect_intersect(canvas->clip, to_pixels(canvas, rect));
 }
 
+void canvas_push_view(Canvas *canvas, CanvasRect rect) {
+    canvas_push_clip(canvas, rect);
+    if (!rect_is_empty(canvas->clip)) set_screen(canvas, to_pixels(canvas, rect));
+}
+
 void canvas_push_opacity(Canvas *canvas, float opacity) {
-    CanvasScope scope = {.clip = canvas->clip, .opacity = 1, .first_quad = canvas->quads.count};
+    CanvasScope scope = {.screen = canvas->screen, .clip = canvas->clip, .opacity = 1, .first_quad = canvas->quads.count};
     if (!(opacity > 0)) {
         canvas->clip = (PixelRect){0};
     } else if (opacity < 1) {
@@ -207,6 +219,8 @@ void canvas_push_opacity(Canvas *canvas, float opacity) {
 void canvas_pop(Canvas *canvas) {
     CanvasScope scope = LIST_POP(canvas->scopes);
     canvas->clip = scope.clip;
+    if (memcmp(&scope.screen, &canvas->screen, sizeof scope.screen) != 0)
+        set_screen(canvas, scope.screen);
     if (scope.opacity >= 1) return;
     canvas->fading--;
     uint32_t first = scope.first_quad;

@@ -45,4 +45,6 @@ void canvas_text(Canvas *canvas, CanvasText text, float x, float y, float reveal
  * other. An opacity of 0 or 1 costs nothing. */
 void canvas_push_opacity(Canvas *canvas, float opacity);
 void canvas_push_clip(Canvas *canvas, CanvasRect rect);
+/* Until the matching canvas_pop, the whole design resolution is fitted into `rect`, and clipped. */
+void canvas_push_view(Canvas *canvas, CanvasRect rect);
 void canvas_pop(Canvas *canvas);

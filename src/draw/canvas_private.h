@@ -4,17 +4,23 @@
 
 #include "draw/atlas.h"
 #include "draw/canvas.h"
+#include "draw/effects.h"
 #include "draw/images.h"
+
+/* As sharpness, this makes an edge all or nothing. */
+#define HARD_EDGE 1e9f
 
 enum {
     /* Nested deeper, opacity applies to each thing alone: every level costs a whole target. */
     OPACITY_DEPTH_LIMIT = 6,
-    /* The result, those levels, and the two sides of a transition. */
-    TARGET_COUNT = 1 + OPACITY_DEPTH_LIMIT + 2,
+    /* The screen's filter; an entity's mix, filter and mask; the two sides of a transition; and the
+     * mask of a paint. What a filter or a mix draws aside goes no deeper. */
+    STAGE_DEPTH = 7,
+    TARGET_COUNT = 1 + OPACITY_DEPTH_LIMIT + STAGE_DEPTH,
 };
 
 typedef struct {
-    PixelRect clip; /* To go back to. */
+    PixelRect screen, clip; /* To go back to. */
     float opacity;
     uint32_t first_quad;
     bool grouped;
@@ -23,9 +29,11 @@ typedef struct {
 struct Canvas {
     Images *images;
     Atlas *atlas;
+    Effects *effects;
     Vector design_size;
     Affine view; /* The place of design pixels. */
     PixelRect screen, clip;
+    PixelRect whole; /* The screen, outside any canvas_push_view. */
     /* The result, then one for each depth of group. All are the same size, so a group is drawn
      * where it will appear, and groups in turn can share one. */
     Texture targets[TARGET_COUNT];
@@ -33,6 +41,10 @@ struct Canvas {
     uint32_t fading; /* Open scopes with an opacity. */
     LIST(CanvasScope) scopes;
     LIST(Quad) quads;
+    Arena arena;    /* For one frame. */
+    Texture states; /* Of motion shaders. */
+    double effect_screenfuls;
+    bool reads_result; /* So it cannot be a window's own picture. */
 };
 
 /* A texture, placed and ready to be drawn alone or in a transition. */
@@ -62,6 +74,15 @@ uint32_t canvas_begin_group(Canvas *canvas);
 Picture canvas_end_group(Canvas *canvas, uint32_t group, PixelRect area);
 /* Around all that was drawn since the group began. */
 PixelRect canvas_group_area(const Canvas *canvas, uint32_t group);
+
+/* Reads a target, pixel for pixel. */
+static inline QuadInput canvas_target_input(Texture *target) {
+    return (QuadInput){target, true, affine_rect(0, 0, 1.0 / target->width, 1.0 / target->height)};
+}
+
+static inline bool entity_is_seen(const FrameEntity *entity, bool over_window) {
+    return entity->opacity > 0 && (entity->plane == PLANE_OVER_WINDOW) == over_window;
+}
 
 static inline QuadColor quad_color(float r, float g, float b, float a) {
     return (QuadColor){r * a, g * a, b * a, a};

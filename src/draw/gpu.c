@@ -26,13 +26,14 @@ static const Backend BACKENDS[] = {
 };
 
 void gpu_fail(Gpu *gpu, const char *format, ...) {
-    if (gpu_failed(gpu)) return;
+    if (atomic_flag_test_and_set(&gpu->is_failing)) return;
     Arena arena = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_add(&gpu->failure, str_from(str_vformat(&arena, format, arguments)));
     va_end(arguments);
     arena_destroy(&arena);
+    gpu->has_failed = true;
 }
 
 static Str from_view(WGPUStringView view) {
@@ -142,6 +143,7 @@ static void open_device(Gpu *gpu) {
     WGPULimits limits = {0};
     wgpuAdapterGetLimits(gpu->adapter, &limits);
     gpu->side_limit = limits.maxTextureDimension2D;
+    gpu->storage_alignment = limits.minStorageBufferOffsetAlignment;
     WGPUDeviceDescriptor desc = {
         .requiredLimits = &limits,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
@@ -182,6 +184,32 @@ void gpu_close(Gpu *gpu) {
     release_instance(gpu);
     buffer_free(&gpu->name);
     buffer_free(&gpu->failure);
+}
+
+void gpu_begin_attempt(Gpu *gpu) {
+    wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_Validation);
+}
+
+static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
+                     void *report, void *unused) {
+    (void)status, (void)unused;
+    if (type != WGPUErrorType_NoError) buffer_format(report, "%.*s\n", STR_ARG(from_view(message)));
+}
+
+bool gpu_end_attempt(Gpu *gpu, Buffer *report) {
+    size_t size = report->size;
+    wgpuDevicePopErrorScope(gpu->device,
+                            (WGPUPopErrorScopeCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                            .callback = on_scope,
+                                                            .userdata1 = report});
+    return report->size == size;
+}
+
+WGPUShaderModule gpu_create_module(Gpu *gpu, Str wgsl) {
+    WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL,
+                                   .code = gpu_string(wgsl)};
+    return wgpuDeviceCreateShaderModule(gpu->device,
+                                        &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
 }
 
 void gpu_submit(Gpu *gpu, WGPUCommandEncoder encoder) {

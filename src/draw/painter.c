@@ -1,9 +1,8 @@
 /* Batches quads into render passes and instanced draws. */
 #include "draw/painter.h"
 
-#include "base/embedded.h"
-
-extern const EmbeddedFile SHADER_FILES[];
+#include "draw/effect_source.h"
+#include "shader/arguments.h"
 
 #define SHADER_ENTRY(name, entry, textures) {#entry, textures},
 static const struct {
@@ -11,7 +10,7 @@ static const struct {
     uint32_t textures;
 } SHADER_TABLE[] = {SHADERS(SHADER_ENTRY)};
 
-/* Matches `Quad` in quad.wgsl. */
+/* Matches `KgQuad` in pixel.wgsl. */
 typedef struct Instance {
     float rect[4];
     float steps[QUAD_INPUTS][4];
@@ -24,12 +23,6 @@ static const uint8_t ATTRIBUTE_SIZES[] = {4, 4, 4, 4, 2, 2, 2, 4, 4, 4, 4, 4, 1}
 
 static void create_shared(Painter *painter) {
     WGPUDevice device = painter->gpu->device;
-    WGPUShaderSourceWGSL source = {
-        .chain.sType = WGPUSType_ShaderSourceWGSL,
-        .code = gpu_string(embedded_find(SHADER_FILES, "quad.wgsl")->contents)};
-    painter->module = wgpuDeviceCreateShaderModule(
-        device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
-
     WGPUBindGroupLayoutEntry entries[] = {
         {.binding = 0,
          .visibility = WGPUShaderStage_Fragment,
@@ -42,6 +35,13 @@ static void create_shared(Painter *painter) {
     painter->input_layout = wgpuDeviceCreateBindGroupLayout(
         device,
         &(WGPUBindGroupLayoutDescriptor){.entryCount = COUNT_OF(entries), .entries = entries});
+
+    WGPUBindGroupLayoutEntry arguments = {.visibility = WGPUShaderStage_Fragment,
+                                          .buffer.type = WGPUBufferBindingType_ReadOnlyStorage};
+    painter->argument_layout = wgpuDeviceCreateBindGroupLayout(
+        device, &(WGPUBindGroupLayoutDescriptor){.entryCount = 1, .entries = &arguments});
+    /* Like a target in format and in being no power of two, which is all that a driver compiles for. */
+    painter->blank = (Texture){.width = 3, .height = 3};
 
     for (int exact = 0; exact < 2; exact++) {
         WGPUFilterMode filter = exact ? WGPUFilterMode_Nearest : WGPUFilterMode_Linear;
@@ -56,7 +56,7 @@ static void create_shared(Painter *painter) {
     }
 }
 
-static WGPURenderPipeline create_pipeline(const Painter *painter, Shader shader, bool replaces) {
+WGPURenderPipeline painter_create_pipeline(Painter *painter, const PipelineDesc *wanted) {
     static const WGPUVertexFormat FORMATS[] = {[1] = WGPUVertexFormat_Float32,
                                                [2] = WGPUVertexFormat_Float32x2,
                                                [4] = WGPUVertexFormat_Float32x4};
@@ -70,23 +70,24 @@ static WGPURenderPipeline create_pipeline(const Painter *painter, Shader shader,
                                         COUNT_OF(attributes), attributes};
 
     WGPUDevice device = painter->gpu->device;
-    WGPUBindGroupLayout groups[QUAD_INPUTS];
+    if (!painter->input_layout) create_shared(painter);
+    WGPUBindGroupLayout groups[QUAD_INPUTS + 1] = {[QUAD_INPUTS] = painter->argument_layout};
     for (size_t i = 0; i < QUAD_INPUTS; i++) groups[i] = painter->input_layout;
     WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(
         device,
-        &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = SHADER_TABLE[shader].textures,
+        &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = wanted->is_effect ? COUNT_OF(groups) : wanted->textures,
                                         .bindGroupLayouts = groups});
 
     WGPUBlendComponent over = {WGPUBlendOperation_Add, WGPUBlendFactor_One,
                                WGPUBlendFactor_OneMinusSrcAlpha};
     WGPUBlendState blend = {over, over};
-    WGPUColorTargetState target = {.format = painter->gpu->format,
-                                   .blend = replaces ? NULL : &blend,
+    WGPUColorTargetState target = {.format = texture_format(painter->gpu, wanted->target),
+                                   .blend = wanted->replaces ? NULL : &blend,
                                    .writeMask = WGPUColorWriteMask_All};
     WGPURenderPipelineDescriptor desc = {
         .layout = layout,
-        .vertex = {.module = painter->module,
-                   .entryPoint = gpu_string(str_from("corner")),
+        .vertex = {.module = wanted->module,
+                   .entryPoint = gpu_string(str_from("kg_corner")),
                    .bufferCount = 1,
                    .buffers = &instances},
         .primitive = {.topology = WGPUPrimitiveTopology_TriangleStrip,
@@ -94,8 +95,8 @@ static WGPURenderPipeline create_pipeline(const Painter *painter, Shader shader,
                       .cullMode = WGPUCullMode_None},
         .multisample = {.count = 1, .mask = UINT32_MAX},
         .fragment =
-            &(WGPUFragmentState){.module = painter->module,
-                                 .entryPoint = gpu_string(str_from(SHADER_TABLE[shader].entry)),
+            &(WGPUFragmentState){.module = wanted->module,
+                                 .entryPoint = gpu_string(str_from(wanted->entry)),
                                  .targetCount = 1,
                                  .targets = &target},
     };
@@ -104,11 +105,30 @@ static WGPURenderPipeline create_pipeline(const Painter *painter, Shader shader,
     return pipeline;
 }
 
-static WGPUBindGroup input_binding(const Painter *painter, const QuadInput *input) {
-    WGPUBindGroup *binding = &input->texture->bindings[input->exact];
+static WGPURenderPipeline pipeline_of(Painter *painter, const Quad *quad) {
+    if (quad->effect) return quad->effect;
+    if (!painter->module) {
+        Buffer source = {0};
+        source_add_part(&source, "pixel");
+        source_add_part(&source, "quad");
+        painter->module = gpu_create_module(painter->gpu, buffer_str(&source));
+        buffer_free(&source);
+    }
+    WGPURenderPipeline *pipeline = &painter->pipelines[quad->shader][quad->replaces];
+    if (*pipeline) return *pipeline;
+    return *pipeline = painter_create_pipeline(
+               painter, &(PipelineDesc){.module = painter->module,
+                                        .entry = SHADER_TABLE[quad->shader].entry,
+                                        .textures = SHADER_TABLE[quad->shader].textures,
+                                        .replaces = quad->replaces});
+}
+
+static WGPUBindGroup input_binding(Painter *painter, const QuadInput *input) {
+    Texture *texture = input->texture ? input->texture : &painter->blank;
+    WGPUBindGroup *binding = &texture->bindings[input->exact];
     if (*binding) return *binding;
     WGPUBindGroupEntry entries[] = {
-        {.binding = 0, .textureView = texture_view(painter->gpu, input->texture)},
+        {.binding = 0, .textureView = texture_view(painter->gpu, texture)},
         {.binding = 1, .sampler = painter->samplers[input->exact]},
     };
     WGPUBindGroupDescriptor desc = {
@@ -136,24 +156,68 @@ static void fill_instance(Instance *instance, const Quad *quad) {
     instance->arguments = quad->arguments;
 }
 
-static void upload_instances(Painter *painter, const Quad *quads, uint32_t count) {
-    LIST_RESERVE(painter->instances, count);
-    for (uint32_t i = 0; i < count; i++) fill_instance(&painter->instances.items[i], &quads[i]);
-    size_t size = count * sizeof(Instance);
-    if (size > painter->buffer_size) {
-        if (painter->buffer) wgpuBufferRelease(painter->buffer);
-        painter->buffer_size = painter->instances.capacity * sizeof(Instance);
-        WGPUBufferDescriptor desc = {.usage = WGPUBufferUsage_Vertex | WGPUBufferUsage_CopyDst,
-                                     .size = painter->buffer_size};
-        painter->buffer = wgpuDeviceCreateBuffer(painter->gpu->device, &desc);
+static void upload(Gpu *gpu, PainterBuffer *buffer, WGPUBufferUsage usage, const void *data,
+                   size_t size) {
+    if (size > buffer->size) {
+        if (buffer->handle) wgpuBufferRelease(buffer->handle);
+        buffer->size = MAX(size, 2 * buffer->size);
+        WGPUBufferDescriptor desc = {.usage = usage | WGPUBufferUsage_CopyDst, .size = buffer->size};
+        buffer->handle = wgpuDeviceCreateBuffer(gpu->device, &desc);
     }
-    wgpuQueueWriteBuffer(painter->gpu->queue, painter->buffer, 0, painter->instances.items, size);
+    if (size) wgpuQueueWriteBuffer(gpu->queue, buffer->handle, 0, data, size);
+}
+
+/* Returns where they are. A run of effects with the same arguments shares one copy. */
+static uint32_t add_arguments(Painter *painter, Str arguments) {
+    Buffer *all = &painter->arguments;
+    uint32_t alignment = painter->gpu->storage_alignment;
+    size_t last = all->size - MIN(arguments.size, all->size);
+    if (all->size && last % alignment == 0 &&
+        str_equal((Str){all->data + last, all->size - last}, arguments))
+        return (uint32_t)last;
+    uint32_t offset = align_up((uint32_t)all->size, alignment);
+    while (all->size < offset) buffer_add_char(all, 0);
+    buffer_add(all, arguments);
+    return offset;
+}
+
+static void upload_quads(Painter *painter, const Quad *quads, uint32_t count) {
+    LIST_RESERVE(painter->instances, count);
+    LIST_RESERVE(painter->argument_offsets, count);
+    painter->arguments.size = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        fill_instance(&painter->instances.items[i], &quads[i]);
+        if (quads[i].effect)
+            painter->argument_offsets.items[i] = add_arguments(painter, quads[i].effect_arguments);
+    }
+    upload(painter->gpu, &painter->instance_buffer, WGPUBufferUsage_Vertex, painter->instances.items,
+           count * sizeof(Instance));
+    upload(painter->gpu, &painter->argument_buffer, WGPUBufferUsage_Storage, painter->arguments.data,
+           painter->arguments.size);
+}
+
+/* Exactly their size, so that `arrayLength` is true. */
+static void bind_arguments(Painter *painter, WGPURenderPassEncoder pass, uint32_t offset,
+                           size_t size) {
+    WGPUBindGroupEntry entry = {
+        .buffer = painter->argument_buffer.handle, .offset = offset, .size = size};
+    WGPUBindGroup group = wgpuDeviceCreateBindGroup(
+        painter->gpu->device, &(WGPUBindGroupDescriptor){.layout = painter->argument_layout,
+                                                         .entryCount = 1,
+                                                         .entries = &entry});
+    wgpuRenderPassEncoderSetBindGroup(pass, QUAD_INPUTS, group, 0, NULL);
+    wgpuBindGroupRelease(group);
+}
+
+static uint32_t texture_count(const Quad *quad) {
+    return quad->effect ? QUAD_INPUTS : SHADER_TABLE[quad->shader].textures;
 }
 
 static bool same_batch(const Quad *a, const Quad *b) {
-    if (a->target != b->target || a->shader != b->shader || a->replaces != b->replaces)
+    if (a->target != b->target || a->shader != b->shader || a->replaces != b->replaces ||
+        a->effect != b->effect || !str_equal(a->effect_arguments, b->effect_arguments))
         return false;
-    for (uint32_t i = 0; i < SHADER_TABLE[a->shader].textures; i++)
+    for (uint32_t i = 0; i < texture_count(a); i++)
         if (a->inputs[i].texture != b->inputs[i].texture ||
             a->inputs[i].exact != b->inputs[i].exact)
             return false;
@@ -166,10 +230,11 @@ static uint32_t draw_batch(Painter *painter, WGPURenderPassEncoder pass, const Q
     const Quad *quad = &quads[first];
     uint32_t end = first + 1;
     while (end < count && same_batch(quad, &quads[end])) end++;
-    WGPURenderPipeline *pipeline = &painter->pipelines[quad->shader][quad->replaces];
-    if (!*pipeline) *pipeline = create_pipeline(painter, quad->shader, quad->replaces);
-    wgpuRenderPassEncoderSetPipeline(pass, *pipeline);
-    for (uint32_t i = 0; i < SHADER_TABLE[quad->shader].textures; i++)
+    wgpuRenderPassEncoderSetPipeline(pass, pipeline_of(painter, quad));
+    if (quad->effect)
+        bind_arguments(painter, pass, painter->argument_offsets.items[first],
+                       quad->effect_arguments.size);
+    for (uint32_t i = 0; i < texture_count(quad); i++)
         wgpuRenderPassEncoderSetBindGroup(pass, i, input_binding(painter, &quad->inputs[i]), 0,
                                           NULL);
     wgpuRenderPassEncoderDraw(pass, 4, end - first, 0, first);
@@ -194,8 +259,7 @@ static WGPURenderPassEncoder begin_pass(Painter *painter, WGPUCommandEncoder enc
 void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t count) {
     painter->passes = painter->draws = 0;
     if (gpu_failed(painter->gpu)) return;
-    if (!painter->module) create_shared(painter);
-    if (count) upload_instances(painter, quads, count);
+    upload_quads(painter, quads, count);
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(painter->gpu->device, NULL);
     bool cleared = false;
     for (uint32_t at = 0; at < count || !cleared;) {
@@ -204,7 +268,7 @@ void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t
             begin_pass(painter, encoder, target, target == result && !cleared);
         cleared |= target == result;
         if (count)
-            wgpuRenderPassEncoderSetVertexBuffer(pass, 0, painter->buffer, 0, WGPU_WHOLE_SIZE);
+            wgpuRenderPassEncoderSetVertexBuffer(pass, 0, painter->instance_buffer.handle, 0, WGPU_WHOLE_SIZE);
         while (at < count && quads[at].target == target)
             at = draw_batch(painter, pass, quads, at, count);
         wgpuRenderPassEncoderEnd(pass);
@@ -215,14 +279,19 @@ void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t
 
 void painter_free(Painter *painter) {
     LIST_FREE(painter->instances);
-    if (!painter->module) return;
+    LIST_FREE(painter->argument_offsets);
+    buffer_free(&painter->arguments);
+    if (!painter->input_layout) return;
     for (int variant = 0; variant < 2; variant++) {
         for (Shader shader = 0; shader < SHADER_COUNT; shader++)
             if (painter->pipelines[shader][variant])
                 wgpuRenderPipelineRelease(painter->pipelines[shader][variant]);
         wgpuSamplerRelease(painter->samplers[variant]);
     }
-    if (painter->buffer) wgpuBufferRelease(painter->buffer);
+    if (painter->instance_buffer.handle) wgpuBufferRelease(painter->instance_buffer.handle);
+    if (painter->argument_buffer.handle) wgpuBufferRelease(painter->argument_buffer.handle);
+    texture_release(&painter->blank);
     wgpuBindGroupLayoutRelease(painter->input_layout);
-    wgpuShaderModuleRelease(painter->module);
+    wgpuBindGroupLayoutRelease(painter->argument_layout);
+    if (painter->module) wgpuShaderModuleRelease(painter->module);
 }

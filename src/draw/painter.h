@@ -18,6 +18,7 @@
     X(FADE, fade, 2)                                                                               \
     X(EDGED_FADE, edged_fade, 2)                                                                   \
     X(WIPE, wipe, 2)                                                                               \
+    X(SLIDE, slide, 2)                                                                             \
     X(THROUGH, through, 2)                                                                         \
     X(RULE, rule, 3)
 
@@ -53,21 +54,42 @@ typedef struct {
     bool replaces; /* What is beneath, rather than blending over it, which is slower. */
     QuadInput inputs[QUAD_INPUTS];
     QuadArguments arguments;
+    /* If given, it runs in place of `shader`, and itself decides whether it replaces. */
+    WGPURenderPipeline effect;
+    Str effect_arguments;
 } Quad;
+
+/* On the GPU. It grows as needed. */
+typedef struct {
+    WGPUBuffer handle;
+    size_t size;
+} PainterBuffer;
 
 /* Set `gpu` in a zeroed one. Pipelines are made when first needed. */
 typedef struct {
     Gpu *gpu;
     WGPUShaderModule module;
-    WGPUBindGroupLayout input_layout;
+    WGPUBindGroupLayout input_layout, argument_layout;
     WGPUSampler samplers[2];
     WGPURenderPipeline pipelines[SHADER_COUNT][2];
     LIST(struct Instance) instances;
-    WGPUBuffer buffer;
-    size_t buffer_size;
+    Buffer arguments;
+    IndexList argument_offsets; /* By quad; set only for effects. */
+    PainterBuffer instance_buffer, argument_buffer;
+    Texture blank; /* For the inputs that an effect does without. */
     uint32_t passes, draws; /* Of the last painter_draw. */
 } Painter;
 
+typedef struct {
+    WGPUShaderModule module; /* It holds pixel.wgsl. */
+    const char *entry;
+    uint32_t textures;
+    bool is_effect; /* It has every texture, then its arguments. */
+    bool replaces;
+    TextureKind target;
+} PipelineDesc;
+
+WGPURenderPipeline painter_create_pipeline(Painter *painter, const PipelineDesc *desc);
 /* Clears `result` to black, then draws the quads in order, each on its own target. */
 void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t count);
 void painter_free(Painter *painter);

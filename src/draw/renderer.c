@@ -2,6 +2,7 @@
 #include "draw/renderer.h"
 
 #include "draw/canvas_private.h"
+#include "stage/effects.h"
 
 #define DEFAULT_IMAGE_BUDGET ((size_t)256 << 20)
 
@@ -10,6 +11,7 @@ struct Renderer {
     Painter painter;
     Images images;
     Atlas atlas;
+    Effects effects;
     Canvas canvas;
 };
 
@@ -31,6 +33,9 @@ Renderer *renderer_create(const RendererDesc *desc, Buffer *error) {
     renderer->canvas.atlas = &renderer->atlas;
     renderer->canvas.design_size =
         (Vector){MAX(1, desc->design_width), MAX(1, desc->design_height)};
+    renderer->effects =
+        (Effects){.painter = &renderer->painter, .design_size = renderer->canvas.design_size};
+    renderer->canvas.effects = &renderer->effects;
     if (gpu_open(&renderer->gpu, desc->window)) return renderer;
     report(&renderer->gpu, error);
     renderer_destroy(renderer);
@@ -40,6 +45,7 @@ Renderer *renderer_create(const RendererDesc *desc, Buffer *error) {
 void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
     canvas_free(&renderer->canvas);
+    effects_free(&renderer->effects);
     atlas_free(&renderer->atlas);
     images_free(&renderer->images);
     painter_free(&renderer->painter);
@@ -84,6 +90,32 @@ static void paint(Renderer *renderer) {
     painter_draw(&renderer->painter, canvas->targets, canvas->quads.items, canvas->quads.count);
 }
 
+/* Straight onto the window's picture, unless a mix must read what is beneath it. */
+static void present(Renderer *renderer) {
+    Canvas *canvas = &renderer->canvas;
+    Texture *result = canvas->targets;
+    Texture window = {.width = result->width, .height = result->height};
+    window.handle = gpu_acquire(&renderer->gpu, window.width, window.height);
+    if (!window.handle) return;
+    if (canvas->reads_result) {
+        paint(renderer);
+        painter_draw(&renderer->painter, &window,
+                     &(Quad){.target = &window,
+                             .rect = {0, 0, (int32_t)window.width, (int32_t)window.height},
+                             .shader = SHADER_IMAGE,
+                             .replaces = true,
+                             .inputs = {canvas_target_input(result)},
+                             .arguments.opacity = 1},
+                     1);
+    } else {
+        texture_release(result);
+        *result = window;
+        paint(renderer);
+    }
+    gpu_present(&renderer->gpu);
+    texture_release(canvas->reads_result ? &window : result);
+}
+
 bool renderer_end(Renderer *renderer, Image *capture, Buffer *error) {
     Gpu *gpu = &renderer->gpu;
     Texture *result = renderer->canvas.targets;
@@ -96,11 +128,9 @@ bool renderer_end(Renderer *renderer, Image *capture, Buffer *error) {
         if (capture) texture_read(gpu, result, capture);
         /* With no window to hold them back, frames would pile up. */
         if (!gpu_failed(gpu)) wgpuDevicePoll(gpu->device, true, NULL);
-    } else if ((result->handle = gpu_acquire(gpu, result->width, result->height))) {
-        paint(renderer);
-        gpu_present(gpu);
+    } else {
+        present(renderer);
     }
-    if (gpu->surface) texture_release(result);
     images_end_frame(&renderer->images);
     return report(gpu, error);
 }
@@ -113,8 +143,16 @@ bool renderer_image_size(Renderer *renderer, Str path, uint32_t *width, uint32_t
     return true;
 }
 
+static void prepare_effect(void *effects, const FrameEffect *effect) {
+    effects_prepare(effects, effect);
+}
+
+void renderer_prepare_screen(Renderer *renderer, const Stage *stage, Value screen) {
+    screen_visit_effects(stage, screen, prepare_effect, &renderer->effects);
+}
+
 struct Images *renderer_images(Renderer *renderer) {
-    return (struct Images *)&renderer->images;
+    return &renderer->images;
 }
 
 RendererStats renderer_stats(const Renderer *renderer) {

@@ -8,6 +8,7 @@
 #include "draw/canvas.h"
 #include "draw/native_window.h"
 #include "formats/image.h"
+#include "stage/screen.h"
 
 typedef struct Renderer Renderer;
 
@@ -38,6 +39,10 @@ bool renderer_end(Renderer *renderer, Image *capture, Buffer *error);
 
 /* Loads the image if need be. False if it cannot be loaded. */
 bool renderer_image_size(Renderer *renderer, Str path, uint32_t *width, uint32_t *height);
+
+/* Builds the pipelines of the effects that a step with this screen may draw, so that none has to be
+ * built in mid-animation. Call it outside a frame. */
+void renderer_prepare_screen(Renderer *renderer, const Stage *stage, Value screen);
 
 /* For whoever loads images ahead of their frame. */
 struct Images *renderer_images(Renderer *renderer);

@@ -5,6 +5,7 @@
  * character's feet stay put, and the other layers glide from the one box to the other. */
 #include "draw/scene.h"
 
+#include "draw/canvas_effects.h"
 #include "draw/transition.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     const Scene *scene;
     const FrameEntity *entity;
     Affine camera; /* The place of the plane's design pixels. */
+    FramePose pose; /* The entity's, once its motion shaders have run. */
 } Painting;
 
 /* The old or the new content of a layer. */
@@ -43,11 +45,10 @@ static Side measure(const Painting *painting, const FrameContent *content) {
         side.image = images_get(painting->canvas->images, content->path);
         if (side.image) side.size = (Vector){side.image->levels->width, side.image->levels->height};
     }
+    if (content->kind == CONTENT_PAINT)
+        side.size = (Vector){content->paint->width, content->paint->height};
     const TextLayout *layout = label_text(painting, content).layout;
-    if (layout) {
-        float wrap = painting->entity->label_width;
-        side.size = (Vector){wrap > 0 && isfinite(wrap) ? wrap : layout->width, layout->height};
-    }
+    if (layout) side.size = (Vector){layout->box_width, layout->box_height};
     return side;
 }
 
@@ -63,52 +64,77 @@ static Affine unit_place(const Side *side) {
 
 /* Around both sides, which are placed in the same coordinates but for a shift and a scale. It is
  * not flipped with them: a wipe travels the way that it was told to. */
-static Affine layer_box(const Painting *painting, const Sides *sides) {
-    Affine box = unit_place(is_present(&sides->to) ? &sides->to : &sides->from);
+static LayerBox layer_box(const Painting *painting, const Sides *sides) {
+    const Side *first = is_present(&sides->to) ? &sides->to : &sides->from;
+    Affine box = unit_place(first), around = affine_rect(0, 0, 1, 1);
     if (is_present(&sides->from) && is_present(&sides->to)) {
         Affine other = affine_compose(affine_invert(box), unit_place(&sides->from));
         Vector far = affine_apply(other, (Vector){1, 1});
         double left = fmin(0, other.origin.x), top = fmin(0, other.origin.y);
-        box = affine_compose(box,
-                             affine_rect(left, top, fmax(1, far.x) - left, fmax(1, far.y) - top));
+        around = affine_rect(left, top, fmax(1, far.x) - left, fmax(1, far.y) - top);
+        box = affine_compose(box, around);
     }
     const FrameEntity *entity = painting->entity;
     if (entity && entity->flip_x) box = affine_compose(box, affine_rect(1, 0, -1, 1));
     if (entity && entity->flip_y) box = affine_compose(box, affine_rect(0, 1, 1, -1));
-    return box;
+    return (LayerBox){box, affine_turn(around, first->size)};
 }
 
-static void draw_label(const Painting *painting, const Side *side) {
-    canvas_placed_text(painting->canvas, label_text(painting, side->content), side->place,
-                       REVEAL_ALL);
+static Picture image_picture(Canvas *canvas, const Side *side) {
+    return canvas_picture(canvas, side->image, unit_place(side));
 }
 
-static void draw_layer(const Painting *painting, const Sides *sides) {
+static void draw_side(const Painting *painting, const Side *side) {
+    Canvas *canvas = painting->canvas;
+    if (side->content->kind == CONTENT_PAINT) {
+        canvas_paint(canvas, side->content->paint, side->place);
+    } else if (side->content->kind == CONTENT_LABEL) {
+        canvas_placed_text(canvas, label_text(painting, side->content), side->place, REVEAL_ALL);
+    } else {
+        Picture picture = image_picture(canvas, side);
+        canvas_draw_picture(canvas, &picture, 1);
+    }
+}
+
+/* A label or a paint has no texture for a transition to read, until it is drawn on one. */
+static bool needs_drawing(const Side *side) {
+    return side->content->kind == CONTENT_LABEL || side->content->kind == CONTENT_PAINT;
+}
+
+static void shift_side(Side *side, Vector by) {
+    side->place.origin = (Vector){side->place.origin.x + by.x, side->place.origin.y + by.y};
+}
+
+static void draw_layer(const Painting *painting, Sides *sides) {
     Canvas *canvas = painting->canvas;
     const FrameTransition *transition = &sides->layer->transition;
+    if (!transition_shows_old(transition) || !transition_shows_new(transition)) {
+        draw_side(painting, transition_shows_new(transition) ? &sides->to : &sides->from);
+        return;
+    }
+    LayerBox box = layer_box(painting, sides);
+    shift_side(&sides->from, transition_shift(transition, box.place, true));
+    shift_side(&sides->to, transition_shift(transition, box.place, false));
     Picture from, to;
-    if (sides->layer->property != PROPERTY_LABEL) {
-        from = canvas_picture(canvas, sides->from.image, unit_place(&sides->from));
-        to = canvas_picture(canvas, sides->to.image, unit_place(&sides->to));
-    } else if (transition_shows_old(transition)) {
+    if (needs_drawing(&sides->from) || needs_drawing(&sides->to)) {
         uint32_t old_group = canvas_begin_group(canvas);
-        draw_label(painting, &sides->from);
+        draw_side(painting, &sides->from);
         uint32_t new_group = canvas_begin_group(canvas);
-        draw_label(painting, &sides->to);
+        draw_side(painting, &sides->to);
         PixelRect area = canvas_group_area(canvas, old_group);
         to = canvas_end_group(canvas, new_group, area);
         from = canvas_end_group(canvas, old_group, area);
     } else {
-        draw_label(painting, &sides->to);
-        return;
+        from = image_picture(canvas, &sides->from);
+        to = image_picture(canvas, &sides->to);
     }
-    transition_draw(canvas, transition, &from, &to, layer_box(painting, sides));
+    transition_draw(canvas, transition, &from, &to, box);
 }
 
 /* The place of a box of this size, from its top left corner. A flip mirrors it where it stands. */
 static Affine box_place(const Painting *painting, Vector size) {
     const FrameEntity *entity = painting->entity;
-    FramePose pose = entity->pose;
+    FramePose pose = painting->pose;
     Vector anchor = {entity->anchor_x * size.x, entity->anchor_y * size.y};
     /* Centring an odd size would leave it between pixels, and blurred. So near its natural scale it
      * is nudged onto them, by an amount that changes smoothly as it grows. */
@@ -116,6 +142,7 @@ static Affine box_place(const Painting *painting, Vector size) {
     Affine place =
         affine_pose(pose.x + nudge * (anchor.x - round(anchor.x)),
                     pose.y + nudge * (anchor.y - round(anchor.y)), pose.scale, pose.rotation);
+    place = affine_compose(place, affine_rect(0, 0, entity->stretch_x, entity->stretch_y));
     Affine corner = affine_rect((entity->flip_x ? size.x : 0) - anchor.x,
                                 (entity->flip_y ? size.y : 0) - anchor.y, entity->flip_x ? -1 : 1,
                                 entity->flip_y ? -1 : 1);
@@ -138,7 +165,7 @@ static Vector size_between(const Sides *sides) {
     return (Vector){from.x + (to.x - from.x) * progress, from.y + (to.y - from.y) * progress};
 }
 
-static void draw_entity(const Painting *painting) {
+static void draw_content(const Painting *painting) {
     Canvas *canvas = painting->canvas;
     const FrameEntity *entity = painting->entity;
     Vector size = {0};
@@ -154,11 +181,11 @@ static void draw_entity(const Painting *painting) {
     }
     Affine place = box_place(painting, size);
 
-    canvas_push_opacity(canvas, entity->opacity);
-    canvas_fill(canvas,
-                entity->has_fill_size ? affine_compose(place, fill)
-                                      : affine_from_pixels(canvas->screen),
-                quad_color_from_frame(entity->fill));
+    QuadColor color = quad_color_from_frame(entity->fill);
+    if (!entity->has_fill_size && color.a > 0)
+        canvas_fill(canvas, affine_from_pixels(canvas->screen), color);
+    EffectScope mask = canvas_begin_effect(canvas, entity->effects ? entity->effects->mask : NULL);
+    if (entity->has_fill_size) canvas_fill(canvas, affine_compose(place, fill), color);
     for (uint32_t i = 0; i < entity->layer_count; i++) {
         Sides sides = sizing_sides;
         if (&entity->layers[i] != sizing) {
@@ -167,14 +194,33 @@ static void draw_entity(const Painting *painting) {
         }
         draw_layer(painting, &sides);
     }
-    canvas_pop(canvas);
+    canvas_end_mask(canvas, mask, place, size);
+}
+
+static void draw_entity(const Painting *painting) {
+    static const FrameEffects NO_EFFECTS;
+    Canvas *canvas = painting->canvas;
+    const FrameEntity *entity = painting->entity;
+    const FrameEffects *effects = entity->effects ? entity->effects : &NO_EFFECTS;
+    /* A mix applies the opacity itself. */
+    EffectScope mix = canvas_begin_effect(canvas, effects->mix);
+    if (!mix.compiled) canvas_push_opacity(canvas, entity->opacity);
+    EffectScope filter = canvas_begin_effect(canvas, effects->filter);
+    draw_content(painting);
+    canvas_end_filter(canvas, filter);
+    if (mix.compiled)
+        canvas_end_mix(canvas, mix, entity->opacity);
+    else
+        canvas_pop(canvas);
 }
 
 static void draw_planes(Canvas *canvas, const Scene *scene, Affine camera, bool over_window) {
-    LIST_EACH (entity, scene->frame->entities) {
+    const FramePose *poses = canvas_solve_poses(canvas, scene->frame, over_window);
+    for (uint32_t i = 0; i < scene->frame->entities.count; i++) {
+        const FrameEntity *entity = &scene->frame->entities.items[i];
         if (gpu_failed(canvas->images->painter->gpu)) return;
-        if (entity->opacity > 0 && (entity->plane == PLANE_OVER_WINDOW) == over_window)
-            draw_entity(&(Painting){canvas, scene, entity, camera});
+        if (entity_is_seen(entity, over_window))
+            draw_entity(&(Painting){canvas, scene, entity, camera, poses ? poses[i] : entity->pose});
     }
 }
 
@@ -184,7 +230,12 @@ void scene_draw_under_window(Canvas *canvas, const Scene *scene) {
     Affine camera =
         affine_compose(affine_pose(centre.x + pose.x, centre.y + pose.y, pose.scale, pose.rotation),
                        affine_rect(-centre.x, -centre.y, 1, 1));
+    EffectScope filter = canvas_begin_effect(canvas, scene->frame->filter);
+    /* What no entity covers is black, to a filter as to the eye. */
+    if (filter.compiled)
+        canvas_fill(canvas, affine_from_pixels(canvas->screen), quad_color(0, 0, 0, 1));
     draw_planes(canvas, scene, affine_compose(canvas->view, camera), false);
+    canvas_end_filter(canvas, filter);
 }
 
 void scene_draw_over_window(Canvas *canvas, const Scene *scene) {

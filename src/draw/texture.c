@@ -3,6 +3,15 @@
 
 enum { COPY_ROW_ALIGNMENT = 256 };
 
+WGPUTextureFormat texture_format(const Gpu *gpu, TextureKind kind) {
+    switch (kind) {
+    case TEXTURE_TARGET: return gpu->format;
+    case TEXTURE_COVERAGE: return WGPUTextureFormat_R8Unorm;
+    case TEXTURE_STATES: return WGPUTextureFormat_RGBA32Uint;
+    default: return WGPUTextureFormat_RGBA8Unorm;
+    }
+}
+
 static WGPUTexture texture_handle(Gpu *gpu, Texture *texture) {
     if (texture->handle) return texture->handle;
     WGPUTextureDescriptor desc = {
@@ -10,15 +19,13 @@ static WGPUTexture texture_handle(Gpu *gpu, Texture *texture) {
                  WGPUTextureUsage_CopySrc,
         .dimension = WGPUTextureDimension_2D,
         .size = {texture->width, texture->height, 1},
-        .format = texture->kind == TEXTURE_COVERAGE ? WGPUTextureFormat_R8Unorm
-                                                    : WGPUTextureFormat_RGBA8Unorm,
+        .format = texture_format(gpu, texture->kind),
         .mipLevelCount = 1,
         .sampleCount = 1,
     };
-    if (texture->kind == TEXTURE_TARGET) {
+    if (texture->kind == TEXTURE_TARGET || texture->kind == TEXTURE_STATES) {
         desc.usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_RenderAttachment |
                      WGPUTextureUsage_CopySrc;
-        desc.format = gpu->format;
     }
     return texture->handle = wgpuDeviceCreateTexture(gpu->device, &desc);
 }
@@ -69,6 +76,7 @@ static void swap_red_and_blue(Image *image) {
 }
 
 void texture_read(Gpu *gpu, Texture *texture, Image *image) {
+    if (gpu_failed(gpu)) return;
     size_t row_bytes = texture_row_bytes(texture);
     size_t stride = (row_bytes + COPY_ROW_ALIGNMENT - 1) / COPY_ROW_ALIGNMENT * COPY_ROW_ALIGNMENT;
     size_t size = stride * texture->height;
@@ -88,7 +96,7 @@ void texture_read(Gpu *gpu, Texture *texture, Image *image) {
             (Image){texture->width, texture->height, memory_alloc(row_bytes * texture->height)};
         for (size_t y = 0; y < texture->height; y++)
             memcpy(image->pixels + y * row_bytes, rows + y * stride, row_bytes);
-        if (gpu->format == WGPUTextureFormat_BGRA8Unorm) swap_red_and_blue(image);
+        if (texture_format(gpu, texture->kind) == WGPUTextureFormat_BGRA8Unorm) swap_red_and_blue(image);
         wgpuBufferUnmap(buffer);
     }
     wgpuBufferRelease(buffer);

@@ -8,7 +8,10 @@ typedef enum {
     TEXTURE_TARGET,   /* Drawn to. */
     TEXTURE_IMAGE,    /* Written: premultiplied RGBA. */
     TEXTURE_COVERAGE, /* Written: a byte a pixel. */
+    TEXTURE_STATES,   /* Drawn to: four words a pixel, for motion shaders. */
 } TextureKind;
+
+enum { STATE_BYTES = 16 };
 
 typedef struct {
     uint32_t width, height;
@@ -18,6 +21,7 @@ typedef struct {
     WGPUBindGroup bindings[2]; /* Smooth, then exact. The painter makes them. */
 } Texture;
 
+WGPUTextureFormat texture_format(const Gpu *gpu, TextureKind kind);
 WGPUTextureView texture_view(Gpu *gpu, Texture *texture);
 /* Replaces whole rows. `pixels` is the first of them. */
 void texture_write(Gpu *gpu, Texture *texture, uint32_t top, uint32_t rows, const uint8_t *pixels);
@@ -27,5 +31,6 @@ void texture_read(Gpu *gpu, Texture *texture, Image *image);
 void texture_release(Texture *texture);
 
 static inline size_t texture_row_bytes(const Texture *texture) {
-    return (size_t)texture->width * (texture->kind == TEXTURE_COVERAGE ? 1 : 4);
+    TextureKind kind = texture->kind;
+    return (size_t)texture->width * (kind == TEXTURE_COVERAGE ? 1 : kind == TEXTURE_STATES ? STATE_BYTES : 4);
 }

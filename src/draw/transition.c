@@ -1,6 +1,8 @@
 /* Chooses the shader for a transition. Each is a single quad. */
 #include "draw/transition.h"
 
+#include "draw/canvas_effects.h"
+
 /* An absent side reads the other's texture, far from where it covers anything. */
 static void set_side(Quad *quad, int side, const Picture *picture, const Picture *other) {
     static const float OUTSIDE[2] = {1, 1};
@@ -10,34 +12,44 @@ static void set_side(Quad *quad, int side, const Picture *picture, const Picture
     memcpy(quad->arguments.sharpness[side], absent ? OUTSIDE : picture->sharpness, sizeof OUTSIDE);
 }
 
+/* Turns the unit square so that its x runs in the direction of travel. */
+static const Affine TRAVEL[] = {
+    [FRAME_LEFT] = {{-1, 0}, {0, 1}, {1, 0}},
+    [FRAME_RIGHT] = {{1, 0}, {0, 1}, {0, 0}},
+    [FRAME_UP] = {{0, 1}, {-1, 0}, {1, 0}},
+    [FRAME_DOWN] = {{0, 1}, {1, 0}, {0, 0}},
+};
+
+Vector transition_shift(const FrameTransition *transition, Affine box, bool of_old) {
+    if (transition->kind != FRAME_PUSH && (transition->kind != FRAME_SLIDE || of_old))
+        return (Vector){0};
+    Vector way = affine_turn(box, affine_invert(TRAVEL[transition->direction]).across);
+    double amount = transition->progress - (of_old ? 0 : 1);
+    return (Vector){way.x * amount, way.y * amount};
+}
+
 static void set_wipe(Quad *quad, FrameDirection direction, uint32_t stripes, Affine box) {
-    static const Affine TRAVEL[] = {
-        [FRAME_LEFT] = {.across.x = -1, .origin.x = 1},
-        [FRAME_RIGHT] = {.across.x = 1},
-        [FRAME_UP] = {.down.x = -1, .origin.x = 1},
-        [FRAME_DOWN] = {.down.x = 1},
-    };
     quad->shader = SHADER_WIPE;
-    quad->inputs[2].map = affine_compose(affine_rect(0, 0, stripes, 0),
+    quad->inputs[2].map = affine_compose(affine_rect(0, 0, stripes, 1),
                                          affine_compose(TRAVEL[direction], affine_invert(box)));
 }
 
 /* Without its mask, it stays a crossfade. */
-static void set_rule(Canvas *canvas, Quad *quad, const FrameTransition *transition, Affine box) {
-    Picture mask = canvas_picture(canvas, images_get(canvas->images, transition->mask), box);
-    if (!mask.input.texture) return;
-    quad->shader = SHADER_RULE;
-    quad->inputs[2] = mask.input;
+static void set_rule(Canvas *canvas, Quad *quad, const FrameTransition *transition, LayerBox box) {
+    if (transition->kind == FRAME_MASKED) {
+        if (!canvas_mask_transition(canvas, quad, transition->shader, box.place, box.size)) return;
+    } else {
+        Picture mask = canvas_picture(canvas, images_get(canvas->images, transition->mask), box.place);
+        if (!mask.input.texture) return;
+        quad->shader = SHADER_RULE;
+        quad->inputs[2] = mask.input;
+    }
     quad->arguments.numbers[1] = (float)transition->softness / 255;
     quad->arguments.numbers[2] = transition->reverse;
 }
 
 void transition_draw(Canvas *canvas, const FrameTransition *transition, const Picture *from,
-                     const Picture *to, Affine box) {
-    if (!transition_shows_old(transition) || !transition_shows_new(transition)) {
-        canvas_draw_picture(canvas, transition_shows_new(transition) ? to : from, 1);
-        return;
-    }
+                     const Picture *to, LayerBox box) {
     float progress = transition->progress;
     PixelRect rect = rect_union(from->visible, to->visible);
     if (rect_is_empty(rect)) return;
@@ -55,9 +67,16 @@ void transition_draw(Canvas *canvas, const FrameTransition *transition, const Pi
         canvas_draw_picture(canvas, from, 1 - progress);
         canvas_draw_picture(canvas, to, progress);
         return;
+    case FRAME_MASKED:
     case FRAME_RULE: set_rule(canvas, &quad, transition, box); break;
-    case FRAME_WIPE: set_wipe(&quad, transition->direction, 1, box); break;
-    case FRAME_BLINDS: set_wipe(&quad, transition->direction, transition->count, box); break;
+    case FRAME_WIPE: set_wipe(&quad, transition->direction, 1, box.place); break;
+    case FRAME_BLINDS: set_wipe(&quad, transition->direction, transition->count, box.place); break;
+    case FRAME_SLIDE:
+    case FRAME_PUSH:
+        set_wipe(&quad, transition->direction, 1, box.place);
+        quad.shader = SHADER_SLIDE;
+        quad.rect = rect_intersect(rect, affine_cover(box.place));
+        break;
     case FRAME_THROUGH_COLOR:
         quad.shader = SHADER_THROUGH;
         quad.arguments.color = quad_color_from_frame(transition->color);

@@ -4,9 +4,17 @@
 #include "draw/canvas_private.h"
 #include "stage/frame.h"
 
-/* `box` places the unit square that wipes and masks span. */
+/* What wipes, slides and masks span. */
+typedef struct {
+    Affine place; /* Of the unit square. */
+    Vector size;  /* In the layer's own pixels. */
+} LayerBox;
+
+/* How far a slide or a push has carried one side from its place, in the target's pixels. */
+Vector transition_shift(const FrameTransition *transition, Affine box, bool of_old);
+/* For a transition that shows both sides, which must already be shifted. */
 void transition_draw(Canvas *canvas, const FrameTransition *transition, const Picture *from,
-                     const Picture *to, Affine box);
+                     const Picture *to, LayerBox box);
 
 static inline bool transition_shows_old(const FrameTransition *transition) {
     return transition->kind != FRAME_CUT && transition->progress < 1;

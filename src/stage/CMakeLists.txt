@@ -1,1 +1,1 @@
-butai_layer(stage USES vm LIBRARIES m)
+butai_layer(stage USES vm shader LIBRARIES m)

@@ -2,6 +2,7 @@
  * degrees. Paths and values in a frame are borrowed from the timeline that filled it. */
 #pragma once
 
+#include "shader/shader.h"
 #include "stage/screen.h"
 
 /* sRGB with straight alpha, each from 0 to 1. */
@@ -9,7 +10,17 @@ typedef struct {
     float r, g, b, a;
 } FrameColor;
 
-/* These two match `TransitionKind` and `Direction` in std/screen/anim.kis. */
+/* A shader, with its arguments as they are at this instant. */
+typedef struct {
+    const Program *program; /* Where its text is. */
+    ShaderRole role;
+    Str path;
+    Str arguments; /* `data` is NULL if they are too large. */
+    float seconds; /* On its clock. */
+} FrameEffect;
+
+/* These two match `TransitionKind` and `Direction` in std/screen/anim.kis, where a slide or a push
+ * is a sort of `Masked`. */
 typedef enum {
     FRAME_CUT,
     FRAME_CROSSFADE,
@@ -17,6 +28,9 @@ typedef enum {
     FRAME_WIPE,
     FRAME_BLINDS,
     FRAME_THROUGH_COLOR,
+    FRAME_MASKED,
+    FRAME_SLIDE,
+    FRAME_PUSH,
 } FrameTransitionKind;
 typedef enum { FRAME_LEFT, FRAME_RIGHT, FRAME_UP, FRAME_DOWN } FrameDirection;
 
@@ -25,16 +39,23 @@ typedef struct {
     /* Eased, and held within 0 to 1. Through a colour: the old content turns into the colour from
      * 0 to 0.5, it stays at 0.5 for the hold, and the new content appears from 0.5 to 1. */
     float progress;
-    Str mask;                 /* Rule: an image's path. */
-    uint8_t softness;         /* Rule */
-    bool reverse;             /* Rule: bright pixels turn first. */
-    FrameDirection direction; /* Wipe, blinds: the way that the edge travels. */
+    Str mask;                  /* Rule: an image's path. */
+    const FrameEffect *shader; /* Masked */
+    uint8_t softness;          /* Rule, masked */
+    bool reverse;              /* Rule, masked: bright pixels turn first. */
+    FrameDirection direction;  /* Wipe, blinds, slide, push: the way that the edge travels. */
     uint32_t count;           /* Blinds: at least 1. */
     FrameColor color;         /* Through a colour */
 } FrameTransition;
 
 typedef struct {
+    const FrameEffect *texture, *mask; /* The mask may be NULL. */
+    float width, height;
+} FramePaint;
+
+typedef struct {
     ContentKind kind;
+    const FramePaint *paint;
     Str path;   /* Of an image. */
     Value text; /* Of a label. */
 } FrameContent;
@@ -52,11 +73,23 @@ typedef struct {
     float x, y, scale, rotation;
 } FramePose;
 
+/* Each is NULL if the entity has none. */
+typedef struct {
+    const FrameEffect *filter, *mix, *mask, *local_motion, *travel;
+    float local_seconds; /* The local motion's `t`. */
+    /* Of a travel. Its shader's result, with `motions` added, takes the place of the entity's pose.
+     */
+    FramePose start, end, motions;
+    float progress;
+} FrameEffects;
+
 typedef struct {
     OwnerId id;
     Plane plane;
     int32_t z;
     FramePose pose;           /* Where the anchor is, and the scale and turn about it. */
+    float stretch_x, stretch_y;
+    const FrameEffects *effects; /* NULL if it has none. */
     float anchor_x, anchor_y; /* Fractions of the entity's box. */
     bool flip_x, flip_y;
     float opacity; /* From 0 to 1. Entities at 0 are listed too. */
@@ -79,11 +112,14 @@ typedef struct {
 typedef struct {
     LIST(FrameEntity) entities; /* By plane, z, then id. Those whose gate is shut are left out. */
     FramePose camera;           /* Its offset, zoom and rotation, about the screen's centre. */
+    const FrameEffect *filter;  /* Of the planes below the window; may be NULL. */
     FrameHud hud;
     LIST(FrameLayer) layers; /* What the entities point into. */
+    Arena arena;             /* Holds the effects. */
 } StageFrame;
 
 static inline void frame_free(StageFrame *frame) {
     LIST_FREE(frame->entities);
     LIST_FREE(frame->layers);
+    arena_destroy(&frame->arena);
 }

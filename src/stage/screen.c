@@ -59,6 +59,7 @@ void stage_init(Stage *stage, Vm *vm) {
     defaults[PROPERTY_POSITION] = defaults[PROPERTY_CAMERA_OFFSET] = HEAP_RECORD(heap, 0, 0, 0);
     defaults[PROPERTY_SCALE] = defaults[PROPERTY_CAMERA_ZOOM] = defaults[PROPERTY_VOLUME] = one;
     defaults[PROPERTY_ROTATION] = defaults[PROPERTY_CAMERA_ROTATION] = HEAP_RECORD(heap, 0, zero);
+    defaults[PROPERTY_STRETCH] = HEAP_RECORD(heap, 0, one, one);
     defaults[PROPERTY_OPACITY] = zero;
     defaults[PROPERTY_FILL] = HEAP_RECORD(heap, 0, 0, 0, 0, 0);
     for (int i = 0; i < PROPERTY_COUNT; i++) heap_freeze(heap, defaults[i]);

@@ -19,9 +19,11 @@
     X(TEXT_MODE, "text mode") X(WINDOW_FRAME, "window frame") X(WINDOW_STYLE, "window style") \
     /* Animated by a Tween. */ \
     X(POSITION, "position") X(SCALE, "scale") X(ROTATION, "rotation") X(OPACITY, "opacity") \
-    X(FILL, "fill") X(TEXT_WINDOW, "text window") X(QUICK_MENU, "quick menu") \
+    X(FILL, "fill") X(STRETCH, "stretch") X(TEXT_WINDOW, "text window") X(QUICK_MENU, "quick menu") \
     X(CAMERA_OFFSET, "camera offset") X(CAMERA_ZOOM, "camera zoom") \
     X(CAMERA_ROTATION, "camera rotation") X(VOLUME, "volume") \
+    /* The same. Each holds an Option of an effect. */ \
+    X(FILTER, "filter") X(MIX, "mix") X(MASK, "mask") X(LOCAL_MOTION, "local motion") \
     /* Animated by a Transition. These hold a ContentKind variant. */ \
     X(IMAGE, "image") X(LABEL, "label") X(MOVIE, "movie") X(SIDE_IMAGE, "side image") \
     /* Animated by an AudioFade. It holds an Option<Loop>. */ \
@@ -32,7 +34,7 @@
 typedef enum { PROPERTIES(PROPERTY_ENUMERATOR) PROPERTY_COUNT } Property;
 #undef PROPERTY_ENUMERATOR
 
-typedef enum { CONTENT_NOTHING, CONTENT_IMAGE, CONTENT_LABEL, CONTENT_MOVIE } ContentKind;
+typedef enum { CONTENT_NOTHING, CONTENT_IMAGE, CONTENT_LABEL, CONTENT_MOVIE, CONTENT_PAINT } ContentKind;
 typedef enum { PLANE_BACKGROUND, PLANE_STAGE, PLANE_FRONT, PLANE_OVER_WINDOW } Plane;
 
 /* A cue is a variant with these fields. All but the last match `Cue` in std/screen/core.kis. */

@@ -245,6 +245,12 @@ static bool schedule(NativeCall *call) {
     return screen && add_cue(call, screen, call->args[1], call->args[2]);
 }
 
+static bool bind(NativeCall *call) {
+    call->result =
+        HEAP_RECORD(&call->vm->heap, 0, value_share(call->args[0]), value_share(call->args[1]));
+    return true;
+}
+
 void screen_register_builtins(Stage *stage) {
     static const Native natives[] = {
         {"screen::Screen::empty", 0, empty, NULL},
@@ -257,6 +263,7 @@ void screen_register_builtins(Stage *stage) {
         {"screen::core::animate", 5, animate, NULL},
         {"screen::core::may_vary", 2, may_vary, NULL},
         {"screen::core::schedule", 3, schedule, NULL},
+        {"screen::shader::bind", 2, bind, NULL},
     };
     vm_register(stage->vm, natives, COUNT_OF(natives), stage);
 }

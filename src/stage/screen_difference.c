@@ -1,5 +1,5 @@
 /* How two logical screens differ, in an author's words. */
-#include "stage/screen.h"
+#include "stage/effects.h"
 #include "vm/text.h"
 
 #define PROPERTY_WORDS(name, words) words,
@@ -18,6 +18,18 @@ static void add_leaves(Value value, bool *is_first, int depth, Buffer *out) {
         number_format(value, out);
 }
 
+static void add_window_style(Value style, Buffer *out) {
+    static const char *const fields[] = {"background", "image", "border", "radius",
+                                         "padding",    "text",  "name"};
+    buffer_add(out, str_from("window_style()"));
+    for (uint32_t i = 0; i < COUNT_OF(fields); i++) {
+        if (!value_is_some(value_field(style, i))) continue;
+        buffer_format(out, ".%s(", fields[i]);
+        add_leaves(value_field(style, i), &(bool){true}, 0, out);
+        buffer_add_char(out, ')');
+    }
+}
+
 static void add_property_value(Property property, Value value, Buffer *out) {
     static const char *const planes[] = {"Background", "Stage", "Front", "OverWindow"};
     static const char *const flips[] = {"none", "Horizontal", "Vertical", "Both"};
@@ -32,6 +44,10 @@ static void add_property_value(Property property, Value value, Buffer *out) {
         buffer_add(out, str_from(value ? "Page" : "Window"));
     } else if (value == VALUE_NONE && property != PROPERTY_Z) {
         buffer_add(out, str_from("none"));
+    } else if (property_is_effect(property) || property_holds_paint(property, value)) {
+        effect_describe(property, value, out);
+    } else if (property == PROPERTY_WINDOW_STYLE) {
+        add_window_style(value_field(value, 0), out);
     } else if (property == PROPERTY_LABEL) {
         buffer_add_char(out, '"');
         text_flatten(value_field(value, 0), out);

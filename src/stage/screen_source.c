@@ -1,5 +1,5 @@
 /* Parts of the screen as an author would write them in a render. */
-#include "stage/screen.h"
+#include "stage/effects.h"
 
 /* In `set`, each of these stands for the next number or string in the value:
  * `#` as it is, `%` a decimal, `@` a string literal. `~` is its variant, by name. */
@@ -42,6 +42,11 @@ static const Spelling SPELLINGS[PROPERTY_COUNT] = {
     [PROPERTY_ROTATION] = {"rotation()", .set = "change(std::screen::degrees(%))"},
     [PROPERTY_OPACITY] = {"opacity()", .set = "change(%)"},
     [PROPERTY_FILL] = {"fill()", .set = "change(std::screen::rgba(#, #, #, #))"},
+    [PROPERTY_STRETCH] = {"stretch()", .set = "change(std::screen::stretch(%, %))"},
+    [PROPERTY_FILTER] = {"filter()", "change(Some(...))", .unset = "change(None)"},
+    [PROPERTY_MIX] = {"mix()", "change(Some(...))", .unset = "change(None)"},
+    [PROPERTY_MASK] = {"mask()", "change(Some(...))", .unset = "change(None)"},
+    [PROPERTY_LOCAL_MOTION] = {"local_motion()", "change(Some(...))", .unset = "change(None)"},
     [PROPERTY_TEXT_WINDOW] = {"hud().text_window()",
                               "change(Visibility::~)",
                               NULL,
@@ -140,6 +145,7 @@ static void add_setter(Property property, Value value, Buffer *out) {
     if (text == spelling->set && property == PROPERTY_MOVIE &&
         value_field(value_field(value, 0), 1))
         text = "change(std::screen::movie(asset(@)).looping())";
+    if (property_holds_paint(property, value)) text = "paint(...)";
     if (text == spelling->set && property == PROPERTY_TRACK) {
         Value loop = value_field(value, 0);
         if (value_is_some(value_field(loop, 2)))

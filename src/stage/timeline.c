@@ -133,7 +133,7 @@ static int compare_by_time(const void *left, const void *right) {
 
 /* An entity that was not on display starts as it is spawned, and the background has defaults of
  * its own. */
-static Value value_on_display(const Timeline *timeline, OwnerId id, PropertyKey key) {
+Value timeline_value_before(const Timeline *timeline, OwnerId id, PropertyKey key) {
     const Stage *stage = timeline->desc.stage;
     Value owner = owners_find(screen_owners(timeline->desc.before), id);
     if (!value_is_some(owner)) owner = owners_find(screen_owners(stage->empty), id);
@@ -160,7 +160,7 @@ static void sort_cues(Timeline *timeline) {
             LIST_ADD(arena, timeline->lanes,
                      (Lane){.owner = cue->owner,
                             .key = cue->key,
-                            .initial = value_on_display(timeline, cue->owner, cue->key),
+                            .initial = timeline_value_before(timeline, cue->owner, cue->key),
                             .written = &written[i],
                             .played = &played[i]});
         }
@@ -180,12 +180,15 @@ Timeline *timeline_create(const TimelineDesc *desc) {
     read_cues(timeline);
     sort_cues(timeline);
     timeline_prepare_picture(timeline);
+    if (desc->previous) timeline_inherit_clocks(timeline, desc->previous, desc->previous_ms);
+    timeline->desc.previous = NULL;
     return timeline;
 }
 
 void timeline_destroy(Timeline *timeline) {
     if (!timeline) return;
     vm_remove_roots(timeline->desc.stage->vm, timeline);
+    map_free(&timeline->origins);
     arena_destroy(&timeline->arena);
     memory_free(timeline);
 }
@@ -235,8 +238,9 @@ static void choose_played(Lane *lane) {
         cue->from =
             lane->played_count ? lane->played[lane->played_count - 1]->value : lane->initial;
         bool shows_anyway =
-            property_is_layer(key_property(lane->key)) &&
-            value_tag(value_field(cue->how, TRANSITION_KIND)) == FRAME_THROUGH_COLOR;
+            property_is_layer(key_property(lane->key))
+                ? value_tag(value_field(cue->how, TRANSITION_KIND)) == FRAME_THROUGH_COLOR
+                : cue_is_travel(cue);
         cue->is_still = !shows_anyway && value_equal(cue->from, cue->value);
         lane->played[lane->played_count++] = cue;
     }
@@ -254,7 +258,9 @@ void timeline_place(Timeline *timeline) {
             timeline->end = fmax(timeline->end, cue->kind == CUE_PLAY ? cue->start : cue->end);
     }
     LIST_EACH (lane, timeline->lanes) {
-        if (lane->key != MOTIONS_KEY) choose_played(lane);
+        if (lane->key == MOTIONS_KEY) continue;
+        choose_played(lane);
+        if (timeline->has_effects) lane_set_clocks(timeline, lane);
     }
     if (timeline->sounds.count)
         qsort(timeline->sounds.items, timeline->sounds.count, sizeof(TimedCue *), compare_by_time);

@@ -22,6 +22,7 @@ Numbers property_numbers(Property property, Value value) {
     case PROPERTY_ANCHOR:
     case PROPERTY_FILL_SIZE:
     case PROPERTY_POSITION:
+    case PROPERTY_STRETCH:
     case PROPERTY_CAMERA_OFFSET: return (Numbers){{number_field(value, 0), number_field(value, 1)}};
     case PROPERTY_ROTATION:
     case PROPERTY_CAMERA_ROTATION: return (Numbers){{number_field(value, 0)}};
@@ -57,13 +58,20 @@ static Numbers mix_numbers(Property property, Numbers from, Numbers to, double p
     case PROPERTY_QUICK_MENU:
     case PROPERTY_VOLUME: mixed.at[0] = clamp_fraction(mixed.at[0]); break;
     case PROPERTY_SCALE:
+    case PROPERTY_STRETCH:
     case PROPERTY_CAMERA_ZOOM:
         /* Overshooting zero would turn the picture upside down. */
-        if (from.at[0] >= 0 && to.at[0] >= 0) mixed.at[0] = fmax(mixed.at[0], 0);
+        for (int i = 0; i < 2; i++) {
+            if (from.at[i] >= 0 && to.at[i] >= 0) mixed.at[i] = fmax(mixed.at[i], 0);
+        }
         break;
     default: break;
     }
     return mixed;
+}
+
+double cue_progress(const TimedCue *cue, double now) {
+    return easing_apply(&cue->easing, (now - cue->start) / cue->length);
 }
 
 Numbers lane_numbers_at(const Lane *lane, double now) {
@@ -71,8 +79,7 @@ Numbers lane_numbers_at(const Lane *lane, double now) {
     const TimedCue *cue = lane_cue_at(lane, now);
     Numbers to = property_numbers(property, cue ? cue->value : lane->initial);
     if (!cue || now >= cue->end || cue->is_still) return to;
-    return mix_numbers(property, property_numbers(property, cue->from), to,
-                       easing_apply(&cue->easing, (now - cue->start) / cue->length));
+    return mix_numbers(property, property_numbers(property, cue->from), to, cue_progress(cue, now));
 }
 
 /* Each half is eased by itself. */
@@ -86,14 +93,18 @@ static double progress_through_color(const TimedCue *cue, double elapsed) {
 
 FrameTransition cue_transition_at(const TimedCue *cue, double now) {
     Value kind = value_field(cue->how, TRANSITION_KIND);
-    double progress = easing_apply(&cue->easing, (now - cue->start) / cue->length);
+    Value carry = value_field(value_field(value_field(kind, 0), MASK_CARRY), 0);
     FrameTransition transition = {.kind = value_tag(kind),
-                                  .progress = (float)clamp_fraction(progress)};
+                                  .progress = (float)clamp_fraction(cue_progress(cue, now))};
     switch (transition.kind) {
     case FRAME_RULE:
+    case FRAME_MASKED:
         transition.mask = value_str(value_field(kind, 0));
         transition.softness = (uint8_t)value_int(value_field(kind, 1));
         transition.reverse = value_field(kind, 2) != 0;
+        if (!value_count(carry)) break;
+        transition.kind = value_field(carry, 1) ? FRAME_PUSH : FRAME_SLIDE;
+        transition.direction = MIN(value_tag(value_field(carry, 0)), FRAME_DOWN);
         break;
     case FRAME_WIPE:
     case FRAME_BLINDS:

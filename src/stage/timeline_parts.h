@@ -1,11 +1,12 @@
 /* The inside of a timeline, shared by its files: timeline.c places the cues in time,
  * timeline_animation.c evaluates one of them,
- * timeline_picture.c fills frames and timeline_sound.c hands out their sounds. */
+ * timeline_picture.c fills frames, timeline_effects.c adds their effects, and timeline_sound.c hands out their sounds. */
 #pragma once
 
 #include <math.h>
 
 #include "stage/easing.h"
+#include "stage/effects.h"
 #include "stage/timeline.h"
 
 /* The fields of the structs in std/screen/anim.kis and audio.kis. */
@@ -35,6 +36,8 @@ typedef struct {
     double start, end;
     Value from;
     bool is_still; /* It takes time, but nothing shows. */
+    /* When the clocks of the effects in `from` and in `value` read zero. */
+    double from_origin, origin;
 } TimedCue;
 
 /* The cues of one property, or the motions of one owner. */
@@ -54,6 +57,23 @@ typedef struct {
     uint32_t count;
 } LaneRange;
 
+/* An entity that is drawn at some time during the step. */
+typedef struct {
+    FrameEntity at_rest;
+    LaneRange lanes;
+    uint32_t first_slot, slot_count;
+    Value gate;
+    bool is_despawned, travels;
+} Subject;
+
+/* A layer or an effect that has content at some time during the step. */
+typedef struct {
+    OwnerId owner;
+    PropertyKey key;
+    Value content;
+    const Lane *lane; /* NULL if it has no cues. */
+} Slot;
+
 struct Timeline {
     TimelineDesc desc;
     Arena arena;
@@ -64,8 +84,10 @@ struct Timeline {
     bool is_placed; /* False when the times below, and the cues', are out of date. */
     double text_start, end;
 
-    LIST(struct Subject) subjects;
-    LIST(struct LayerSlot) slots;
+    LIST(Subject) subjects;
+    LIST(Slot) slots;
+    bool has_effects; /* In any slot, at any time. */
+    Map origins;      /* Of the clocks that run on from the step before; see timeline_effects.c. */
 
     LIST(TimedCue *) sounds; /* In order of time. */
     uint32_t next_sound;
@@ -111,10 +133,46 @@ FrameTransition cue_transition_at(const TimedCue *cue, double now);
 /* Adds what a motion cue does at `now`. */
 void cue_add_motion(const TimedCue *cue, double now, FramePose *pose);
 
+/* Eased. The cue must be running at `now`. */
+double cue_progress(const TimedCue *cue, double now);
+
+static inline bool cue_is_travel(const TimedCue *cue) {
+    return property_is_tweened(key_property(cue->key)) && value_count(cue->how) > TRAVEL_EFFECT;
+}
+
+/* The value of a property when the step was entered. */
+Value timeline_value_before(const Timeline *timeline, OwnerId id, PropertyKey key);
+Slot timeline_slot(const Timeline *timeline, OwnerId owner, PropertyKey key);
+
+/* What a slot holds at some time. Unless it is changing, `cue` is NULL. */
+typedef struct {
+    Value value;
+    const TimedCue *cue;
+} SlotState;
+
+SlotState slot_state_at(const Slot *slot, double now);
+
+void timeline_inherit_clocks(Timeline *timeline, Timeline *previous, double previous_ms);
+/* Sets the origins of the lane's played cues. */
+void lane_set_clocks(const Timeline *timeline, const Lane *lane);
+/* NULL if the slot, which is that of an effect, is empty. */
+const FrameEffect *slot_sample_effect(const Timeline *timeline, const Slot *slot, double now,
+                                      Arena *arena);
+/* Fills in the layer's paints, and the shader of its transition. */
+void slot_sample_layer_effects(const Timeline *timeline, const Slot *slot, double now, Arena *arena,
+                               FrameLayer *layer);
+/* NULL if it has none at present. Motions must not yet have been added to its pose. */
+FrameEffects *subject_sample_effects(const Timeline *timeline, const Subject *subject, double now,
+                                     FramePose pose, Arena *arena);
+/* Whether what the slot holds looks different as its clock runs. */
+bool slot_is_alive(const Timeline *timeline, const Slot *slot, double now);
+
 /* Works out, once, all that does not depend on time. */
 void timeline_prepare_picture(Timeline *timeline);
 /* Fills in a sound event from its cue, without changing what is playing. */
 SoundEvent cue_sound_event(const TimedCue *cue);
+
+void pose_set(FramePose *pose, Property property, Numbers numbers);
 
 /* Keeps any number that a game can write within what a renderer can compute with. */
 static inline float frame_number(double number) {

@@ -4,23 +4,7 @@
 
 #include <stdlib.h>
 
-/* An entity that is drawn at some time during the step. */
-typedef struct Subject {
-    FrameEntity at_rest;
-    LaneRange lanes;
-    uint32_t first_slot, slot_count;
-    Value gate;
-    bool is_despawned;
-} Subject;
-
-/* A layer that has content at some time during the step. */
-typedef struct LayerSlot {
-    PropertyKey key;
-    Value content;
-    const Lane *lane; /* NULL if it has no cues. */
-} LayerSlot;
-
-static void set_pose(FramePose *pose, Property property, Numbers numbers) {
+void pose_set(FramePose *pose, Property property, Numbers numbers) {
     float first = frame_number(numbers.at[0]);
     switch (property) {
     case PROPERTY_POSITION:
@@ -37,12 +21,15 @@ static void set_pose(FramePose *pose, Property property, Numbers numbers) {
 }
 
 static void set_tweened(FrameEntity *entity, Property property, Numbers numbers) {
-    if (property == PROPERTY_OPACITY)
-        entity->opacity = (float)numbers.at[0];
-    else if (property == PROPERTY_FILL)
-        entity->fill = frame_color(numbers);
-    else
-        set_pose(&entity->pose, property, numbers);
+    switch (property) {
+    case PROPERTY_OPACITY: entity->opacity = (float)numbers.at[0]; break;
+    case PROPERTY_FILL: entity->fill = frame_color(numbers); break;
+    case PROPERTY_STRETCH:
+        entity->stretch_x = frame_number(numbers.at[0]);
+        entity->stretch_y = frame_number(numbers.at[1]);
+        break;
+    default: pose_set(&entity->pose, property, numbers); break;
+    }
 }
 
 static Value get(const Stage *stage, Value owner, Property property) {
@@ -71,15 +58,39 @@ static FrameEntity entity_at_rest(const Stage *stage, Value owner) {
         .label_width =
             value_is_some(width) ? (float)(uint32_t)value_int(value_field(width, 0)) : INFINITY,
     };
-    for (Property property = PROPERTY_POSITION; property <= PROPERTY_FILL; property++)
+    for (Property property = PROPERTY_POSITION; property <= PROPERTY_STRETCH; property++)
         set_tweened(&entity, property, property_numbers(property, get(stage, owner, property)));
     return entity;
 }
 
-static void add_slot(Timeline *timeline, LayerSlot slot) {
+static bool slot_has_effects(const Slot *slot) {
+    Property property = key_property(slot->key);
+    const Lane *lane = slot->lane;
+    if (property_holds_effect(property, lane ? lane->initial : slot->content)) return true;
+    for (uint32_t i = 0; lane && i < lane->written_count; i++) {
+        const TimedCue *cue = lane->written[i];
+        if (property_holds_effect(property, cue->value) ||
+            (property_is_layer(property) && value_is_some(transition_mask(cue->how))))
+            return true;
+    }
+    return false;
+}
+
+static void add_slot(Timeline *timeline, Slot slot) {
     Property property = key_property(slot.key);
-    if (property == PROPERTY_IMAGE || property == PROPERTY_LABEL)
-        LIST_ADD(&timeline->arena, timeline->slots, slot);
+    if (property != PROPERTY_IMAGE && property != PROPERTY_LABEL && !property_is_effect(property))
+        return;
+    LIST_ADD(&timeline->arena, timeline->slots, slot);
+    timeline->has_effects |= slot_has_effects(&slot);
+}
+
+static bool has_travel(LaneRange lanes) {
+    for (uint32_t i = 0; i < lanes.count; i++) {
+        for (uint32_t j = 0; j < lanes.items[i].written_count; j++) {
+            if (cue_is_travel(lanes.items[i].written[j])) return true;
+        }
+    }
+    return false;
 }
 
 /* Merges the owner's properties with its lanes. Key order is drawing order. */
@@ -91,9 +102,9 @@ static void add_slots(Timeline *timeline, Value owner, LaneRange lanes) {
         for (; at < count && owner_key_at(owner, at) <= key; at++) {
             if (owner_key_at(owner, at) != key)
                 add_slot(timeline,
-                         (LayerSlot){owner_key_at(owner, at), owner_value_at(owner, at), NULL});
+                         (Slot){owner_id(owner), owner_key_at(owner, at), owner_value_at(owner, at), NULL});
         }
-        if (i < lanes.count) add_slot(timeline, (LayerSlot){key, VALUE_NONE, &lanes.items[i]});
+        if (i < lanes.count) add_slot(timeline, (Slot){owner_id(owner), key, VALUE_NONE, &lanes.items[i]});
     }
 }
 
@@ -109,6 +120,7 @@ static void add_subjects(Timeline *timeline, Value owners, bool are_despawned) {
                            .first_slot = timeline->slots.count,
                            .gate = get(stage, owner, PROPERTY_GATE),
                            .is_despawned = are_despawned};
+        subject.travels = has_travel(subject.lanes);
         add_slots(timeline, owner, subject.lanes);
         subject.slot_count = timeline->slots.count - subject.first_slot;
         LIST_ADD(&timeline->arena, timeline->subjects, subject);
@@ -124,7 +136,28 @@ static int compare_by_depth(const void *left, const void *right) {
     return 0;
 }
 
+/* Those of the screen as a whole that can hold an effect. */
+static const Property SCREEN_SLOTS[] = {PROPERTY_FILTER, PROPERTY_SIDE_IMAGE};
+
+Slot timeline_slot(const Timeline *timeline, OwnerId owner, PropertyKey key) {
+    Value found = owners_find(screen_owners(timeline->desc.screen), owner);
+    Slot slot = {owner, key, owner_get(timeline->desc.stage, found, key), NULL};
+    LaneRange lanes = timeline_lanes_of(timeline, owner);
+    for (uint32_t i = 0; i < lanes.count; i++) {
+        if (lanes.items[i].key == key) slot.lane = &lanes.items[i];
+    }
+    return slot;
+}
+
+static Slot screen_slot(const Timeline *timeline, Property property) {
+    return timeline_slot(timeline, WHOLE_SCREEN, property_key(property, 0));
+}
+
 void timeline_prepare_picture(Timeline *timeline) {
+    for (size_t i = 0; i < COUNT_OF(SCREEN_SLOTS); i++) {
+        Slot slot = screen_slot(timeline, SCREEN_SLOTS[i]);
+        timeline->has_effects |= slot_has_effects(&slot);
+    }
     Value present = screen_owners(timeline->desc.screen);
     Value despawned = screen_despawned(timeline->desc.screen);
     LIST_RESERVE_IN(&timeline->arena, timeline->subjects,
@@ -158,17 +191,25 @@ static FrameContent read_content(Value content) {
     }
 }
 
-static FrameLayer sample_layer(const LayerSlot *slot, double now) {
-    const TimedCue *cue = slot->lane ? lane_cue_at(slot->lane, now) : NULL;
-    Value content = slot->lane ? slot->lane->initial : slot->content;
+SlotState slot_state_at(const Slot *slot, double now) {
+    if (!slot->lane) return (SlotState){slot->content, NULL};
+    const TimedCue *cue = lane_cue_at(slot->lane, now);
+    if (!cue) return (SlotState){slot->lane->initial, NULL};
+    return (SlotState){cue->value, now < cue->end && !cue->is_still ? cue : NULL};
+}
+
+static FrameLayer sample_layer(const Timeline *timeline, const Slot *slot, double now,
+                               Arena *arena) {
+    SlotState state = slot_state_at(slot, now);
     FrameLayer layer = {.property = key_property(slot->key),
                         .part = key_index(slot->key),
-                        .to = read_content(cue ? cue->value : content),
+                        .to = read_content(state.value),
                         .transition = {.kind = FRAME_CUT, .progress = 1}};
-    if (cue && now < cue->end && !cue->is_still) {
-        layer.from = read_content(cue->from);
-        layer.transition = cue_transition_at(cue, now);
+    if (state.cue) {
+        layer.from = read_content(state.cue->from);
+        layer.transition = cue_transition_at(state.cue, now);
     }
+    if (timeline->has_effects) slot_sample_layer_effects(timeline, slot, now, arena, &layer);
     return layer;
 }
 
@@ -188,10 +229,18 @@ static void sample_subject(const Timeline *timeline, const Subject *subject, dou
         if (property_is_tweened(key_property(lane->key)))
             set_tweened(entity, key_property(lane->key), lane_numbers_at(lane, now));
     }
+    if (timeline->has_effects || subject->travels) {
+        FrameEffects *effects =
+            subject_sample_effects(timeline, subject, now, entity->pose, &frame->arena);
+        if (effects && effects->travel) add_motions(subject->lanes, now, &effects->motions);
+        entity->effects = effects;
+    }
     add_motions(subject->lanes, now, &entity->pose);
     entity->layers = &frame->layers.items[frame->layers.count];
     for (uint32_t i = 0; i < subject->slot_count; i++) {
-        FrameLayer layer = sample_layer(&timeline->slots.items[subject->first_slot + i], now);
+        const Slot *slot = &timeline->slots.items[subject->first_slot + i];
+        if (property_is_effect(key_property(slot->key))) continue;
+        FrameLayer layer = sample_layer(timeline, slot, now, &frame->arena);
         if (layer.from.kind == CONTENT_NOTHING && layer.to.kind == CONTENT_NOTHING &&
             layer.transition.kind != FRAME_THROUGH_COLOR)
             continue;
@@ -200,52 +249,74 @@ static void sample_subject(const Timeline *timeline, const Subject *subject, dou
     }
 }
 
-static LayerSlot screen_slot(const Timeline *timeline, PropertyKey key) {
-    Value whole = owners_find(screen_owners(timeline->desc.screen), WHOLE_SCREEN);
-    LayerSlot slot = {key, owner_get(timeline->desc.stage, whole, key), NULL};
-    LaneRange lanes = timeline_lanes_of(timeline, WHOLE_SCREEN);
-    for (uint32_t i = 0; i < lanes.count; i++) {
-        if (lanes.items[i].key == key) slot.lane = &lanes.items[i];
-    }
-    return slot;
-}
-
 Numbers timeline_screen_numbers(const Timeline *timeline, Property property, uint8_t index,
                                 double now) {
-    LayerSlot slot = screen_slot(timeline, property_key(property, index));
+    Slot slot = timeline_slot(timeline, WHOLE_SCREEN, property_key(property, index));
     return slot.lane ? lane_numbers_at(slot.lane, now) : property_numbers(property, slot.content);
 }
 
 static void sample_screen(const Timeline *timeline, double now, StageFrame *frame) {
     for (Property each = PROPERTY_CAMERA_OFFSET; each <= PROPERTY_CAMERA_ROTATION; each++)
-        set_pose(&frame->camera, each, timeline_screen_numbers(timeline, each, 0, now));
+        pose_set(&frame->camera, each, timeline_screen_numbers(timeline, each, 0, now));
     add_motions(timeline_lanes_of(timeline, WHOLE_SCREEN), now, &frame->camera);
-    LayerSlot side_image = screen_slot(timeline, property_key(PROPERTY_SIDE_IMAGE, 0));
+    Slot filter = screen_slot(timeline, PROPERTY_FILTER);
+    frame->filter = slot_sample_effect(timeline, &filter, now, &frame->arena);
+    Slot side_image = screen_slot(timeline, PROPERTY_SIDE_IMAGE);
     frame->hud = (FrameHud){
         .text_window = (float)timeline_screen_numbers(timeline, PROPERTY_TEXT_WINDOW, 0, now).at[0],
         .quick_menu = (float)timeline_screen_numbers(timeline, PROPERTY_QUICK_MENU, 0, now).at[0],
-        .side_image = sample_layer(&side_image, now),
+        .side_image = sample_layer(timeline, &side_image, now, &frame->arena),
     };
 }
 
-void timeline_sample(Timeline *timeline, double now, StageFrame *frame) {
+static bool is_on_stage(const Timeline *timeline, const Subject *subject, double now) {
     const TimelineDesc *desc = &timeline->desc;
+    bool is_shut = value_is_some(subject->gate) && desc->is_gate_open &&
+                   !desc->is_gate_open(desc->context, value_field(subject->gate, 0));
+    return !is_shut && now < subject_gone_at(subject);
+}
+
+void timeline_sample(Timeline *timeline, double now, StageFrame *frame) {
     timeline_place(timeline);
+    arena_reset(&frame->arena);
     frame->entities.count = frame->layers.count = 0;
     /* Entities point into the layers, which therefore must not move. */
     LIST_RESERVE(frame->entities, timeline->subjects.count);
     LIST_RESERVE(frame->layers, timeline->slots.count + 1);
     LIST_EACH (subject, timeline->subjects) {
-        bool is_shut = value_is_some(subject->gate) && desc->is_gate_open &&
-                       !desc->is_gate_open(desc->context, value_field(subject->gate, 0));
-        if (!is_shut && now < subject_gone_at(subject))
-            sample_subject(timeline, subject, now, frame);
+        if (is_on_stage(timeline, subject, now)) sample_subject(timeline, subject, now, frame);
     }
     sample_screen(timeline, now, frame);
 }
 
+static bool is_transparent(const Subject *subject, double now) {
+    for (uint32_t i = 0; i < subject->lanes.count; i++) {
+        const Lane *lane = &subject->lanes.items[i];
+        if (key_property(lane->key) == PROPERTY_OPACITY) return lane_numbers_at(lane, now).at[0] <= 0;
+    }
+    return subject->at_rest.opacity <= 0;
+}
+
+/* Whether anything in sight moves by an effect's clock. */
+static bool shows_life(const Timeline *timeline, double now) {
+    for (size_t i = 0; i < COUNT_OF(SCREEN_SLOTS); i++) {
+        Slot slot = screen_slot(timeline, SCREEN_SLOTS[i]);
+        if (slot_is_alive(timeline, &slot, now)) return true;
+    }
+    LIST_EACH (subject, timeline->subjects) {
+        for (uint32_t i = 0; i < subject->slot_count; i++) {
+            if (slot_is_alive(timeline, &timeline->slots.items[subject->first_slot + i], now) &&
+                is_on_stage(timeline, subject, now) && !is_transparent(subject, now))
+                return true;
+        }
+    }
+    return false;
+}
+
 double timeline_next_picture(Timeline *timeline, double now) {
     timeline_place(timeline);
+    if (timeline->has_effects && !timeline->desc.animations_off && shows_life(timeline, now))
+        return now;
     double next = INFINITY;
     LIST_EACH (lane, timeline->lanes) {
         if (key_property(lane->key) != PROPERTY_VOLUME)

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/unicode.h"
-#include "lang/sema/checker.h"
+#include "lang/sema/shaders.h"
 
 /* A directory's entries, by their names with letter case and normalisation folded. */
 typedef struct Listing {
@@ -57,13 +58,6 @@ static const char *find_entry(Checker *c, const char *directory, Str name, const
     return NULL;
 }
 
-static bool is_inside(Arena *arena, const char *file, const char *folder) {
-    const char *real_file = file_real_path(arena, file);
-    const char *real_folder = file_real_path(arena, folder);
-    return real_file && real_folder &&
-           str_starts_with(str_from(real_file), path_join(arena, real_folder, ""));
-}
-
 static bool locate_asset(Checker *c, const Ir *literal, Asset *asset) {
     const Project *project = c->types->names->project;
     const char *top = unicode_fold(c->arena, (Str){asset->path, strcspn(asset->path, "/")});
@@ -88,7 +82,7 @@ static bool locate_asset(Checker *c, const Ir *literal, Asset *asset) {
         REPORT(c, E1027, literal->span, "the asset `%s` is not a file", asset->path);
         return false;
     }
-    if (is_inside(c->arena, asset->file, root)) return true;
+    if (folder_holds(c->arena, root, asset->file)) return true;
     diag_help(REPORT(c, E1029, literal->span, "`%s` is a link that leads out of the asset folder",
                      asset->path),
               "copy the file in, or point `[assets] dir` at its folder");
@@ -149,6 +143,7 @@ void resolve_asset(Checker *c, Ir *ir) {
     const Ir *literal = ir->operands[0];
     Str path = value_str(literal->value);
     Asset asset = {.path = path_normalize(c->arena, path), .span = literal->span};
+    bool is_shader = ir->type->kind == TYPE_NAMED && type_implements(c->types, ir->type, KNOWN_SHADER);
     ir->kind = IR_VALUE;
     ir->count = 0;
     if (!path.size) {
@@ -157,12 +152,17 @@ void resolve_asset(Checker *c, Ir *ir) {
         diag_help(REPORT(c, E1029, literal->span, "this path leads out of the %s",
                          ir->op ? "font folders" : "asset folder"),
                   "write it relative to %s", ir->op ? "a font folder" : "that folder");
+    } else if (is_shader && c->def->is_std) {
+        resolve_shader(c, ir, &asset);
     } else if (ir->op ? locate_system_font(c, literal, &asset) : locate_asset(c, literal, &asset)) {
         Heap *heap = &c->sema->vm->heap;
         ir->value = heap_freeze(heap, heap_bytes(heap, OBJECT_ASSET, str_from(asset.path)));
         if (ir->type->kind != TYPE_NAMED || !type_implements(c->types, ir->type, KNOWN_ASSET_TRAIT))
             return;
         asset.kind = (AssetKind)(ir->type->def->known - KNOWN_IMAGE);
-        record_asset(c, asset);
+        if (is_shader)
+            resolve_shader(c, ir, &asset);
+        else
+            record_asset(c, asset);
     }
 }

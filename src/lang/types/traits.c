@@ -108,7 +108,13 @@ bool type_implements(Types *types, Type *type, Known trait) {
     case KNOWN_INTEGER: return is_integer;
     case KNOWN_RAND_CHOOSE:
         return type->kind == TYPE_INT || (type_is_plain_enum(type) && type->def->variants.count);
-    case KNOWN_ASSET_TRAIT: return is_between(type, KNOWN_IMAGE, KNOWN_FONT);
+    case KNOWN_ASSET_TRAIT:
+        return is_between(type, KNOWN_IMAGE, KNOWN_TRANSITIONAL_MOTION_SHADER);
+    case KNOWN_SHADER:
+        return is_between(type, KNOWN_COLOR_SHADER, KNOWN_TRANSITIONAL_MOTION_SHADER);
+    case KNOWN_SHADER_ARG:
+        return type == types->unit ||
+               (type->kind == TYPE_NAMED && type->def->attributes & ATTRIBUTE_SHADER_ARG);
     case KNOWN_TO_TEXT_TRAIT: return is_integer || is_between(type, KNOWN_DECIMAL, KNOWN_TEXT);
     case KNOWN_STEP: return is_between(type, KNOWN_SAY, KNOWN_CHOICE);
     default: return false;
@@ -120,9 +126,11 @@ void obligation_check(Types *types, Obligation obligation) {
         "everything can be compared except closures and some opaque types",
         "the integers are `Int<lo, hi>` and the machine types, such as `u32`",
         "`rng_choose` draws an `Int` or an enum without fields; for a coin, draw `Int<0, 1>`",
-        "the assets are `ImageAsset`, `AudioAsset`, `VoiceAsset`, `VideoAsset` and `FontAsset`",
+        "the assets are `ImageAsset`, `AudioAsset`, `VoiceAsset`, `FontAsset` and the shaders",
         "a text can show texts and numbers; turn anything else into words with `if` or `match`",
         "the steps are `Say` and `Choice`",
+        "the shaders are the six types of `std::screen::shader`, such as `ColorShader<A>`",
+        "a shader takes `()`, or a struct that is marked `#[shader_arg]`",
     };
     if (type_implements(types, obligation.type, obligation.trait)) return;
     const char *trait = def_name(types->names, types->names->known[obligation.trait]);

@@ -1,0 +1,2 @@
+butai_layer(shader USES vm LIBRARIES m)
+butai_embed(shader STD_SHADERS std *.wgsl)

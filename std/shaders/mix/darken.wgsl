@@ -1,0 +1,7 @@
+// Uses shared/blend.wgsl.
+
+alias Args = KgNoArgs;
+
+fn blend(b: vec3f, s: vec3f) -> vec3f {
+    return min(b, s);
+}
