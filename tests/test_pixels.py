@@ -1,138 +1,11 @@
-"""Captures of the stage, against pictures worked out here with numpy.
-
-Every image is a premultiplied array of floats by row, column and channel."""
-
-import io
+"""Captures of the stage, against pictures worked out here with numpy."""
 
 import numpy as np
 import pytest
-from PIL import Image
 
+from pictures import (FILES, HEIGHT, IMAGES, ITEMS, SEA, SECOND, SKY, WIDTH, X, Y, capture, change,
+                      entity, expect, flat, mix, named_in, placed, stack, swap)
 from playing import Run, render, write_game
-
-WIDTH, HEIGHT = 1280, 720
-X, Y = np.meshgrid(np.arange(WIDTH) + 0.5, np.arange(HEIGHT) + 0.5)
-SECOND = "ms(1000)"
-ITEMS = """
-use std::screen::{BOTTOM_CENTER, CENTER, Flip, degrees, rgba};
-use std::screen::anim::{Direction, blinds, rule_with};
-static ON: Setting<bool> = setting(true);
-static OFF: Setting<bool> = setting(false);
-"""
-
-
-def waves(seed, width, height, alpha=None):
-    """Bytes that are smooth, so that filters agree on them, and nowhere symmetric."""
-    x, y = np.meshgrid(np.arange(width), np.arange(height))
-    rates = np.random.default_rng(seed).uniform(0.02, 0.07, (3, 3))
-    channels = [128 + 120 * np.sin(a * x + b * y + 100 * c) for a, b, c in rates]
-    channels.append(np.full(x.shape, 255) if alpha is None else alpha(x / width, y / height))
-    return np.dstack(channels).round().astype(np.uint8)
-
-
-FILES = {
-    "sky": waves(1, WIDTH, HEIGHT),
-    "sea": waves(2, WIDTH, HEIGHT),
-    "card": waves(3, 120, 80),
-    "tall": waves(4, 60, 160),
-    "ghost": waves(5, 100, 100, lambda x, y: np.clip(500 * np.minimum(x, y) - 100, 0, 255)),
-    "noise": np.random.default_rng(6).integers([0, 0, 0, 255], 256, (51, 33, 4), np.uint8),
-    "mask": waves(7, WIDTH, HEIGHT)[..., [0, 0, 0, 3]],
-}
-
-
-def premultiplied(pixels):
-    image = np.asarray(pixels, np.float32) / 255
-    image[..., :3] *= image[..., 3:]
-    return image
-
-
-IMAGES = {name: premultiplied(pixels) for name, pixels in FILES.items()}
-SKY, SEA = IMAGES["sky"], IMAGES["sea"]
-
-
-def flat(color, width=WIDTH, height=HEIGHT):
-    return np.tile(premultiplied(color), (height, width, 1))
-
-
-def placed(image, at, anchor=(0, 0), scale=1.0, turn=0.0):
-    """The image on a clear screen. The edge of a turned one is NaN, which matches anything."""
-    image = IMAGES[image] if isinstance(image, str) else image
-    height, width = image.shape[:2]
-    z = (X - at[0] + 1j * (Y - at[1])) * np.exp(-1j * np.radians(turn)) / scale
-    u, v = z.real + anchor[0] * width, z.imag + anchor[1] * height
-    depth = np.minimum(np.minimum(u, width - u), np.minimum(v, height - v)) * scale
-    inside = depth > 0
-    u, v = np.clip(u[inside] - 0.5, 0, width - 1), np.clip(v[inside] - 0.5, 0, height - 1)
-    left, top = u.astype(int), v.astype(int)
-    right, bottom = np.minimum(left + 1, width - 1), np.minimum(top + 1, height - 1)
-    screen = np.zeros((HEIGHT, WIDTH, 4), np.float32)
-    screen[inside] = mix(mix(image[top, left], image[top, right], u - left),
-                         mix(image[bottom, left], image[bottom, right], u - left), v - top)
-    if turn % 90:
-        screen[abs(depth) < 1] = np.nan
-    return screen
-
-
-def mix(old, new, amount):
-    return old + (new - old) * np.asarray(amount, np.float32)[..., None]
-
-
-def stack(*layers):
-    result = layers[0]
-    for layer in layers[1:]:
-        result = layer + result * (1 - layer[..., 3:])
-    return result
-
-
-def expect(capture, *layers, tolerance=2):
-    error = abs(capture - stack(*layers)[..., :3] * 255).max(axis=2)
-    assert np.isnan(error).mean() < 0.01
-    wrong = np.argwhere(error > tolerance + 0.01)
-    assert not len(wrong), f"{len(wrong)} pixels from (y, x) {wrong[0]}, by {np.nanmax(error)}"
-
-
-def change(target, value, animation="instant()"):
-    return f"{target}.change({value}).apply_animation({animation});"
-
-
-def swap(layer, name, transition="cut()"):
-    return change(layer, f'asset("{name}.png")', transition)
-
-
-def entity(number, image=None, at=(0, 0), **settings):
-    """Shows an entity. Each setting names a property, or a `set_` method without that prefix."""
-    this = f"s.entity(EntityId({number}))"
-    code = swap(f"{this}.image()", image) if image else ""
-    for name, value in {"position": f"point{at}", "opacity": 1.0, **settings}.items():
-        tweened = name in ("position", "opacity", "scale", "rotation", "fill")
-        code += change(f"{this}.{name}()", value) if tweened else f"{this}.set_{name}({value});"
-    return code
-
-
-def named_in(code):
-    """The files of the images that the code names."""
-    assets = {}
-    for name in (name for name in FILES if f'"{name}.png"' in code):
-        out = io.BytesIO()
-        Image.fromarray(FILES[name]).save(out, "PNG", compress_level=0)
-        assets[f"{name}.png"] = out.getvalue()
-    return assets
-
-
-def capture(folder, *steps):
-    """Plays steps that each start on the sky, with no text window. A step is a render's code, or
-    that and the milliseconds after which to look."""
-    steps = [(step, 0) if isinstance(step, str) else step for step in steps]
-    base = swap("s.background()", "sky") + change("s.hud().text_window()", "Visibility::Hidden") \
-        + change("s.hud().quick_menu()", "Visibility::Hidden")
-    items = "".join(render(f"r{i}", base + code, "Screen::empty()")
-                    for i, (code, _) in enumerate(steps))
-    story = "".join(f's!(render = r{i}, t![""]);' for i in range(len(steps)))
-    game = write_game(folder, story, ITEMS + items, named_in(items))
-    run = Run(game, "; wait 2000; key Enter; ".join(
-        f"wait {wait}; capture c{i}" for i, (_, wait) in enumerate(steps)))
-    return [run[f"c{i}"] for i in range(len(steps))]
 
 
 def test_unscaled_images_are_exact_even_when_an_odd_size_is_centred(tmp_path):
@@ -331,3 +204,35 @@ def test_no_glyph_is_lost_among_many_huge_ones(tmp_path):
     crowded, alone = (np.all(shot == (255, 0, 255), axis=2).sum()
                       for shot in capture(tmp_path, crowd + last, last))
     assert alone > 100000 and 0.9 < crowded / alone < 1.05
+
+
+def test_stretch_is_along_the_entitys_own_axes_and_tweens(tmp_path):
+    wide = np.tile(flat((255, 0, 0, 255), 1, 1), (20, 300, 1))
+    box = dict(fill="rgb(255, 0, 0)", fill_size="Some(Size { w: 100, h: 40 })", anchor="CENTER")
+    shot, = capture(tmp_path, (
+        entity(1, at=(400, 300), stretch="stretch(3.0, 0.5)", rotation="degrees(90.0)", **box)
+        + entity(2, at=(800, 300), scale=2.0, **box)
+        + change("s.entity(EntityId(2)).stretch()", "stretch(2.0, 0.0)", f"tween({SECOND})")
+        + entity(3, "card", (200, 500), stretch="stretch(-1.0, 1.0)"), 500))
+    expect(shot, SKY, placed(wide, (400, 300), (0.5, 0.5), turn=90),
+           placed(flat((255, 0, 0, 255), 300, 40), (800, 300), (0.5, 0.5)),
+           placed(IMAGES["card"][:, ::-1], (80, 500)))
+
+
+def test_slides_and_pushes_stay_within_the_layers_box(tmp_path):
+    old, new = IMAGES["card"], IMAGES["other"]
+    code, tiles = "", []
+    for i, (way, axis, sign) in enumerate([("Left", 1, -1), ("Right", 1, 1), ("Up", 0, -1),
+                                           ("Down", 0, 1)]):
+        for row, kind in enumerate(["slide", "push"]):
+            number, at = 1 + 2 * i + row, (100 + 200 * i, 100 + 200 * row)
+            code += entity(number, "card", at) + swap(
+                f"s.entity(EntityId({number})).image()", "other",
+                f"{kind}(Direction::{way}, {SECOND})")
+            size = old.shape[axis]
+            along = np.indices(old.shape[:2])[axis]
+            has_turned = (along if sign > 0 else size - 1 - along) < size // 4
+            beneath = np.roll(old, sign * size // 4, axis) if kind == "push" else old
+            tiles.append(placed(mix(beneath, np.roll(new, sign * size // 4, axis), has_turned), at))
+    shot, = capture(tmp_path, (code, 250))
+    expect(shot, SKY, *tiles)
