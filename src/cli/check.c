@@ -1,5 +1,4 @@
 /* `butai check` */
-#include "check/assets.h"
 #include "cli/against.h"
 #include "cli/prove.h"
 
@@ -47,7 +46,7 @@ int command_check(int argc, char **argv) {
     if (status == EXIT_OK)
         status = game_prove(&game, &(ProofOptions){.checker = checker});
     else if (game.runtime)
-        check_assets(&game.runtime->vm->program, &game.diags);
+        game_check_files(&game);
     if (status == EXIT_OK && against) status = check_against(&game, against);
     if (status == EXIT_OK && denies_warnings && game.diags.list.count) status = EXIT_GAME_ERRORS;
     game_print_diagnostics(&game, as_json, true);

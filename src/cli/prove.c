@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "check/assets.h"
+#include "cli/shaders.h"
 
 #define ERASE_LINE "\r\033[K"
 
@@ -22,9 +23,14 @@ static void show_progress(const char *task, uint32_t done, uint32_t total) {
     fprintf(stderr, ERASE_LINE "%s: %.0f%%", task, 100.0 * done / total);
 }
 
+void game_check_files(Game *game) {
+    check_assets(&game->runtime->vm->program, &game->diags);
+    check_shaders(&game->runtime->vm->program, &game->diags);
+}
+
 ExitStatus game_prove(Game *game, ProofOptions *options) {
     const Project *project = &game->project;
-    check_assets(&game->runtime->vm->program, &game->diags);
+    game_check_files(game);
     options->may_hide_error = !check_story(
         &(CheckDesc){game->runtime, &game->diags, project->state_cap, project->screen_cap,
                      project->keyframe_check, project->saturation_check, options->checker,

@@ -8,6 +8,14 @@
     /* In the order of AssetKind. */ \
     X(IMAGE, "ImageAsset") X(AUDIO, "AudioAsset") X(VOICE, "VoiceAsset") X(VIDEO, "VideoAsset") \
     X(FONT, "FontAsset") \
+    X(COLOR_SHADER, "screen::shader::ColorShader") X(MIX_SHADER, "screen::shader::MixShader") \
+    X(MASK_SHADER, "screen::shader::MaskShader") X(TEXTURE_SHADER, "screen::shader::TextureShader") \
+    X(LOCAL_MOTION_SHADER, "screen::shader::LocalMotionShader") \
+    X(TRANSITIONAL_MOTION_SHADER, "screen::shader::TransitionalMotionShader") \
+    X(SHADER_ASSET, "ShaderAsset") X(SHADER_ARGS, "screen::shader::ShaderArgs") \
+    X(FILTER, "screen::shader::Filter") X(MIX, "screen::shader::Mix") X(MASK, "screen::shader::Mask") \
+    X(PAINT, "screen::shader::Paint") X(LOCAL_MOTION, "screen::shader::LocalMotion") \
+    X(TRANSITIONAL_MOTION, "screen::shader::TransitionalMotion") \
     X(SCREEN, "screen::Screen") X(SAY, "narrative::Say") X(CHOICE, "narrative::Choice") \
     X(CHOICE_ARM, "narrative::ChoiceArm") X(META, "narrative::Meta") X(SETTING, "system::Setting") \
     X(HOTSPOT, "story::Hotspot") \
@@ -24,6 +32,7 @@
     /* Traits. */ \
     X(EQ, "Eq") X(INTEGER, "Integer") X(RAND_CHOOSE, "RandChoose") X(ASSET_TRAIT, "Asset") \
     X(TO_TEXT_TRAIT, "narrative::text::ToText") X(STEP, "narrative::Step") \
+    X(SHADER, "screen::shader::Shader") X(SHADER_ARG, "screen::shader::ShaderArg") \
     /* Functions that make a text. */ \
     X(RUBY, "narrative::text::ruby") X(MONO_RUBY, "narrative::text::mono_ruby") \
     X(EFFECT, "narrative::text::effect") X(TO_TEXT, "narrative::text::to_text") \
