@@ -11,6 +11,7 @@ typedef struct {
     const char *name;
     const char *entry, *assets; /* Relative to the folder. */
     Span entry_span;            /* Where the manifest names it, if it does. */
+    const char *language;       /* Of the script, if the manifest names it. */
     const char *encoding;       /* Of text files that are not Unicode; NULL to refuse them. */
     bool system_fonts, keyframe_check, saturation_check;
     uint32_t state_cap, screen_cap, recursion_depth;
