@@ -91,5 +91,6 @@ def trace(steps):
 def assert_lamps(play, expected):
     """`play` runs a script. `expected` pairs commands with the lamps that they should lead to."""
     run = play(trace(step for step, _ in expected))
-    assert [(step, lamps(run[i])) for i, (step, _) in enumerate(expected)] == expected
+    for i, (step, wanted) in enumerate(expected):
+        assert lamps(run[i]) == wanted, f"after {i}, `{step}`: {lamps(run[i])}, not {wanted}"
     return run

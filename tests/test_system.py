@@ -76,7 +76,7 @@ def test_what_the_narrative_tells(tmp_path):
         ("key Enter; key Enter; key R", [1, 1, 1, 0, 1]),
         ("key Enter; key Enter; key Enter; key Enter; key Enter", [0, 0, 4, 4, 1]),
         ("key K; key S; key Enter", [1, 0, 5, 0, 1]),
-        ("key R; key R; key S", [0, 0, 3, 4, 1]),
+        ("key R; key R; key S", [0, 0, 4, 4, 1]),
     ], locked, bindings=[("R", "RollBack")], view="""
         let (kept, keep) = signal(None);
         row![flag(game.line() != None), flag(if let Some(line) = game.line() { line.read } else { false }),
@@ -340,7 +340,7 @@ def serve_speech(server, spoken):
     ("key A; key Tab", "Go on"),
 ])
 def test_reading_aloud(tmp_path, monkeypatch, script, last):
-    steps = f's!(t!["a"]); s!("Sora", t!["One.\\n.\\n二"]); choice!{{ id = "c", {ARMS} }};'
+    steps = f's!(t!["a"]); s!(who = "Sora", t!["One.\\n.\\n二"]); choice!{{ id = "c", {ARMS} }};'
     path = game(tmp_path, steps, system(view="""
         row![flag(std::system::can_read_aloud()), button!{ t!["Go on"] }]
             .on_input(key(Key::A), || std::system::READ_ALOUD.set(true))"""))

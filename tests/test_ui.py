@@ -11,7 +11,7 @@ from systems import assert_lamps, box, lamps, run_page, trace
 
 C = "const R: Color = rgb(200, 0, 0); const G: Color = rgb(0, 200, 0);" \
     "const B: Color = rgb(0, 0, 200); const Y: Color = rgb(120, 120, 120);"
-NUMBER = "let (n, set) = signal(0);"
+NUMBER = "let (n, set) = signal::<i32>(0);"
 
 
 def check_page(folder, page, expected, items=""):
@@ -143,6 +143,13 @@ def test_text_takes_its_own_style_or_its_buttons_or_the_systems(tmp_path):
     assert box(run[1], GREEN)[2] > 1.8 * box(run[1], BLUE)[2]
 
 
+def test_vertical_texts_wrap_to_the_height_that_they_get(tmp_path):
+    run = run_page(tmp_path, """
+        row![text!(style = text_style(20, G).vertical(true), t!["■■■■■■■■■■■■■■■■■■■■"]),
+             block(B, 9, 9)]""", "capture a", C)
+    assert box(run["a"], BLUE)[0] == 3 * 30 and box(run["a"], GREEN)[2] > 2 * 30
+
+
 def button(number, more=""):
     return f"button!{{ on_click = || set({number}) }}.width(40).height(20){more}"
 
@@ -194,7 +201,8 @@ def test_sliders_and_selects(tmp_path):
                                   thumb: Paint::Color(B), thumb_size: std::screen::size(20, 20) };
         column![row![lamp(level()), select!{ value = word(), on_change = set_word, style = button_style(look(R)),
                          option(1, lamp(101)), option(2, lamp(102)), option(3, lamp(103)) }],
-                slider!{ value = level(), on_change = set_level, step = 10, style = style }.width(120)]""", [
+                slider!{ value = level(), on_change = set_level, step = 10, style = style }.width(120)]
+            .gap(6)""", [
         ("key Tab", [20]),
         ("key Enter", [20, 101]),
         ("key Left", [20, 103]),
@@ -204,7 +212,7 @@ def test_sliders_and_selects(tmp_path):
         ("click 0 20", [10, 102]),
         ("click 53 20", [20, 102]),
     ])
-    assert box(run[7], BLUE) == (40, 10, 20, 20) and box(run[7], GREEN)[::2] == (10, 30)
+    assert box(run[7], BLUE) == (40, 16, 20, 20) and box(run[7], GREEN)[::2] == (10, 30)
 
 
 def test_scrolling(tmp_path):

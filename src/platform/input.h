@@ -5,16 +5,18 @@
 
 /* The buttons of each device, named and ordered as std::system has them. */
 /* clang-format off */
-#define KEY_BUTTONS(X) \
-    X(ENTER, Enter) X(ESCAPE, Escape) X(SPACE, Space) X(BACKSPACE, Backspace) X(TAB, Tab) \
-    X(UP, Up) X(DOWN, Down) X(LEFT, Left) X(RIGHT, Right) X(PAGE_UP, PageUp) \
-    X(PAGE_DOWN, PageDown) X(HOME, Home) X(END, End) X(SHIFT, Shift) X(CONTROL, Control) \
-    X(ALT, Alt) X(F1, F1) X(F2, F2) X(F3, F3) X(F4, F4) X(F5, F5) X(F6, F6) X(F7, F7) X(F8, F8) \
-    X(F9, F9) X(F10, F10) X(F11, F11) X(F12, F12) X(A, A) X(B, B) X(C, C) X(D, D) X(E, E) \
-    X(F, F) X(G, G) X(H, H) X(I, I) X(J, J) X(K, K) X(L, L) X(M, M) X(N, N) X(O, O) X(P, P) \
-    X(Q, Q) X(R, R) X(S, S) X(T, T) X(U, U) X(V, V) X(W, W) X(X, X) X(Y, Y) X(Z, Z) \
-    X(0, Digit0) X(1, Digit1) X(2, Digit2) X(3, Digit3) X(4, Digit4) X(5, Digit5) X(6, Digit6) \
-    X(7, Digit7) X(8, Digit8) X(9, Digit9)
+/* Its parameter is not the usual X, which is also a key. */
+#define KEY_BUTTONS(KEY) \
+    KEY(ENTER, Enter) KEY(ESCAPE, Escape) KEY(SPACE, Space) KEY(BACKSPACE, Backspace) \
+    KEY(TAB, Tab) KEY(UP, Up) KEY(DOWN, Down) KEY(LEFT, Left) KEY(RIGHT, Right) \
+    KEY(PAGE_UP, PageUp) KEY(PAGE_DOWN, PageDown) KEY(HOME, Home) KEY(END, End) KEY(SHIFT, Shift) \
+    KEY(CONTROL, Control) KEY(ALT, Alt) KEY(F1, F1) KEY(F2, F2) KEY(F3, F3) KEY(F4, F4) \
+    KEY(F5, F5) KEY(F6, F6) KEY(F7, F7) KEY(F8, F8) KEY(F9, F9) KEY(F10, F10) KEY(F11, F11) \
+    KEY(F12, F12) KEY(A, A) KEY(B, B) KEY(C, C) KEY(D, D) KEY(E, E) KEY(F, F) KEY(G, G) KEY(H, H) \
+    KEY(I, I) KEY(J, J) KEY(K, K) KEY(L, L) KEY(M, M) KEY(N, N) KEY(O, O) KEY(P, P) KEY(Q, Q) \
+    KEY(R, R) KEY(S, S) KEY(T, T) KEY(U, U) KEY(V, V) KEY(W, W) KEY(X, X) KEY(Y, Y) KEY(Z, Z) \
+    KEY(0, Digit0) KEY(1, Digit1) KEY(2, Digit2) KEY(3, Digit3) KEY(4, Digit4) KEY(5, Digit5) \
+    KEY(6, Digit6) KEY(7, Digit7) KEY(8, Digit8) KEY(9, Digit9)
 #define MOUSE_BUTTONS(X) \
     X(LEFT, Left) X(RIGHT, Right) X(MIDDLE, Middle) X(BACK, Back) X(FORWARD, Forward) \
     X(WHEEL_UP, WheelUp) X(WHEEL_DOWN, WheelDown)

@@ -165,7 +165,8 @@ static bool go_back(Player *player, Ui *ui) {
 static void fall_back(Player *player, Ui *ui, Button button) {
     const Narrative *narrative = &player->system.narrative;
     if (button == KEY_F11) player_toggle_fullscreen(player);
-    if (button == PAD_SOUTH) ui_move_focus(ui, 1);
+    /* Not in the game, where pressing on through the text would then answer a choice. */
+    if (button == PAD_SOUTH && !play_has_input(player)) ui_move_focus(ui, 1);
     if (button >= KEY_1 && button <= KEY_9 && play_has_input(player) &&
         player->system.context.game.opacities[HUD_MENU] > 0)
         ask(player, REQUEST_SELECT, narrative_nth_arm(narrative, button - KEY_1));

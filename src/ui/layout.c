@@ -8,6 +8,7 @@
 typedef struct {
     const UiHost *host;
     uint64_t number;
+    bool *needs_another; /* A vertical text has been given another height than it was measured at. */
 } Pass;
 
 enum { SLIDER_WIDTH = 240, INPUT_WIDTH = 280, COUNTDOWN_HEIGHT = 6 };
@@ -87,15 +88,24 @@ static Extent measure_children(Element *element, const Pass *pass, float room) {
     return all;
 }
 
+/* It would like its columns unbroken but can do with any height, and is as wide as the height that it
+ * was last given makes it. */
+static Extent measure_vertical_text(Element *element, const Pass *pass, float room) {
+    float height = rich_text_layout_in(&element->text, pass->host, room, INFINITY)->height + 1;
+    float given = element->given_height > 0 ? element->given_height : INFINITY;
+    float width = rich_text_layout_in(&element->text, pass->host, room, given)->width;
+    return (Extent){fminf(ceilf(width), room), ceilf(height), 0};
+}
+
 /* Most passes ask what the last one did, and laying text out is the dearest part of one. */
 static Extent measure_text(Element *element, const Pass *pass, float room) {
+    if (element->text.style.vertical) return measure_vertical_text(element, pass, room);
     __typeof__(&element->text_sizes[0]) sizes = element->text_sizes;
     for (int i = 0; i < 2; i++) {
         if (room <= sizes[i].room && (room >= sizes[i].width || room == sizes[i].room))
             return (Extent){fminf(sizes[i].width, room), sizes[i].height, sizes[i].height};
     }
-    float height = fit_height(element, INFINITY) - element->padding.top - element->padding.bottom;
-    const TextLayout *layout = rich_text_layout_in(&element->text, pass->host, room, height);
+    const TextLayout *layout = rich_text_layout(&element->text, pass->host, room);
     sizes[1] = sizes[0];
     sizes[0].room = room;
     /* Rounded up, so that laying it out again in its own width breaks no line. */
@@ -236,6 +246,8 @@ static void place(Element *element, const Pass *pass, Rect rect) {
     rect.y += element->shift_y;
     element->rect = rect;
     Rect box = element_content(element);
+    *pass->needs_another |= element->text.style.vertical && element->given_height != box.height;
+    element->given_height = box.height;
     if (element->kind == ELEMENT_INPUT)
         rich_text_layout(&element->text, pass->host, INFINITY);
     else if (element_has_text(element))
@@ -259,5 +271,7 @@ void element_lay_out(Element *element, const UiHost *host, Rect rect, uint64_t p
     element->flow.count = 0;
     gather_flow(element, element);
     forget_stale_sizes(element);
-    place(element, &(Pass){host, pass}, rect);
+    bool needs_another = false;
+    place(element, &(Pass){host, pass * 2, &needs_another}, rect);
+    if (needs_another) place(element, &(Pass){host, pass * 2 + 1, &needs_another}, rect);
 }

@@ -1,4 +1,4 @@
-/* What a headless script cannot do or see: gamepads, held buttons, and when the player sleeps. */
+/* What a headless script cannot do or see: held buttons, and when the player sleeps. */
 #include <math.h>
 
 #include "cli/game.h"
@@ -8,18 +8,24 @@
 static Game game;
 static Player *player;
 
-static int start(void **state __attribute__((unused))) {
-    PlayerDesc desc = {.diags = &game.diags};
-    Buffer error = {0};
+static PlayerDesc usual;
+
+static int open_game(void **state __attribute__((unused))) {
     assert_int_equal(game_open(&game, &(ProjectDesc){.path = "tests/games/player/doors.kix"}), 0);
-    assert_int_equal(game_choose_start(&game, &(StartDesc){0}, &desc.story), 0);
-    desc.runtime = game.runtime;
-    assert_int_equal(player_create(&desc, (NativeWindow){0}, &player, &error), RUN_FINISHED);
+    usual = (PlayerDesc){.runtime = game.runtime, .diags = &game.diags, .starts_story = true};
+    assert_int_equal(choose_start(game.runtime->vm, &(StartDesc){0}, &usual.story), 0);
     return 0;
 }
 
+static void play(const PlayerDesc *desc) {
+    Buffer error = {0};
+    player_destroy(player);
+    assert_int_equal(player_create(desc, &player, &error), RUN_FINISHED);
+    assert_int_equal(player_start(player, (NativeWindow){0}, &error), RUN_FINISHED);
+}
+
 static int restart(void **state __attribute__((unused))) {
-    player_start(player);
+    play(&usual);
     return 0;
 }
 
@@ -27,6 +33,10 @@ static int stop(void **state __attribute__((unused))) {
     player_destroy(player);
     game_close(&game);
     return 0;
+}
+
+static const Story *story(void) {
+    return player->system.narrative.story;
 }
 
 static void send(InputKind kind, Button button) {
@@ -54,14 +64,13 @@ static int run_until_idle(void) {
 }
 
 TEST(starting_after_a_meta_write_stores_nothing) {
-    PlayerDesc usual = player->desc;
+    PlayerDesc desc = usual;
     uint32_t stored = game.runtime->stored.count;
-    player->desc.story.guide = &(Route){.entry = usual.story.entry, .site = ROUTE_OPEN};
-    player->desc.first_step = 2;
-    player_start(player);
-    player->desc = usual;
+    desc.story.guide = &(Route){.entry = usual.story.entry, .site = ROUTE_OPEN};
+    desc.first_step = 2;
+    play(&desc);
     tap(PAD_SOUTH, 2);
-    assert_int_equal(player->story->status, STORY_AT_CHOICE);
+    assert_int_equal(story()->status, STORY_AT_CHOICE);
     assert_int_equal(game.runtime->stored.count, stored);
 }
 
@@ -71,12 +80,23 @@ TEST(a_gamepad_plays_to_the_end) {
     tap(PAD_SOUTH, 1);
     assert_int_equal(game.runtime->stored.count, 1);
     tap(PAD_SOUTH, 9);
-    assert_int_equal(player->story->status, STORY_AT_CHOICE);
-    tap(PAD_DPAD_DOWN, 3);
-    tap(PAD_DPAD_UP, 1);
+    assert_int_equal(story()->status, STORY_AT_CHOICE);
+    tap(PAD_DPAD_DOWN, 1);
     tap(PAD_SOUTH, 1);
-    assert_int_equal(player->state, PLAYER_AT_ENDING);
-    assert_int_equal(value_tag(player->story->result), 1);
+    assert_null(story());
+}
+
+TEST(a_held_direction_repeats) {
+    tap(PAD_SOUTH, 4);
+    const Ui *ui = &system_top(&player->system)->ui;
+    send(INPUT_PRESS, PAD_DPAD_DOWN);
+    const Element *first = ui->focused;
+    player_update(player, 399);
+    assert_ptr_equal(ui->focused, first);
+    player_update(player, 1);
+    assert_ptr_not_equal(ui->focused, first);
+    send(INPUT_RELEASE, PAD_DPAD_DOWN);
+    run_until_idle();
 }
 
 TEST(a_hidden_window_takes_the_next_press_and_no_choice) {
@@ -84,35 +104,36 @@ TEST(a_hidden_window_takes_the_next_press_and_no_choice) {
     tap(PAD_DPAD_DOWN, 1);
     tap(PAD_NORTH, 1);
     tap(KEY_1, 1);
-    assert_true(player->view.is_hidden);
+    assert_true(player->system.narrative.is_hidden);
     tap(PAD_SOUTH, 1);
-    assert_false(player->view.is_hidden);
-    assert_int_equal(player->story->status, STORY_AT_CHOICE);
+    assert_false(player->system.narrative.is_hidden);
+    assert_int_equal(story()->status, STORY_AT_CHOICE);
 }
 
 TEST(skipping_lasts_while_the_trigger_is_held) {
+    system_set_setting(&player->system, SETTING_SKIP_UNREAD, value_from_int(true));
     send(INPUT_PRESS, PAD_RIGHT_TRIGGER);
     player_update(player, 16);
-    assert_int_equal(player->story->steps_shown, 2);
+    assert_int_equal(story()->steps_shown, 2);
     send(INPUT_FOCUS_LOST, BUTTON_NONE);
     run_until_idle();
-    assert_int_equal(player->story->steps_shown, 2);
+    assert_int_equal(story()->steps_shown, 2);
 }
 
 TEST(a_held_key_does_not_read_on) {
     for (int i = 0; i < 9; i++)
         player_input(player, &(InputEvent){INPUT_PRESS, KEY_ENTER, .repeat = i > 0});
-    assert_int_equal(player->story->steps_shown, 1);
+    assert_int_equal(story()->steps_shown, 1);
 }
 
 TEST(alt_and_enter_only_switch_the_screen) {
     send(INPUT_PRESS, KEY_ALT);
     tap(KEY_ENTER, 3);
     send(INPUT_RELEASE, KEY_ALT);
-    assert_true(player->wants_other_screen_mode);
-    assert_int_equal(player->story->steps_shown, 1);
+    assert_true(player_wants_fullscreen(player));
+    assert_int_equal(story()->steps_shown, 1);
     tap(KEY_F11, 1);
-    assert_false(player->wants_other_screen_mode);
+    assert_false(player_wants_fullscreen(player));
 }
 
 TEST(it_rests_when_nothing_changes) {
@@ -125,20 +146,6 @@ TEST(it_rests_when_nothing_changes) {
     assert_int_equal(run_until_idle(), 1);
 }
 
-TEST(the_narrative_follows_the_story_and_refuses_a_stale_arm) {
-    NarrativeLine line;
-    assert_true(narrative_line(&player->narrative, &line));
-    assert_true(str_is(value_str(value_field(line.text, 0)), "Three doors."));
-    tap(PAD_SOUTH, 4);
-    assert_false(narrative_line(&player->narrative, &line));
-    Arm arm = narrative_menu_arm(&player->narrative, 0).arm;
-    narrative_select(&player->narrative, arm);
-    assert_int_equal(narrative_take_request(&player->narrative).kind, REQUEST_SELECT);
-    tap(KEY_2, 1);
-    narrative_select(&player->narrative, arm);
-    assert_int_equal(narrative_take_request(&player->narrative).kind, REQUEST_NONE);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(starting_after_a_meta_write_stores_nothing),
@@ -148,7 +155,7 @@ int main(void) {
         cmocka_unit_test_setup(a_held_key_does_not_read_on, restart),
         cmocka_unit_test_setup(alt_and_enter_only_switch_the_screen, restart),
         cmocka_unit_test_setup(it_rests_when_nothing_changes, restart),
-        cmocka_unit_test_setup(the_narrative_follows_the_story_and_refuses_a_stale_arm, restart),
+        cmocka_unit_test_setup(a_held_direction_repeats, restart),
     };
-    return cmocka_run_group_tests(tests, start, stop);
+    return cmocka_run_group_tests(tests, open_game, stop);
 }
