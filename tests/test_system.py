@@ -99,6 +99,18 @@ def test_covering_the_game_suspends_it_at_the_end_of_its_animations(tmp_path):
     assert backdrop(run[0]) == "red"
 
 
+def test_the_screen_is_scaled_into_its_box(tmp_path):
+    spot = render("spot", """let e = s.entity(EntityId(1)); e.set_plane(Plane::OverWindow);
+        e.opacity().change(1.0).apply_animation(instant()); e.set_anchor(TOP_LEFT);
+        e.position().change(point(160, 90)).apply_animation(instant());
+        e.image().change(asset("spot.png")).apply_animation(cut());""")
+    run = check_game(tmp_path, "s!(render = spot);", [("wait 0", [])], spot,
+                     {"spot.png": png(BLUE, (40, 20))},
+                     view="row![game_screen!(game = game).width(160).height(90)]"
+                          ".background(Paint::Color(WHITE))")
+    assert box(run[0], BLUE) == (80, 45, 20, 10)
+
+
 def test_auto_mode_waits_by_length_and_for_the_voice(tmp_path):
     steps = lines(1) + 'STEP = 2; s!(voice = asset("low.wav"), t!["a"]);' \
         f'STEP = 3; s!(t!["a" !["b"](click_wait())]); STEP = 4; choice!{{ id = "c", {ARMS} }};'

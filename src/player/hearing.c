@@ -1,7 +1,6 @@
 /* What is heard apart from the story's own steps: the system's music and sounds, the volumes that
  * the player has set, and reading aloud. */
 #include "player/player_private.h"
-#include "stage/timeline_parts.h"
 
 enum { MUSIC_TRACK, MUSIC_FADE };
 
@@ -12,10 +11,8 @@ static void note_heard(Player *player, Str path) {
 /* Makes the system's channel play its track, or fall silent for a game. */
 static void follow_music(Player *player) {
     bool is_audible = player->is_music_audible;
-    SoundEvent event = cue_sound_event(
-        &(TimedCue){.kind = CUE_CHANGE,
-                    .value = is_audible ? player->music[MUSIC_TRACK] : VALUE_NONE,
-                    .how = player->music[MUSIC_FADE]});
+    SoundEvent event = track_event(is_audible ? player->music[MUSIC_TRACK] : VALUE_NONE,
+                                   player->music[MUSIC_FADE]);
     event.channel = SYSTEM_CHANNEL;
     if (!is_audible) event.fade_out_ms = SILENCE_FADE_MS;
     soundtrack_keep_track(&player->soundtrack, &event);
@@ -31,9 +28,7 @@ static void set_music(void *context, Value track, Value fade) {
 
 void hearing_play_sound(void *context, Value sound) {
     Player *player = context;
-    SoundEvent event = cue_sound_event(&(TimedCue){.kind = CUE_PLAY, .value = sound});
-    soundtrack_play_later(&player->soundtrack, &event, duration_ms(value_field(sound, SOUND_DELAY)));
-    note_heard(player, event.path);
+    note_heard(player, soundtrack_play_sound(&player->soundtrack, sound));
 }
 
 static void play_voice(void *player, Str path) {

@@ -200,7 +200,7 @@ static void paint_planes(Brush *brush, const Element *screen, bool is_over_windo
     Rect box = element_content(screen), all = brush->desc->context->bounds;
     box.y += element_on_screen(screen).y - screen->rect.y;
     bool is_sized = box.width > 0 && box.height > 0;
-    canvas_push_clip(brush->canvas, lowered(is_sized ? box : all, 0));
+    canvas_push_view(brush->canvas, lowered(is_sized ? box : all, 0));
     (is_over_window ? scene_draw_over_window : scene_draw_under_window)(brush->canvas, &brush->scene);
     canvas_pop(brush->canvas);
 }

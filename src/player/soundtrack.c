@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <math.h>
 
+#include "stage/timeline_parts.h"
+
 static_assert((int)MIXER_RATE == (int)SPEAKER_RATE, "the speaker plays the mix as it is");
 
 void soundtrack_init(Soundtrack *soundtrack, Assets *assets, Locale *locale) {
@@ -97,7 +99,7 @@ void soundtrack_keep_track(Soundtrack *soundtrack, const SoundEvent *event) {
         change_track(soundtrack, event);
 }
 
-void soundtrack_play_later(Soundtrack *soundtrack, const SoundEvent *event, double delay_ms) {
+static void play_once(Soundtrack *soundtrack, const SoundEvent *event, double delay_ms) {
     remember(soundtrack, &soundtrack->one_shots,
              play(soundtrack, soundtrack_find(soundtrack, event->path),
                   (PlaybackDesc){.bus = BUS_SOUND,
@@ -108,6 +110,16 @@ void soundtrack_play_later(Soundtrack *soundtrack, const SoundEvent *event, doub
                                  .end = event->end_ms / 1000}));
 }
 
+Str soundtrack_play_sound(Soundtrack *soundtrack, Value sound) {
+    SoundEvent event = cue_sound_event(&(TimedCue){.kind = CUE_PLAY, .value = sound});
+    play_once(soundtrack, &event, duration_ms(value_field(sound, SOUND_DELAY)));
+    return event.path;
+}
+
+SoundEvent track_event(Value track, Value fade) {
+    return cue_sound_event(&(TimedCue){.kind = CUE_CHANGE, .value = track, .how = fade});
+}
+
 static void stop_one_shots(Soundtrack *soundtrack, double fade_ms) {
     LIST_EACH (playback, soundtrack->one_shots) stop(soundtrack, *playback, fade_ms);
 }
@@ -116,7 +128,7 @@ void soundtrack_apply(Soundtrack *soundtrack, const SoundEvent *event) {
     switch (event->kind) {
     case SOUND_EVENT_TRACK: change_track(soundtrack, event); break;
     case SOUND_EVENT_REPLAY_MUSIC: restart(soundtrack, &(SoundEvent){0}); break;
-    case SOUND_EVENT_PLAY: soundtrack_play_later(soundtrack, event, 0); break;
+    case SOUND_EVENT_PLAY: play_once(soundtrack, event, 0); break;
     case SOUND_EVENT_STOP_SOUNDS: stop_one_shots(soundtrack, event->fade_out_ms); break;
     }
 }

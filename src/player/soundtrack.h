@@ -39,7 +39,10 @@ bool soundtrack_open_speaker(Soundtrack *soundtrack, Buffer *reason);
 void soundtrack_pull(Soundtrack *soundtrack, float *frames, uint32_t count);
 
 void soundtrack_apply(Soundtrack *soundtrack, const SoundEvent *event);
-void soundtrack_play_later(Soundtrack *soundtrack, const SoundEvent *event, double delay_ms);
+/* Plays a `Sound`, and returns its path. */
+Str soundtrack_play_sound(Soundtrack *soundtrack, Value sound);
+/* The change of channel 0 to an `Option<Loop>`, with an `AudioFade`. */
+SoundEvent track_event(Value track, Value fade);
 /* Takes a SOUND_EVENT_TRACK, unless its channel is playing that loop already. */
 void soundtrack_keep_track(Soundtrack *soundtrack, const SoundEvent *event);
 /* Silences the voice, the one-shots and the loops that are fading out. */
