@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pictures import (FILES, HEIGHT, IMAGES, ITEMS, SEA, SECOND, SKY, WIDTH, X, Y, capture, change,
-                      entity, expect, flat, mix, named_in, placed, stack, swap)
+                      entity, expect, flat, mix, named_in, pasted, placed, stack, swap)
 from playing import Run, render, write_game
 
 
@@ -236,3 +236,11 @@ def test_slides_and_pushes_stay_within_the_layers_box(tmp_path):
             tiles.append(placed(mix(beneath, np.roll(new, sign * size // 4, axis), has_turned), at))
     shot, = capture(tmp_path, (code, 250))
     expect(shot, SKY, *tiles)
+
+
+def test_a_crowd_keeps_its_order_though_it_is_drawn_in_batches(tmp_path):
+    chance = np.random.default_rng(9)
+    crowd = [(chance.choice(["noise", "card", "other", "tall"]),
+              tuple(chance.integers(0, (900, 500)).tolist())) for _ in range(300)]
+    shot, = capture(tmp_path, "".join(entity(i + 1, *each) for i, each in enumerate(crowd)))
+    expect(shot, pasted(*((IMAGES[name], at) for name, at in crowd), onto=SKY), tolerance=0)

@@ -182,13 +182,21 @@ static uint32_t add_arguments(Painter *painter, Str arguments) {
 }
 
 static void upload_quads(Painter *painter, const Quad *quads, uint32_t count) {
+    Batches *batches = &painter->batches;
+    batches_form(batches, quads, count);
     LIST_RESERVE(painter->instances, count);
-    LIST_RESERVE(painter->argument_offsets, count);
     painter->arguments.size = 0;
+    uint32_t first = 0;
+    LIST_EACH (batch, batches->list) {
+        batch->first = first;
+        first += batch->count;
+        batch->count = 0;
+        if (batch->model->effect)
+            batch->argument_offset = add_arguments(painter, batch->model->effect_arguments);
+    }
     for (uint32_t i = 0; i < count; i++) {
-        fill_instance(&painter->instances.items[i], &quads[i]);
-        if (quads[i].effect)
-            painter->argument_offsets.items[i] = add_arguments(painter, quads[i].effect_arguments);
+        Batch *batch = &batches->list.items[batches->of_quad.items[i]];
+        fill_instance(&painter->instances.items[batch->first + batch->count++], &quads[i]);
     }
     upload(painter->gpu, &painter->instance_buffer, WGPUBufferUsage_Vertex, painter->instances.items,
            count * sizeof(Instance));
@@ -209,37 +217,20 @@ static void bind_arguments(Painter *painter, WGPURenderPassEncoder pass, uint32_
     wgpuBindGroupRelease(group);
 }
 
-static uint32_t texture_count(const Quad *quad) {
+uint32_t quad_texture_count(const Quad *quad) {
     return quad->effect ? QUAD_INPUTS : SHADER_TABLE[quad->shader].textures;
 }
 
-static bool same_batch(const Quad *a, const Quad *b) {
-    if (a->target != b->target || a->shader != b->shader || a->replaces != b->replaces ||
-        a->effect != b->effect || !str_equal(a->effect_arguments, b->effect_arguments))
-        return false;
-    for (uint32_t i = 0; i < texture_count(a); i++)
-        if (a->inputs[i].texture != b->inputs[i].texture ||
-            a->inputs[i].exact != b->inputs[i].exact)
-            return false;
-    return true;
-}
-
-/* Returns the first quad that is not in the batch. */
-static uint32_t draw_batch(Painter *painter, WGPURenderPassEncoder pass, const Quad *quads,
-                           uint32_t first, uint32_t count) {
-    const Quad *quad = &quads[first];
-    uint32_t end = first + 1;
-    while (end < count && same_batch(quad, &quads[end])) end++;
+static void draw_batch(Painter *painter, WGPURenderPassEncoder pass, const Batch *batch) {
+    const Quad *quad = batch->model;
     wgpuRenderPassEncoderSetPipeline(pass, pipeline_of(painter, quad));
     if (quad->effect)
-        bind_arguments(painter, pass, painter->argument_offsets.items[first],
-                       quad->effect_arguments.size);
-    for (uint32_t i = 0; i < texture_count(quad); i++)
+        bind_arguments(painter, pass, batch->argument_offset, quad->effect_arguments.size);
+    for (uint32_t i = 0; i < quad_texture_count(quad); i++)
         wgpuRenderPassEncoderSetBindGroup(pass, i, input_binding(painter, &quad->inputs[i]), 0,
                                           NULL);
-    wgpuRenderPassEncoderDraw(pass, 4, end - first, 0, first);
+    wgpuRenderPassEncoderDraw(pass, 4, batch->count, 0, batch->first);
     painter->draws++;
-    return end;
 }
 
 static WGPURenderPassEncoder begin_pass(Painter *painter, WGPUCommandEncoder encoder,
@@ -262,15 +253,16 @@ void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t
     upload_quads(painter, quads, count);
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(painter->gpu->device, NULL);
     bool cleared = false;
-    for (uint32_t at = 0; at < count || !cleared;) {
-        Texture *target = at < count ? quads[at].target : result;
+    const Batch *batches = painter->batches.list.items;
+    for (uint32_t at = 0, end = painter->batches.list.count; at < end || !cleared;) {
+        Texture *target = at < end ? batches[at].model->target : result;
         WGPURenderPassEncoder pass =
             begin_pass(painter, encoder, target, target == result && !cleared);
         cleared |= target == result;
         if (count)
             wgpuRenderPassEncoderSetVertexBuffer(pass, 0, painter->instance_buffer.handle, 0, WGPU_WHOLE_SIZE);
-        while (at < count && quads[at].target == target)
-            at = draw_batch(painter, pass, quads, at, count);
+        while (at < end && batches[at].model->target == target)
+            draw_batch(painter, pass, &batches[at++]);
         wgpuRenderPassEncoderEnd(pass);
         wgpuRenderPassEncoderRelease(pass);
     }
@@ -279,7 +271,7 @@ void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t
 
 void painter_free(Painter *painter) {
     LIST_FREE(painter->instances);
-    LIST_FREE(painter->argument_offsets);
+    batches_free(&painter->batches);
     buffer_free(&painter->arguments);
     if (!painter->input_layout) return;
     for (int variant = 0; variant < 2; variant++) {

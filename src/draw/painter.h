@@ -65,6 +65,24 @@ typedef struct {
     size_t size;
 } PainterBuffer;
 
+/* Quads that one call draws. */
+typedef struct {
+    const Quad *model;
+    uint32_t first, count;    /* Of the instances. */
+    uint32_t argument_offset; /* Of an effect. */
+} Batch;
+
+typedef struct {
+    LIST(Batch) list;
+    IndexList of_quad;
+    IndexList cells; /* For each square of the target, the last batch to touch it. */
+} Batches;
+
+/* batches.c: puts each quad in a batch. Drawing those in order gives the same picture. */
+void batches_form(Batches *batches, const Quad *quads, uint32_t count);
+void batches_free(Batches *batches);
+uint32_t quad_texture_count(const Quad *quad);
+
 /* Set `gpu` in a zeroed one. Pipelines are made when first needed. */
 typedef struct {
     Gpu *gpu;
@@ -73,8 +91,8 @@ typedef struct {
     WGPUSampler samplers[2];
     WGPURenderPipeline pipelines[SHADER_COUNT][2];
     LIST(struct Instance) instances;
+    Batches batches;
     Buffer arguments;
-    IndexList argument_offsets; /* By quad; set only for effects. */
     PainterBuffer instance_buffer, argument_buffer;
     Texture blank; /* For the inputs that an effect does without. */
     uint32_t passes, draws; /* Of the last painter_draw. */

@@ -244,6 +244,7 @@ static void choose_played(Lane *lane) {
         cue->is_still = !shows_anyway && value_equal(cue->from, cue->value);
         lane->played[lane->played_count++] = cue;
     }
+    lane->last = cue_glide(lane->played[lane->played_count - 1]);
 }
 
 void timeline_place(Timeline *timeline) {

@@ -74,12 +74,31 @@ double cue_progress(const TimedCue *cue, double now) {
     return easing_apply(&cue->easing, (now - cue->start) / cue->length);
 }
 
+Glide cue_glide(const TimedCue *cue) {
+    Property property = key_property(cue->key);
+    Glide glide = {.start = cue->start,
+                   .end = cue->is_still ? cue->start : cue->end,
+                   .length = cue->length,
+                   .easing = cue->easing};
+    if (!property_is_tweened(property)) return glide;
+    glide.from = property_numbers(property, cue->from);
+    glide.to = property_numbers(property, cue->value);
+    return glide;
+}
+
+static Numbers glide_at(Property property, const Glide *glide, double now) {
+    if (now >= glide->end) return glide->to;
+    return mix_numbers(property, glide->from, glide->to,
+                       easing_apply(&glide->easing, (now - glide->start) / glide->length));
+}
+
 Numbers lane_numbers_at(const Lane *lane, double now) {
     Property property = key_property(lane->key);
+    if (now >= lane->last.start) return glide_at(property, &lane->last, now);
     const TimedCue *cue = lane_cue_at(lane, now);
-    Numbers to = property_numbers(property, cue ? cue->value : lane->initial);
-    if (!cue || now >= cue->end || cue->is_still) return to;
-    return mix_numbers(property, property_numbers(property, cue->from), to, cue_progress(cue, now));
+    if (!cue) return property_numbers(property, lane->initial);
+    Glide glide = cue_glide(cue);
+    return glide_at(property, &glide, now);
 }
 
 /* Each half is eased by itself. */

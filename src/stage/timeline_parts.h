@@ -40,6 +40,18 @@ typedef struct {
     double from_origin, origin;
 } TimedCue;
 
+/* Up to four components of a tweened property. */
+typedef struct {
+    double at[4];
+} Numbers;
+
+/* A tween, read out of its cue. */
+typedef struct {
+    double start, end, length;
+    Numbers from, to;
+    Easing easing;
+} Glide;
+
 /* The cues of one property, or the motions of one owner. */
 typedef struct {
     OwnerId owner;
@@ -50,6 +62,9 @@ typedef struct {
     /* Of a property: those that no later one overtakes, which are also in order of time. */
     TimedCue **played;
     uint32_t played_count;
+    /* The last of those, which is mostly the only one. With many entities, going back to each cue
+     * and its values took most of a frame. Only a tweened property has the numbers. */
+    Glide last;
 } Lane;
 
 typedef struct {
@@ -71,7 +86,8 @@ typedef struct {
     OwnerId owner;
     PropertyKey key;
     Value content;
-    const Lane *lane; /* NULL if it has no cues. */
+    const Lane *lane;     /* NULL if it has no cues. */
+    FrameContent at_rest; /* Of an entity's layer: once they are over. */
 } Slot;
 
 struct Timeline {
@@ -119,11 +135,7 @@ const TimedCue *lane_cue_at(const Lane *lane, double now);
 /* `now` while the lane's value is changing, or else when it next will. */
 double lane_next_change(const Lane *lane, double now);
 
-/* Up to four components of a tweened property. */
-typedef struct {
-    double at[4];
-} Numbers;
-
+Glide cue_glide(const TimedCue *cue);
 Numbers lane_numbers_at(const Lane *lane, double now);
 Numbers property_numbers(Property property, Value value);
 /* Of a property of the screen as a whole. */

@@ -63,6 +63,15 @@ static FrameEntity entity_at_rest(const Stage *stage, Value owner) {
     return entity;
 }
 
+static FrameContent read_content(Value content) {
+    Value inner = value_field(content, 0);
+    switch (value_tag(content)) {
+    case CONTENT_IMAGE: return (FrameContent){.kind = CONTENT_IMAGE, .path = value_str(inner)};
+    case CONTENT_LABEL: return (FrameContent){.kind = CONTENT_LABEL, .text = inner};
+    default: return (FrameContent){.kind = CONTENT_NOTHING};
+    }
+}
+
 static bool slot_has_effects(const Slot *slot) {
     Property property = key_property(slot->key);
     const Lane *lane = slot->lane;
@@ -80,6 +89,8 @@ static void add_slot(Timeline *timeline, Slot slot) {
     Property property = key_property(slot.key);
     if (property != PROPERTY_IMAGE && property != PROPERTY_LABEL && !property_is_effect(property))
         return;
+    const Lane *lane = slot.lane;
+    slot.at_rest = read_content(lane ? lane->written[lane->written_count - 1]->value : slot.content);
     LIST_ADD(&timeline->arena, timeline->slots, slot);
     timeline->has_effects |= slot_has_effects(&slot);
 }
@@ -102,9 +113,9 @@ static void add_slots(Timeline *timeline, Value owner, LaneRange lanes) {
         for (; at < count && owner_key_at(owner, at) <= key; at++) {
             if (owner_key_at(owner, at) != key)
                 add_slot(timeline,
-                         (Slot){owner_id(owner), owner_key_at(owner, at), owner_value_at(owner, at), NULL});
+                         (Slot){owner_id(owner), owner_key_at(owner, at), .content = owner_value_at(owner, at)});
         }
-        if (i < lanes.count) add_slot(timeline, (Slot){owner_id(owner), key, VALUE_NONE, &lanes.items[i]});
+        if (i < lanes.count) add_slot(timeline, (Slot){owner_id(owner), key, .lane = &lanes.items[i]});
     }
 }
 
@@ -141,7 +152,7 @@ static const Property SCREEN_SLOTS[] = {PROPERTY_FILTER, PROPERTY_SIDE_IMAGE};
 
 Slot timeline_slot(const Timeline *timeline, OwnerId owner, PropertyKey key) {
     Value found = owners_find(screen_owners(timeline->desc.screen), owner);
-    Slot slot = {owner, key, owner_get(timeline->desc.stage, found, key), NULL};
+    Slot slot = {owner, key, .content = owner_get(timeline->desc.stage, found, key)};
     LaneRange lanes = timeline_lanes_of(timeline, owner);
     for (uint32_t i = 0; i < lanes.count; i++) {
         if (lanes.items[i].key == key) slot.lane = &lanes.items[i];
@@ -182,15 +193,6 @@ static double subject_gone_at(const Subject *subject) {
     return end;
 }
 
-static FrameContent read_content(Value content) {
-    Value inner = value_field(content, 0);
-    switch (value_tag(content)) {
-    case CONTENT_IMAGE: return (FrameContent){.kind = CONTENT_IMAGE, .path = value_str(inner)};
-    case CONTENT_LABEL: return (FrameContent){.kind = CONTENT_LABEL, .text = inner};
-    default: return (FrameContent){.kind = CONTENT_NOTHING};
-    }
-}
-
 SlotState slot_state_at(const Slot *slot, double now) {
     if (!slot->lane) return (SlotState){slot->content, NULL};
     const TimedCue *cue = lane_cue_at(slot->lane, now);
@@ -200,14 +202,15 @@ SlotState slot_state_at(const Slot *slot, double now) {
 
 static FrameLayer sample_layer(const Timeline *timeline, const Slot *slot, double now,
                                Arena *arena) {
-    SlotState state = slot_state_at(slot, now);
     FrameLayer layer = {.property = key_property(slot->key),
                         .part = key_index(slot->key),
-                        .to = read_content(state.value),
+                        .to = slot->at_rest,
                         .transition = {.kind = FRAME_CUT, .progress = 1}};
-    if (state.cue) {
-        layer.from = read_content(state.cue->from);
-        layer.transition = cue_transition_at(state.cue, now);
+    if (slot->owner == WHOLE_SCREEN || (slot->lane && now < slot->lane->last.end)) {
+        SlotState state = slot_state_at(slot, now);
+        layer.to = read_content(state.value);
+        if (state.cue) layer.from = read_content(state.cue->from);
+        if (state.cue) layer.transition = cue_transition_at(state.cue, now);
     }
     if (timeline->has_effects) slot_sample_layer_effects(timeline, slot, now, arena, &layer);
     return layer;
