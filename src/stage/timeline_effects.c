@@ -36,7 +36,7 @@ static void set_inherited_origin(Timeline *timeline, OwnerId owner, PropertyKey 
     if (bits) map_put(&timeline->origins, origin_key(owner, key), bits);
 }
 
-static double origin_at(const Timeline *timeline, const Slot *slot, double now) {
+static double origin_at(const Timeline *timeline, const StageSlot *slot, double now) {
     const TimedCue *cue = slot->lane ? lane_cue_at(slot->lane, now) : NULL;
     if (cue) return cue->origin;
     /* Without a cue, a keyframe may still have put something else there. */
@@ -56,7 +56,7 @@ void timeline_inherit_clocks(Timeline *timeline, Timeline *previous, double prev
         for (uint32_t j = 0; j < owner_property_count(owner); j++) {
             PropertyKey key = owner_key_at(owner, j);
             if (!property_holds_effect(key_property(key), owner_value_at(owner, j))) continue;
-            Slot slot = timeline_slot(previous, owner_id(owner), key);
+            StageSlot slot = timeline_slot(previous, owner_id(owner), key);
             set_inherited_origin(timeline, slot.owner, key,
                                  origin_at(previous, &slot, previous_ms) - previous_ms);
         }
@@ -86,7 +86,7 @@ static const FrameEffect *sample_steady(const Timeline *timeline, ShaderRole rol
     return sampled;
 }
 
-const FrameEffect *slot_sample_effect(const Timeline *timeline, const Slot *slot, double now,
+const FrameEffect *slot_sample_effect(const Timeline *timeline, const StageSlot *slot, double now,
                                       Arena *arena) {
     Property property = key_property(slot->key);
     SlotState state = slot_state_at(slot, now);
@@ -109,7 +109,7 @@ static FrameContent sample_paint(const Timeline *timeline, Value content, double
     return (FrameContent){.kind = CONTENT_PAINT, .paint = arena_copy(arena, &paint, sizeof paint)};
 }
 
-void slot_sample_layer_effects(const Timeline *timeline, const Slot *slot, double now, Arena *arena,
+void slot_sample_layer_effects(const Timeline *timeline, const StageSlot *slot, double now, Arena *arena,
                                FrameLayer *layer) {
     SlotState state = slot_state_at(slot, now);
     const TimedCue *cue = state.cue;
@@ -160,7 +160,7 @@ FrameEffects *subject_sample_effects(const Timeline *timeline, const Subject *su
     if (subject->travels) sample_travel(timeline, subject->lanes, now, arena, &effects);
     bool has_any = effects.travel;
     for (uint32_t i = 0; i < subject->slot_count; i++) {
-        const Slot *slot = &timeline->slots.items[subject->first_slot + i];
+        const StageSlot *slot = &timeline->slots.items[subject->first_slot + i];
         Property property = key_property(slot->key);
         const FrameEffect *effect =
             property_is_effect(property) ? slot_sample_effect(timeline, slot, now, arena) : NULL;
@@ -182,7 +182,7 @@ static bool reads_clock(Value effect) {
     return value_field(value_field(effect, EFFECT_SHADER), SHADER_READS_CLOCK) != 0;
 }
 
-bool slot_is_alive(const Timeline *timeline, const Slot *slot, double now) {
+bool slot_is_alive(const Timeline *timeline, const StageSlot *slot, double now) {
     Property property = key_property(slot->key);
     Value value = slot_state_at(slot, now).value;
     if (!property_holds_effect(property, value)) return false;

@@ -88,7 +88,7 @@ typedef struct {
     Value content;
     const Lane *lane;     /* NULL if it has no cues. */
     FrameContent at_rest; /* Of an entity's layer: once they are over. */
-} Slot;
+} StageSlot;
 
 struct Timeline {
     TimelineDesc desc;
@@ -101,7 +101,7 @@ struct Timeline {
     double text_start, end;
 
     LIST(Subject) subjects;
-    LIST(Slot) slots;
+    LIST(StageSlot) slots;
     bool has_effects; /* In any slot, at any time. */
     Map origins;      /* Of the clocks that run on from the step before; see timeline_effects.c. */
 
@@ -154,7 +154,7 @@ static inline bool cue_is_travel(const TimedCue *cue) {
 
 /* The value of a property when the step was entered. */
 Value timeline_value_before(const Timeline *timeline, OwnerId id, PropertyKey key);
-Slot timeline_slot(const Timeline *timeline, OwnerId owner, PropertyKey key);
+StageSlot timeline_slot(const Timeline *timeline, OwnerId owner, PropertyKey key);
 
 /* What a slot holds at some time. Unless it is changing, `cue` is NULL. */
 typedef struct {
@@ -162,22 +162,22 @@ typedef struct {
     const TimedCue *cue;
 } SlotState;
 
-SlotState slot_state_at(const Slot *slot, double now);
+SlotState slot_state_at(const StageSlot *slot, double now);
 
 void timeline_inherit_clocks(Timeline *timeline, Timeline *previous, double previous_ms);
 /* Sets the origins of the lane's played cues. */
 void lane_set_clocks(const Timeline *timeline, const Lane *lane);
 /* NULL if the slot, which is that of an effect, is empty. */
-const FrameEffect *slot_sample_effect(const Timeline *timeline, const Slot *slot, double now,
+const FrameEffect *slot_sample_effect(const Timeline *timeline, const StageSlot *slot, double now,
                                       Arena *arena);
 /* Fills in the layer's paints, and the shader of its transition. */
-void slot_sample_layer_effects(const Timeline *timeline, const Slot *slot, double now, Arena *arena,
+void slot_sample_layer_effects(const Timeline *timeline, const StageSlot *slot, double now, Arena *arena,
                                FrameLayer *layer);
 /* NULL if it has none at present. Motions must not yet have been added to its pose. */
 FrameEffects *subject_sample_effects(const Timeline *timeline, const Subject *subject, double now,
                                      FramePose pose, Arena *arena);
 /* Whether what the slot holds looks different as its clock runs. */
-bool slot_is_alive(const Timeline *timeline, const Slot *slot, double now);
+bool slot_is_alive(const Timeline *timeline, const StageSlot *slot, double now);
 
 /* Works out, once, all that does not depend on time. */
 void timeline_prepare_picture(Timeline *timeline);

@@ -72,7 +72,7 @@ static FrameContent read_content(Value content) {
     }
 }
 
-static bool slot_has_effects(const Slot *slot) {
+static bool slot_has_effects(const StageSlot *slot) {
     Property property = key_property(slot->key);
     const Lane *lane = slot->lane;
     if (property_holds_effect(property, lane ? lane->initial : slot->content)) return true;
@@ -85,7 +85,7 @@ static bool slot_has_effects(const Slot *slot) {
     return false;
 }
 
-static void add_slot(Timeline *timeline, Slot slot) {
+static void add_slot(Timeline *timeline, StageSlot slot) {
     Property property = key_property(slot.key);
     if (property != PROPERTY_IMAGE && property != PROPERTY_LABEL && !property_is_effect(property))
         return;
@@ -113,9 +113,9 @@ static void add_slots(Timeline *timeline, Value owner, LaneRange lanes) {
         for (; at < count && owner_key_at(owner, at) <= key; at++) {
             if (owner_key_at(owner, at) != key)
                 add_slot(timeline,
-                         (Slot){owner_id(owner), owner_key_at(owner, at), .content = owner_value_at(owner, at)});
+                         (StageSlot){owner_id(owner), owner_key_at(owner, at), .content = owner_value_at(owner, at)});
         }
-        if (i < lanes.count) add_slot(timeline, (Slot){owner_id(owner), key, .lane = &lanes.items[i]});
+        if (i < lanes.count) add_slot(timeline, (StageSlot){owner_id(owner), key, .lane = &lanes.items[i]});
     }
 }
 
@@ -150,9 +150,9 @@ static int compare_by_depth(const void *left, const void *right) {
 /* Those of the screen as a whole that can hold an effect. */
 static const Property SCREEN_SLOTS[] = {PROPERTY_FILTER, PROPERTY_SIDE_IMAGE};
 
-Slot timeline_slot(const Timeline *timeline, OwnerId owner, PropertyKey key) {
+StageSlot timeline_slot(const Timeline *timeline, OwnerId owner, PropertyKey key) {
     Value found = owners_find(screen_owners(timeline->desc.screen), owner);
-    Slot slot = {owner, key, .content = owner_get(timeline->desc.stage, found, key)};
+    StageSlot slot = {owner, key, .content = owner_get(timeline->desc.stage, found, key)};
     LaneRange lanes = timeline_lanes_of(timeline, owner);
     for (uint32_t i = 0; i < lanes.count; i++) {
         if (lanes.items[i].key == key) slot.lane = &lanes.items[i];
@@ -160,13 +160,13 @@ Slot timeline_slot(const Timeline *timeline, OwnerId owner, PropertyKey key) {
     return slot;
 }
 
-static Slot screen_slot(const Timeline *timeline, Property property) {
+static StageSlot screen_slot(const Timeline *timeline, Property property) {
     return timeline_slot(timeline, WHOLE_SCREEN, property_key(property, 0));
 }
 
 void timeline_prepare_picture(Timeline *timeline) {
     for (size_t i = 0; i < COUNT_OF(SCREEN_SLOTS); i++) {
-        Slot slot = screen_slot(timeline, SCREEN_SLOTS[i]);
+        StageSlot slot = screen_slot(timeline, SCREEN_SLOTS[i]);
         timeline->has_effects |= slot_has_effects(&slot);
     }
     Value present = screen_owners(timeline->desc.screen);
@@ -193,14 +193,14 @@ static double subject_gone_at(const Subject *subject) {
     return end;
 }
 
-SlotState slot_state_at(const Slot *slot, double now) {
+SlotState slot_state_at(const StageSlot *slot, double now) {
     if (!slot->lane) return (SlotState){slot->content, NULL};
     const TimedCue *cue = lane_cue_at(slot->lane, now);
     if (!cue) return (SlotState){slot->lane->initial, NULL};
     return (SlotState){cue->value, now < cue->end && !cue->is_still ? cue : NULL};
 }
 
-static FrameLayer sample_layer(const Timeline *timeline, const Slot *slot, double now,
+static FrameLayer sample_layer(const Timeline *timeline, const StageSlot *slot, double now,
                                Arena *arena) {
     FrameLayer layer = {.property = key_property(slot->key),
                         .part = key_index(slot->key),
@@ -241,7 +241,7 @@ static void sample_subject(const Timeline *timeline, const Subject *subject, dou
     add_motions(subject->lanes, now, &entity->pose);
     entity->layers = &frame->layers.items[frame->layers.count];
     for (uint32_t i = 0; i < subject->slot_count; i++) {
-        const Slot *slot = &timeline->slots.items[subject->first_slot + i];
+        const StageSlot *slot = &timeline->slots.items[subject->first_slot + i];
         if (property_is_effect(key_property(slot->key))) continue;
         FrameLayer layer = sample_layer(timeline, slot, now, &frame->arena);
         if (layer.from.kind == CONTENT_NOTHING && layer.to.kind == CONTENT_NOTHING &&
@@ -254,7 +254,7 @@ static void sample_subject(const Timeline *timeline, const Subject *subject, dou
 
 Numbers timeline_screen_numbers(const Timeline *timeline, Property property, uint8_t index,
                                 double now) {
-    Slot slot = timeline_slot(timeline, WHOLE_SCREEN, property_key(property, index));
+    StageSlot slot = timeline_slot(timeline, WHOLE_SCREEN, property_key(property, index));
     return slot.lane ? lane_numbers_at(slot.lane, now) : property_numbers(property, slot.content);
 }
 
@@ -262,9 +262,9 @@ static void sample_screen(const Timeline *timeline, double now, StageFrame *fram
     for (Property each = PROPERTY_CAMERA_OFFSET; each <= PROPERTY_CAMERA_ROTATION; each++)
         pose_set(&frame->camera, each, timeline_screen_numbers(timeline, each, 0, now));
     add_motions(timeline_lanes_of(timeline, WHOLE_SCREEN), now, &frame->camera);
-    Slot filter = screen_slot(timeline, PROPERTY_FILTER);
+    StageSlot filter = screen_slot(timeline, PROPERTY_FILTER);
     frame->filter = slot_sample_effect(timeline, &filter, now, &frame->arena);
-    Slot side_image = screen_slot(timeline, PROPERTY_SIDE_IMAGE);
+    StageSlot side_image = screen_slot(timeline, PROPERTY_SIDE_IMAGE);
     frame->hud = (FrameHud){
         .text_window = (float)timeline_screen_numbers(timeline, PROPERTY_TEXT_WINDOW, 0, now).at[0],
         .quick_menu = (float)timeline_screen_numbers(timeline, PROPERTY_QUICK_MENU, 0, now).at[0],
@@ -303,7 +303,7 @@ static bool is_transparent(const Subject *subject, double now) {
 /* Whether anything in sight moves by an effect's clock. */
 static bool shows_life(const Timeline *timeline, double now) {
     for (size_t i = 0; i < COUNT_OF(SCREEN_SLOTS); i++) {
-        Slot slot = screen_slot(timeline, SCREEN_SLOTS[i]);
+        StageSlot slot = screen_slot(timeline, SCREEN_SLOTS[i]);
         if (slot_is_alive(timeline, &slot, now)) return true;
     }
     LIST_EACH (subject, timeline->subjects) {
