@@ -143,6 +143,12 @@ def test_when_nothing_fits_the_last_point_that_does_is_offered(tmp_path):
     assert shown(load(tmp_path, "--or-earlier")) == [["Left", "Up"]]
 
 
+def test_a_patch_that_leads_into_endless_lines_does_not_hang_a_load(tmp_path):
+    old = story("if LOST { loop {" + say("round") + "} }" + FORK, "static mut LOST: bool = false;")
+    done = across(tmp_path, old, edited(old, "= false", "= true"), ["--choose", 1])
+    assert shown(done) == ["went left", None]
+
+
 def test_a_new_local_with_no_value_is_not_made_up(tmp_path):
     old = story(say("a", "b", "c"))
     new = story("let way = " + EARLY + say("a", "b") + "if way == Go::Up { s!(); }" + say("c"))

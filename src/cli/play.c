@@ -18,7 +18,7 @@ typedef struct {
     const char *choices; /* What is left of `--choose`. */
     Random chooser;
     uint64_t step_limit, steps;
-    bool has_step_limit, as_json, prints_only_last, is_random, prints_timings;
+    bool has_step_limit, as_json, prints_only_last, is_random;
     bool pauses; /* After each line, for a person who is reading. */
 } Terminal;
 
@@ -263,12 +263,6 @@ static int play_steps(Terminal *terminal, Value last_line[2]) {
     return EXIT_OK;
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static int begin(Terminal *terminal, const StoryDesc *desc) {
     Runtime *runtime = terminal->game->runtime;
     PlaySaves *saves = &terminal->saves;
@@ -295,7 +289,7 @@ static int play_from(Terminal *terminal, const StoryDesc *desc) {
     int status = begin(terminal, desc);
     if (status == EXIT_OK) status = play_steps(terminal, last_line);
     if (status == EXIT_OK) status = play_saves_save(&terminal->saves);
-    if (terminal->prints_timings)
+    if (terminal->saves.prints_timings)
         fprintf(stderr, "%llu steps in %.6f s\n", (unsigned long long)terminal->steps,
                 seconds_now() - began);
     if (!terminal->saves.session) story_destroy(terminal->story);
@@ -372,7 +366,8 @@ int command_play(int argc, char **argv) {
         {"--json", NULL, "Print one JSON object for each step", .flag = &terminal.as_json},
         {"--seed", "N", "Seeds random draws (default: 1, or the time when a person plays)",
          .number = &seed, .given = &has_seed},
-        {"--timings", NULL, "Print how long the steps took", .flag = &terminal.prints_timings},
+        {"--timings", NULL, "Print how long the steps, saving and loading took",
+         .flag = &terminal.saves.prints_timings},
         {"--lang", "CODE", "Play in this language, such as en or pt-BR",
          .text = &terminal.language},
         PLAY_SAVES_OPTIONS(terminal.saves),

@@ -21,13 +21,26 @@ static bool print_problem(Profile *profile) {
     return problem != NULL;
 }
 
+double seconds_now(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 static int64_t time_ms(void) {
-    return (int64_t)time(NULL) * 1000;
+    return (int64_t)(seconds_now() * 1000);
+}
+
+static void print_timing(const PlaySaves *saves, const char *what, double began) {
+    if (saves->prints_timings) fprintf(stderr, "%s in %.6f s\n", what, seconds_now() - began);
 }
 
 void play_saves_open(PlaySaves *saves, Runtime *runtime) {
     if (!saves->load_path && !saves->save_path && !saves->data_folder) return;
+    double began = seconds_now();
     if (runtime_identify(runtime)->problem) print_notice(runtime->catalog->problem);
+    runtime_build_hash(runtime);
+    print_timing(saves, "identified", began);
     if (saves->data_folder)
         saves->profile =
             profile_open(&(ProfileDesc){.runtime = runtime, .folder = saves->data_folder});
@@ -37,12 +50,15 @@ void play_saves_open(PlaySaves *saves, Runtime *runtime) {
 
 ExitStatus play_saves_load(PlaySaves *saves, bool (*confirm)(void)) {
     Buffer file = {0};
+    double began = seconds_now();
     const char *failure = file_read(saves->load_path, SEALED_SIZE_LIMIT, &file);
     if (failure) {
         buffer_free(&file);
         return usage_error("cannot read `%s`: %s", saves->load_path, failure);
     }
     LoadResult result = session_import(saves->session, buffer_str(&file), saves->accepts_earlier);
+    static const char *const ways[] = {"restored", "replayed", "resumed", "replayed"};
+    if (load_succeeded(result)) print_timing(saves, ways[result.status], began);
     if (*result.message) print_notice(result.message);
     if (result.status == LOAD_OFFERED && !confirm)
         fputs("help: `--or-earlier` goes on from there\n", stderr);
@@ -56,7 +72,9 @@ ExitStatus play_saves_save(PlaySaves *saves) {
     if (!saves->save_path) return EXIT_OK;
     if (session_story(saves->session)->status == STORY_ENDED) session_roll_back(saves->session);
     Buffer file = {0};
+    double began = seconds_now();
     const char *failure = session_export(saves->session, &(SaveDesc){.time_ms = time_ms()}, &file);
+    print_timing(saves, "sealed", began);
     if (!failure) failure = file_replace(saves->save_path, buffer_str(&file));
     buffer_free(&file);
     fflush(stdout);
@@ -64,6 +82,7 @@ ExitStatus play_saves_save(PlaySaves *saves) {
 }
 
 ExitStatus play_saves_close(PlaySaves *saves) {
+    /* That dates the recovery slot. */
     if (saves->session) session_persist(saves->session, 0, time_ms());
     session_destroy(saves->session);
     if (saves->profile) profile_flush(saves->profile);

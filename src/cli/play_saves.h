@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *load_path, *save_path, *data_folder;
-    bool accepts_earlier;
+    bool accepts_earlier, prints_timings;
     NameList names; /* KEY=TEXT */
 
     /* NULL when no file is named, and the story is played bare. */
@@ -24,6 +24,8 @@ typedef struct {
     {                                                                                              \
         "--name", "KEY=TEXT", "A name that the player would type", .list = &(saves).names          \
     }
+
+double seconds_now(void);
 
 void play_saves_open(PlaySaves *saves, Runtime *runtime);
 /* `confirm`, unless it is NULL, asks a person whether to take an earlier point. */

@@ -100,8 +100,10 @@ static bool is_known_ground(const Loader *l, const Story *story, const CatalogSc
 
 static Survey take_survey(Loader *l) {
     /* Lines with no decision among them can go on for ever. */
-    enum { SPARE_LAPS = 1000 };
-    uint64_t most_visits = MIN((uint64_t)l->save.position.visits + SPARE_LAPS, LAP_LIMIT);
+    enum { SPARE_STEPS = 100000, STEP_LIMIT = 50000000 };
+    uint64_t most_steps = 2 * (MIN(l->save.position.steps_shown, STEP_LIMIT / 2) +
+                               l->runtime->vm->program.sites.count) +
+                          SPARE_STEPS;
     Catalog *catalog = runtime_identify(l->runtime);
     const Anchor *anchor = &LIST_LAST(l->places.anchors);
     const CatalogScene *home = catalog_find_scene(catalog, anchor->scene);
@@ -125,7 +127,7 @@ static Survey take_survey(Loader *l) {
             survey.last_fitting = story->steps_shown;
         decided = l->cursor.next;
         if (is_spent) note_arrivals(l, story, beside, &survey);
-        if (survey.exact || story->route.visits > (is_spent ? most_visits : LAP_LIMIT)) break;
+        if (survey.exact || story->steps_shown > most_steps) break;
         if (!is_at_choice)
             story_advance(story);
         else if (journal_answer_choice(&l->cursor, story, &row))

@@ -24,6 +24,7 @@ struct Profile {
     LIST(SlotFile *) slots;
     Map by_slot;
     uint64_t revision, stored_revision; /* The second is the runtime's. */
+    bool has_read_any;
     Buffer problem, taken_problem;
     Arena arena;
 };
@@ -35,6 +36,7 @@ Profile *profile_open(const ProfileDesc *desc) {
     store_open(&profile->settings, &SETTINGS, desc->runtime, &profile->files, &profile->problem);
     store_open(&profile->meta, &META, desc->runtime, &profile->files, &profile->problem);
     profile->stored_revision = desc->runtime->revision;
+    profile->has_read_any = profile->meta.marks.size > 0;
     return profile;
 }
 
@@ -133,7 +135,12 @@ bool profile_has_read(const Profile *profile, StableId step) {
     return map_get(&profile->meta.has_mark, step);
 }
 
+bool profile_has_read_any(const Profile *profile) {
+    return profile->has_read_any;
+}
+
 void profile_mark_read(Profile *profile, StableId step) {
+    profile->has_read_any = true;
     store_add_mark(&profile->meta, step);
 }
 

@@ -59,6 +59,7 @@ Str profile_option(const Profile *profile, const char *name);
 void profile_set_option(Profile *profile, const char *name, Str value);
 
 bool profile_has_read(const Profile *profile, StableId step);
+bool profile_has_read_any(const Profile *profile);
 void profile_mark_read(Profile *profile, StableId step);
 /* Images, sounds and videos, by their paths. A Session marks those of the story. */
 bool profile_has_seen(const Profile *profile, Str path);

@@ -18,11 +18,11 @@ bool resume_read_places(Runtime *runtime, Str bytes, SavedPlaces *places) {
     uint64_t count = wire_number(&wire, runtime->vm->depth_limit);
     for (uint64_t i = 0; i < count && !wire.failed; i++) {
         LIST_PUSH(places->anchors, anchor_read(&wire));
-        const CatalogEntry *place =
-            anchor_find(runtime_identify(runtime), &LIST_LAST(places->anchors));
-        bool is_right_kind =
-            place && (i + 1 < count ? place->kind == CATALOG_CALL : place->kind <= CATALOG_CHOICE);
-        LIST_PUSH(places->found, is_right_kind ? place : NULL);
+        const Anchor *anchor = &LIST_LAST(places->anchors);
+        if (i + 1 < count ? anchor->kind != CATALOG_CALL : anchor->kind > CATALOG_CHOICE)
+            return false;
+        const CatalogEntry *place = anchor_find(runtime_identify(runtime), anchor);
+        LIST_PUSH(places->found, place && place->kind == anchor->kind ? place : NULL);
     }
     return count && !wire.failed;
 }

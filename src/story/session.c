@@ -19,7 +19,7 @@ struct Session {
 
 Session *session_create(const SessionDesc *desc) {
     Session *session = NEW(Session);
-    *session = (Session){.desc = *desc, .persisted_at = -INFINITY};
+    *session = (Session){.desc = *desc, .persisted_at = NAN};
     session->desc.backlog = MIN(desc->backlog, BACKLOG_LIMIT);
     return session;
 }
@@ -44,7 +44,9 @@ static StableId step_id(const Session *session, uint32_t site) {
 }
 
 static bool has_read(const Session *session, uint32_t site) {
-    return session->desc.profile && profile_has_read(session->desc.profile, step_id(session, site));
+    /* A first launch shows its first line without waiting for the ids. */
+    return session->desc.profile && profile_has_read_any(session->desc.profile) &&
+           profile_has_read(session->desc.profile, step_id(session, site));
 }
 
 /* A property or a cue has its asset within a few records. */
@@ -275,6 +277,8 @@ double session_persist(Session *session, double now_ms, int64_t time_ms) {
     Profile *profile = session->desc.profile;
     session->time_ms = time_ms;
     if (!profile) return INFINITY;
+    /* Nothing is written while the first frame is on its way. */
+    if (isnan(session->persisted_at)) session->persisted_at = now_ms;
     if (needs_recovery(session) || profile_has_changes(profile)) {
         double wait = session->persisted_at + PERSIST_INTERVAL_MS - now_ms;
         if (wait > 0) return wait;

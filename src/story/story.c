@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "story/portable.h"
 #include "vm/snapshot.h"
 
 typedef struct SiteVisits {
@@ -38,6 +39,16 @@ static const Decision *next_guided(const Story *story) {
                : NULL;
 }
 
+static uint64_t read_unlock(Runtime *runtime, const Site *site) {
+    Value value =
+        runtime_get_written(runtime, runtime->vm->program.constants.items[site->meta - 1]);
+    /* Nothing ties a pack's handle to its site, and only a value of the shape can be written. */
+    Buffer bytes = {0};
+    bool fits = portable_write(runtime, site->answer, value, &bytes);
+    buffer_free(&bytes);
+    return fits ? shape_index(site->answer, value) : 0;
+}
+
 /* Chance is consulted even when the answer is given, so that later draws come out the same. */
 static void draw(Story *story, const Site *site) {
     Runtime *runtime = story->runtime;
@@ -47,11 +58,8 @@ static void draw(Story *story, const Site *site) {
         shape->kind == SHAPE_INT ? (uint64_t)(shape->high - shape->low) : shape->size - 1;
     const Decision *guided = next_guided(story);
     story->has_strayed |= guided && guided->answer > last;
-    uint64_t outcome =
-        site->meta && story->is_played
-            ? shape_index(shape, runtime_get_written(
-                                     runtime, runtime->vm->program.constants.items[site->meta - 1]))
-            : random_up_to(&story->random, last);
+    uint64_t outcome = site->meta && story->is_played ? read_unlock(runtime, site)
+                                                      : random_up_to(&story->random, last);
     if (guided) outcome = guided->answer;
     if (story->oracle)
         story->has_strayed |=

@@ -1,0 +1,36 @@
+"""Saving and loading on the last step of the long story, and the time that its ids take."""
+
+import re
+import statistics
+import tempfile
+from pathlib import Path
+
+from measure import BUTAI, Command, Options, run
+
+
+def print_timing(name: str, what: str, command: Command, runs: int) -> None:
+    """`what` is the word by which `play --timings` names it."""
+    seconds = [float(re.findall(rf"{what} in (\S+) s", run([*command, "--timings"])[1].stderr)[0])
+               for _ in range(runs)]
+    print(f"{name:<28}{1000 * statistics.median(seconds):>17.2f} ms", flush=True)
+
+
+def bench(options: Options) -> None:
+    if not options.has_tools("saves"):
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        game, save = Path(scratch) / "game", Path(scratch) / "end.save"
+        run([options.tools / "make-story", game, "--lines", str(options.lines)])
+        play: Command = [BUTAI, "play", game, "--last"]
+        load: Command = [*play, "--load", save, "--steps", "1"]
+        print_timing("making a save", "sealed", [*play, "--choose", "random", "--save", save],
+                     options.runs)
+        print_timing("ids, once at the start", "identified", load, options.runs)
+        print_timing("load, same build", "restored", load, options.runs)
+        main = game / "src/main.kix"
+        early = 'choice!{ id = "new", t!["A new choice."] => Pick::P0 };'
+        for name, way, statement in (("load, new line", "replayed", 's!(t!["A new line."]);'),
+                                     ("load, new early choice", "resumed", early)):
+            main.write_text(main.read_text("utf-8").replace("fn Main() {", "fn Main() {" + statement),
+                            "utf-8")
+            print_timing(name, way, load, options.runs)
