@@ -66,9 +66,8 @@ def test_the_first_row_that_holds_runs(tmp_path):
     assert cells(game) == []
     assert told(game, "--choose", "1,2")[:-1] == ["Meet", "Chat"]
     assert told(game, "--choose", "1,1")[:-1] == ["Meet", "Study"]
-    [end] = told(game, "--choose", "2,2")
-    assert "Place::Library" in end and "Character::Ren" in end and "false" in end
-    assert "Place::Roof" in told(game, "--choose", "2,1")[-1]
+    assert told(game, "--choose", "2,2") == [["Some(Place::Library)", "Some(Character::Ren)", False]]
+    assert told(game, "--choose", "2,1")[-1][0] == "Some(Place::Roof)"
 
 
 def test_two_places_at_one_time(tmp_path):

@@ -73,7 +73,7 @@ def test_prose_stays_prose(tmp_path):
 def test_markup(tmp_path):
     game = write_play(tmp_path, "\n".join(line for line, _ in MARKUP))
     assert places(game) == []
-    assert told(game)[:-1] == [shown for _, shown in MARKUP]
+    assert told(game) == [shown for _, shown in MARKUP]
     kagari = butai("expand", game).stdout
     for piece in ('["灯台"]("とうだい")', '["お日様"]("おひさま")', '["灯台"]("とう"|"だい")',
                   '!["傍点"](play::dots())', '!["b"](play::bold().and(play::italic()))',
@@ -96,7 +96,7 @@ def test_a_command_in_mid_line_as_the_macro_format_had_it(tmp_path):
 def test_comments(tmp_path):
     game = write_play(tmp_path, "// a\n； b\n/* c\nd */\n# One ; e\n@bg office // f\nShown; too.\n"
                       "* Go -> Two ; g\n# Two\n/* h */ Last.")
-    assert told(game, "--choose", "1") == ["Shown; too.", "Last.", "()"]
+    assert told(game, "--choose", "1") == ["Shown; too.", "Last."]
 
 
 @pytest.mark.parametrize("line, code, column, advice", [
@@ -126,7 +126,7 @@ def test_a_doubtful_speaker_who_keeps_talking_is_pointed_out(tmp_path):
 def test_files_as_editors_save_them(tmp_path, encoding, newline):
     script = "＃始まり\n■ＢＧ　ｏｆｆｉｃｅ\nさくら「はい」\n＊行く\n\t着いた。\n".replace("\n", newline)
     game = write_play(tmp_path, script.encode(encoding))
-    assert told(game, "--choose", "1", "--encoding", "CP932") == ["はい", "着いた。", "()"]
+    assert told(game, "--choose", "1", "--encoding", "CP932") == ["はい", "着いた。"]
 
 
 def test_jumbled_syntax_never_reaches_the_writer_as_kagari(tmp_path):

@@ -40,6 +40,11 @@ static bool is_picture(ScreenPart part) {
            property == PROPERTY_FILL_SIZE;
 }
 
+/* A placeholder or a plain colour is more than an image. */
+static bool can_vary(const Teller *t, Value screen) {
+    return key_property(t->part.key) == PROPERTY_IMAGE && !term_for(t, screen, PROPERTY_FILL, 0);
+}
+
 static Telling tell_person(const Teller *t, Value screen, const char *name) {
     if (!value_is_some(owners_find(screen_owners(screen), t->part.owner)))
         return (Telling){name, "off stage", .command = str_format(t->arena, "@hide %s", name)};
@@ -53,10 +58,9 @@ static Telling tell_person(const Teller *t, Value screen, const char *name) {
         return (Telling){str_format(t->arena, "%s's place", name), place,
                          .command = str_format(t->arena, "@show %s %s", name, place)};
     if (!is_picture(t->part)) return (Telling){0};
-    bool can_vary = key_property(t->part.key) == PROPERTY_IMAGE;
     return (Telling){str_format(t->arena, "%s's face", name), face,
                      str_format(t->arena, "@show %s %s", name, face),
-                     can_vary ? str_format(t->arena, "@vary %s", name) : NULL};
+                     can_vary(t, screen) ? str_format(t->arena, "@vary %s", name) : NULL};
 }
 
 static Telling tell_background(const Teller *t, Value screen) {
@@ -64,7 +68,7 @@ static Telling tell_background(const Teller *t, Value screen) {
     return (Telling){
         "the background", picture ? picture : "none",
         picture ? str_format(t->arena, "@bg %s%s", picture, t->keeps_people ? " keep" : "") : NULL,
-        key_property(t->part.key) == PROPERTY_IMAGE ? "@vary bg" : NULL};
+        can_vary(t, screen) ? "@vary bg" : NULL};
 }
 
 static Telling tell_screen(const Teller *t, Value screen) {
@@ -111,17 +115,16 @@ bool explain_merge_to_writer(Stage *stage, Diagnostic *diag, Span step, Value fi
                 has_people(first) && has_people(second)};
     Value screens[] = {first, second};
     Telling ways[2];
-    const char *waiver = NULL;
     bool varies = false;
     for (int i = 0; i < 2; i++) {
         ways[i] = tell(&t, screens[i]);
         varies |=
             part.key != PRESENCE && value_is_varying(screen_part_value(stage, screens[i], part));
-        if (ways[i].waiver) waiver = ways[i].waiver;
     }
+    const char *waiver = ways[1].waiver ? ways[0].waiver : NULL;
     if (!ways[0].subject || !ways[1].subject) {
         diag_help(diag, "put a command that sets it before this line");
-    } else if (varies) {
+    } else if (varies && waiver) {
         diag_help(diag, "`%s` is on only one of the ways; put it before this line instead", waiver);
     } else {
         diag_label(diag, "%s: %s or %s", ways[0].subject, ways[0].value, ways[1].value);
@@ -147,9 +150,9 @@ bool note_writers_command(Stage *stage, Diagnostic *diag, const char *lead, Span
         diag_note(diag, render, "%s, the staging here sets it", lead);
         return true;
     }
-    /* The last of the render's commands to spell the value or, failing that, the name. */
+    /* The last of the render's commands to spell the fix or, failing that, the value or the name. */
     Span command = render;
-    const char *clues[] = {way.subject, way.value};
+    const char *clues[] = {way.subject, way.value, way.command ? way.command + 1 : way.value};
     for (size_t i = 0; i < COUNT_OF(clues); i++) {
         LIST_EACH (link, source->links) {
             uint32_t at = source->base + link->offset;

@@ -305,7 +305,13 @@ static void write_line(Flow *f, const Line *line, const char *path) {
     case LINE_TEXT: write_say(f, line, origin); break;
     case LINE_CAPTION: write_caption(f, line, path); break;
     case LINE_ARM: write_choice(f, NULL, line, path); break;
-    case LINE_STAGING: stage_command(p, &f->staging, line->name, line->text, (Str){0}); break;
+    case LINE_STAGING:
+        /* `@ the station` and `■ 見出し` are prose. */
+        if (line->is_doubtful && !find_command(p, line->name))
+            write_say(f, &(Line){.text = line->all}, origin);
+        else
+            stage_command(p, &f->staging, line->name, line->text, (Str){0});
+        break;
     case LINE_IF: write_if(f, line, path); break;
     case LINE_ELIF:
     case LINE_ELSE: REPORT_AT(p, E8506, line->all, "no `@if` lines up with this"); break;

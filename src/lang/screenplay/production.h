@@ -256,6 +256,7 @@ typedef struct {
 } Staging;
 
 /* staging.c */
+const Role *find_command(Production *p, Str name);
 /* `speaker` is who the command is about if it names nobody; it may be empty. */
 void stage_command(Production *p, Staging *staging, Str name, Str operands, Str speaker);
 void stage_face(Production *p, Staging *staging, const Line *line);

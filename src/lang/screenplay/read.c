@@ -149,7 +149,7 @@ static void read_command(Production *p, Line *line, Str text) {
     line->name = before(text, rest);
     take(&rest, ":");
     line->text = trim(rest);
-    line->all = spanning(line->all, line->text.size ? line->text : line->name);
+    if (!line->is_doubtful) line->all = spanning(line->all, line->text.size ? line->text : line->name);
     Str meaning = word_meaning(line->name);
     line->kind = LINE_STAGING;
     for (LineKind kind = LINE_IF; kind < LINE_KIND_COUNT; kind++) {
@@ -235,12 +235,13 @@ static void read_line(Production *p, Line *line, Str *rest) {
     line->text = text;
     if ((first == '\\' || first == U'¥' || first == U'￥') && after.size) {
         /* `¥100` and `\(^o^)/` are prose already. */
-        bool is_escape = first == '\\' ? !is_among(first_character(after), "(\\{<|")
+        bool is_escape = first == '\\' ? !is_among(first_character(after), "(\\{<|/")
                                        : is_among(first_character(after), "#@■*?;/-→");
         if (is_escape) line->text = after;
     } else if (first == '#' && is_heading(text, &line->name)) {
         line->kind = LINE_SCENE;
     } else if ((first == '@' || first == U'■') && is_letter(first_character(trim(after)))) {
+        line->is_doubtful = first_character(after) == ' ';
         read_command(p, line, trim(after));
     } else if (first == '*' && is_arm(text, &part)) {
         read_arm(p, line, part);

@@ -21,8 +21,10 @@ static bool is_hiragana(uint32_t c) {
 
 /* A phrase ends in a particle or a verb; a name that does so is all in hiragana, like まこと. */
 static Likeness judge_japanese(Str name) {
-    if (str_count_characters(name) > JAPANESE_NAME_LENGTH || find_any(name, "をは").size > 3)
-        return str_count_characters(name) <= 4 ? NAME_SURE : NAME_DOUBTFUL;
+    Str topic = find_any(name, "は");
+    if (str_count_characters(name) > JAPANESE_NAME_LENGTH || find_any(name, "を").size ||
+        (topic.size && topic.data > name.data && !is_hiragana(last_character(before(name, topic)))))
+        return NAME_DOUBTFUL;
     if (is_one_of(name, LABELS) || is_one_of(name, "そして しかし だが でも ただ 一言") ||
         begins(name, "そして") ||
         (begins(name, "第") && is_among(last_character(name), "章話幕部")))

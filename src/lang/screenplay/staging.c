@@ -189,7 +189,7 @@ static const char *call_code(Production *p, Staging *staging, Call *call) {
     return buffer_finish(&code, &p->arena);
 }
 
-static const Role *find_command(Production *p, Str name) {
+const Role *find_command(Production *p, Str name) {
     Str alias = glossary_value(p, "command", name);
     const Role *command = role_find(p, ROLE_COMMAND, alias.size ? alias : name);
     return command ? command : role_find(p, ROLE_COMMAND, word_meaning(name));
