@@ -40,7 +40,7 @@ static void add_file(Production *p, const char *path, Medium medium) {
         term.rank = starts[i] != path;
         term.name = (Str){starts[i], (size_t)(dot - starts[i])};
         const Term *added = add_term(p, term, true);
-        if (i && medium == MEDIUM_IMAGE)
+        if (medium == MEDIUM_IMAGE && (i == 2 || (i == 1 && folder < name)))
             offer_as_face(p, before(term.name, find_any(term.name, i == 1 ? "/" : "_- ")), added);
         term.name = str_from(starts[i]);
         add_term(p, term, false);
