@@ -61,7 +61,7 @@ def test_it_joins_an_existing_folder(tmp_path, spelling):
     assert (folder / "src/notes.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize("obstacle", ["kagari.toml", "src/staging.kis", "assets/waltz.ogg", "src"])
+@pytest.mark.parametrize("obstacle", ["kagari.toml", "story.play", "assets/music/waltz.ogg", "assets"])
 def test_a_refusal_changes_nothing(tmp_path, obstacle):
     done = butai("init", write_files(tmp_path, {obstacle: "mine"}))
     assert done.returncode == 2 and obstacle in done.stderr
@@ -76,12 +76,12 @@ def test_a_roundabout_path_replaces_nothing(tmp_path):
 
 @pytest.mark.parametrize("folder", ["new/harbour", "."])
 def test_a_failed_write_leaves_nothing_behind(tmp_path, folder):
-    (tmp_path / "src").mkdir()
+    (tmp_path / "assets").mkdir()
     # The pictures fit under this limit on a file's size, and the music does not.
     done = subprocess.run(["bash", "-c", 'trap "" XFSZ; ulimit -f 64; exec "$@"', "-",
                            BUTAI, "init", folder], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 2 and "waltz.ogg" in done.stderr
-    assert list(tmp_path.rglob("*")) == [tmp_path / "src"]
+    assert list(tmp_path.rglob("*")) == [tmp_path / "assets"]
 
 
 def test_it_does_not_write_through_a_broken_link(tmp_path):
@@ -99,19 +99,19 @@ def test_bad_usage(tmp_path, arguments):
 
 def test_the_tutorial_can_be_followed(tmp_path):
     tutorial = (ROOT / "docs/tutorial.md").read_text()
-    anchor, scene, call, keyframe, fixed_line = re.findall(r"```rust\n(.*?)```", tutorial, re.S)
-    played, warned, passed = re.findall(r"```console\n\$ butai (.*?)\n(.*?)```", tutorial, re.S)
+    *scenes, fix = re.findall(r"```play\n(.*?)```", tutorial, re.S)
+    [row] = re.findall(r"```csv\n(.*?)```", tutorial, re.S)
+    *before, after = re.findall(r"```console\n\$ butai (.*?)\n(.*?)```", tutorial, re.S)
 
     def follow(arguments, shown):
         done = butai(*arguments.split(), cwd=tmp_path)
         assert shown in done.stdout + done.stderr
 
     butai("init", tmp_path)
-    story, staging = tmp_path / "src/main.kix", tmp_path / "src/staging.kis"
-    anchor = f"    {anchor}"
-    story.write_text(story.read_text().replace(anchor, call + anchor) + "\n" + scene)
-    follow(*played)
-    follow(*warned)
-    staging.write_text(staging.read_text() + keyframe)
-    story.write_text(story.read_text().replace(scene.splitlines(True)[-2], fixed_line))
-    follow(*passed)
+    story, names = tmp_path / "story.play", tmp_path / "names.csv"
+    story.write_text("".join(scenes))
+    for command in before:
+        follow(*command)
+    names.write_text(names.read_text() + row)
+    story.write_text(story.read_text().replace("# Night\n", "# Night\n" + fix))
+    follow(*after)

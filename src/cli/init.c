@@ -50,11 +50,13 @@ static bool is_taken(Arena *arena, const char *path) {
 static int check_room(Arena *arena, const char *directory) {
     for (const EmbeddedFile *file = STARTER_FILES; file->name; file++) {
         const char *path = path_join(arena, directory, file->name);
-        const char *folder = path_parent(arena, path);
         if (is_taken(arena, path))
             return usage_error("`%s` already exists, so nothing was written", path);
-        if (file_kind(folder) != FILE_DIRECTORY && is_taken(arena, folder))
-            return usage_error("`%s` is not a folder, so nothing was written", folder);
+        for (const char *inner = file->name; *(inner = path_parent(arena, inner));) {
+            const char *folder = path_join(arena, directory, inner);
+            if (file_kind(folder) != FILE_DIRECTORY && is_taken(arena, folder))
+                return usage_error("`%s` is not a folder, so nothing was written", folder);
+        }
     }
     return EXIT_OK;
 }

@@ -8,6 +8,8 @@ static const Rewording WRITERS_TERMS[] = {
      .help = "add an arm that has no `[if …]` or `[once]`, or jump past the choice in that case"},
     {E5005, .message = "this staging makes a new screen on every lap",
      .help = "its command must set things outright, not work from how they were"},
+    {W5006, .help = "counters are easier to follow the narrower they are: declare those that this "
+                    "depends on, as in `@var love = 0 (0..20)`"},
     {W5008, .message = "nothing leads to this scene",
      .help = "a scene does not run on into the next: reach it with `-> NAME` or `@call NAME`, on a "
              "line that can be reached"},
