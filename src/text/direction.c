@@ -22,19 +22,24 @@ static UChar stand_in(const Cell *cell) {
 }
 
 /* Unicode lets the first letter decide, but a line often begins with a foreign name. So it runs the
- * way of most of its letters, and in a right-to-left language one such letter is enough. */
+ * way of most of its words, and in a right-to-left language one such word is enough. */
 static bool paragraph_is_right_to_left(const Typesetter *typesetter, const Cell *cells,
                                        uint32_t count) {
     enum { LEFT_TO_RIGHT_MARK = 0x200E, RIGHT_TO_LEFT_MARK };
     if (cells->first == LEFT_TO_RIGHT_MARK || cells->first == RIGHT_TO_LEFT_MARK)
         return cells->first == RIGHT_TO_LEFT_MARK;
     uint32_t leftward = 0, rightward = 0;
+    bool starts_leftward = false, is_counted = false;
     for (uint32_t i = 0; i < count; i++) {
         UCharDirection direction = u_charDirection(cells[i].first);
-        leftward += is_right_to_left(direction);
-        rightward += direction == U_LEFT_TO_RIGHT;
+        is_counted &= !cells[i].is_blank;
+        if (is_counted || (direction != U_LEFT_TO_RIGHT && !is_right_to_left(direction))) continue;
+        if (!leftward && !rightward) starts_leftward = is_right_to_left(direction);
+        ++*(is_right_to_left(direction) ? &leftward : &rightward);
+        is_counted = !cells[i].is_wide;
     }
-    return typesetter->language_is_right_to_left ? leftward || !rightward : leftward > rightward;
+    if (typesetter->language_is_right_to_left) return leftward || !rightward;
+    return leftward == rightward ? starts_leftward : leftward > rightward;
 }
 
 static void resolve_paragraph(Typesetter *typesetter, Cell *cells, uint32_t count, bool vertical) {

@@ -192,7 +192,7 @@ TEST(brackets_are_mirrored_and_each_paragraph_has_its_direction) {
 TEST(a_foreign_name_does_not_turn_a_line_round) {
     lay_out(in_font(naskh, "Ren قال"), box(100));
     assert_false(line(0).is_right_to_left);
-    lay_out(in_font(naskh, "Ren قالت\n\u200eRen قالت"), box(100));
+    lay_out(in_font(naskh, "Ren قال لا\n\u200eRen قال لا"), box(100));
     assert_true(line(0).is_right_to_left && !line(1).is_right_to_left);
     typesetter_set_up(typesetter, &(TypesetterSetup){.language = "ar"});
     lay_out(in_font(naskh, "Ren قال\nRen."), box(100));
