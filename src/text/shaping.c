@@ -128,8 +128,8 @@ static void fill_buffer(const Typesetter *typesetter, const Shaped *shaped, uint
                         uint32_t end) {
     hb_buffer_t *buffer = typesetter->buffer;
     const Cell *cell = &shaped->cells.items[first];
-    bool is_default = cell->face == typesetter->default_font ||
-                      cell->face == typesetter->default_font->bold;
+    bool is_default =
+        cell->face == typesetter->default_font || cell->face == typesetter->default_font->bold;
     bool is_mended = is_default && is_in_western_text(typesetter, shaped, cell);
     hb_buffer_clear_contents(buffer);
     hb_buffer_add_utf8(buffer, shaped->text.data, (int)shaped->text.size, cell->offset, 0);
