@@ -223,7 +223,7 @@ def test_settings_take_effect_and_last(tmp_path):
     assert share(before["before"], BLUE) == 0 and share(after, BLUE) > 0.1
     white = (246, 243, 236)
     assert share(after[text], white) > 3 * share(before["before"][text], white)
-    assert color(after, 1100, 640) in (RED, BLUE) != color(before["before"], 1100, 640)
+    assert color(after, 1100, 640) == BLUE and color(before["before"], 1100, 640) != RED
 
 
 def test_the_hud_moves_and_restyles_the_window(tmp_path):
@@ -253,7 +253,7 @@ def test_a_theme(width, height, tmp_path):
     run = play(path, "wait 200; title", keys("Down Down Enter"), "load", story=False)
     assert run["title"].shape == (height, width, 3)
     assert color(run["title"], width - 10, 10) == BLUE
-    assert share(run["load"], PAPER) > 0.001 > share(run["load"], ACCENT)
+    assert share(run["load"], PAPER) > 0.0005 > share(run["load"], ACCENT)
     columns = np.flatnonzero(run["load"][:, :, 0].max(axis=0) > 120)
     assert (columns[0] / width, columns[-1] / width) == pytest.approx((1 / 16, 15 / 16), abs=0.003)
 
