@@ -18,7 +18,6 @@ const char *__lsan_default_options(void) {
 #endif
 
 enum {
-    SUBSYSTEMS = SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER,
     SMALLEST_SIDE = 64,
     PAD_POLL_MS = 12,
 };
@@ -27,6 +26,7 @@ struct Window {
     SDL_Window *sdl;
     Events events;
     SDL_Rect text_place;
+    bool has_gamepads;
 };
 
 static void set_hints(void) {
@@ -50,7 +50,7 @@ static double desktop_scale(const WindowDesc *desc) {
 
 Window *window_create(const WindowDesc *desc, Buffer *error) {
     set_hints();
-    if (SDL_InitSubSystem(SUBSYSTEMS) != 0) {
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) {
         buffer_format(error, "there is no display to open a window on (%s)", SDL_GetError());
         return NULL;
     }
@@ -76,8 +76,13 @@ void window_destroy(Window *window) {
     if (!window) return;
     events_free(&window->events);
     if (window->sdl) SDL_DestroyWindow(window->sdl);
-    SDL_QuitSubSystem(SUBSYSTEMS);
+    if (window->has_gamepads) SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
     memory_free(window);
+}
+
+void window_open_gamepads(Window *window) {
+    if (!window->has_gamepads) window->has_gamepads = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
 }
 
 NativeWindow window_native(const Window *window) {

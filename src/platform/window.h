@@ -17,6 +17,9 @@ Window *window_create(const WindowDesc *desc, Buffer *error);
 /* Destroy its renderer first. */
 void window_destroy(Window *window);
 
+/* Until this, gamepads give no input. */
+void window_open_gamepads(Window *window);
+
 NativeWindow window_native(const Window *window);
 /* In real pixels. Zero while minimised. */
 void window_size(const Window *window, uint32_t *width, uint32_t *height);

@@ -126,6 +126,7 @@ void player_destroy(Player *player) {
     system_destroy(&player->system);
     vm_remove_roots(player->desc.runtime->vm, player);
     frame_free(&player->frame);
+    buffer_free(&player->thumbnail);
     paint_cache_free(&player->paint_cache);
     typesetter_destroy(player->host.typesetter);
     assets_destroy(&player->assets);
@@ -318,7 +319,9 @@ bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture
 void player_look_ahead(Player *player) {
     const GameSystem *system = &player->system;
     uint64_t here = hash_mix(system->narrative.showing, system->locale_revision);
-    if (player->state == PLAYER_CRASHED || here == player->looked_ahead_from) return;
+    if (player->state == PLAYER_CRASHED) return;
+    saving_prepare(player);
+    if (here == player->looked_ahead_from) return;
     player->looked_ahead_from = here;
     look_ahead(&(LookaheadDesc){.runtime = player->desc.runtime,
                                 .story = system->narrative.story,

@@ -70,6 +70,8 @@ struct Player {
     double notice_ends, picture_due, work_due;
     uint64_t settings_revision;
     uint64_t looked_ahead_from; /* Which step it was, and in which language. */
+    Buffer thumbnail; /* For the next save, as JPEG. */
+    uint64_t thumbnail_key;
     Value music[2]; /* The system's track, and the fade that it came with. */
     bool is_music_audible;
 };
@@ -94,7 +96,7 @@ double player_work_idle_ms(const Player *player);
 /* Like renderer_end, for a target of this many real pixels. */
 bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture, Buffer *error);
 
-/* Gets the next steps ready, if that is still to do. Call it after a picture. */
+/* Gets the next steps, and the next save, ready, if that is still to do. Call it after a picture. */
 void player_look_ahead(Player *player);
 
 /* What the window should be like. */

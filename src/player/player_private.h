@@ -29,6 +29,8 @@ double moment_update(Player *player);
 
 /* saving.c */
 int64_t saving_time_ms(const Player *player);
+/* Gets the picture for a save ready, once the step is at rest. */
+void saving_prepare(Player *player);
 /* Tells the player if it fails. */
 bool saving_save(Player *player, Slot slot);
 void saving_autosave(Player *player);

@@ -14,6 +14,7 @@ typedef struct {
     Window *window;
     Player *player;
     double updated_at, drawn_at;
+    bool has_devices;
     /* As the window was last told. */
     bool is_fullscreen;
     uint64_t title_revision;
@@ -58,6 +59,17 @@ static void adjust_window(WindowRun *run) {
                          : NULL);
 }
 
+/* Looking for them can be slow, so it waits until there is a picture. */
+static void open_devices(WindowRun *run) {
+    Buffer reason = {0};
+    if (!soundtrack_open_speaker(&run->player->soundtrack, &reason))
+        fprintf(stderr, "butai: playing without sound: %s\n", buffer_str(&reason).data);
+    buffer_free(&reason);
+    window_open_gamepads(run->window);
+    run->has_devices = true;
+    run->updated_at = clock_ms();
+}
+
 static RunStatus loop(WindowRun *run, Buffer *error) {
     Player *player = run->player;
     while (!player->wants_to_quit) {
@@ -68,6 +80,7 @@ static RunStatus loop(WindowRun *run, Buffer *error) {
             run->drawn_at = run->updated_at;
             if (!player_draw(player, width, height, NULL, error)) return RUN_GPU_FAILED;
             trace("frame");
+            if (!run->has_devices) open_devices(run);
             player_look_ahead(player);
         }
         InputEvent event;
@@ -94,8 +107,6 @@ static RunStatus open_window(WindowRun *run, Buffer *error) {
     if (!run->window)
         buffer_format(error, "%s\n`butai play` plays the game in the terminal instead",
                       buffer_str(&reason).data);
-    else if (!soundtrack_open_speaker(&player->soundtrack, &reason))
-        fprintf(stderr, "butai: playing without sound: %s\n", buffer_str(&reason).data);
     buffer_free(&title);
     buffer_free(&reason);
     return run->window ? player_start(player, window_native(run->window), error) : RUN_CANNOT_START;

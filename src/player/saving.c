@@ -1,5 +1,5 @@
-/* Saving from the game loop. Only the small picture is made here: the profile's own thread does the
- * writing. */
+/* Saving from the game loop. The small picture is made beforehand, while the player reads, and the
+ * profile's own thread does the writing, so a save holds no frame. */
 #include <time.h>
 
 #include "base/trace.h"
@@ -15,8 +15,23 @@ int64_t saving_time_ms(const Player *player) {
     return player->desc.is_live ? (int64_t)time(NULL) * 1000 : SCRIPTED_TIME_MS;
 }
 
+/* All that the picture of a finished step depends on. Never zero. */
+static uint64_t picture_key(const Player *player) {
+    uint64_t key = value_hash(player->system.narrative.story->screen);
+    return hash_mix(hash_mix(key, player->system.locale_revision), player->desc.runtime->revision) | 1;
+}
+
+static bool is_stage_settled(const Player *player) {
+    return player->performance.now >= timeline_end(player->performance.timeline);
+}
+
 /* It is of the story's screen alone, whatever stands over that. */
-static void take_thumbnail(Player *player, Buffer *jpeg) {
+static void update_thumbnail(Player *player) {
+    uint64_t key = picture_key(player);
+    if (key == player->thumbnail_key) return;
+    player->thumbnail_key = is_stage_settled(player) ? key : 0;
+    Buffer *jpeg = &player->thumbnail;
+    buffer_truncate(jpeg, 0);
     uint32_t side = MAX(player->width, player->height);
     uint32_t width = MAX(player->width * THUMBNAIL_SIDE / side, 1);
     uint32_t height = MAX(player->height * THUMBNAIL_SIDE / side, 1);
@@ -39,15 +54,19 @@ static bool has_step(const Player *player) {
     return player->performance.timeline && story && story_is_at_step(story);
 }
 
+void saving_prepare(Player *player) {
+    if (player->desc.is_live && has_step(player) && player->system.narrative.mode != PLAY_SKIP &&
+        player->performance.now >= performance_rest(&player->performance) && is_stage_settled(player))
+        update_thumbnail(player);
+}
+
 bool saving_save(Player *player, Slot slot) {
     if (!has_step(player) || !profile_has_slot(player->system.profile, slot)) return false;
     trace(slot.kind == SLOT_AUTO ? "autosave-begin" : "save-begin");
-    Buffer jpeg = {0};
-    take_thumbnail(player, &jpeg);
+    update_thumbnail(player);
     const char *reason = session_save(player->system.session, slot,
-                                      &(SaveDesc){saving_time_ms(player), buffer_str(&jpeg)});
+                                      &(SaveDesc){saving_time_ms(player), buffer_str(&player->thumbnail)});
     if (reason) player_notify(player, str_from(reason));
-    buffer_free(&jpeg);
     trace(slot.kind == SLOT_AUTO ? "autosave-end" : "save-end");
     return !reason;
 }
