@@ -153,7 +153,7 @@ def test_every_kind_of_argument_arrives_and_floats_are_eased(tmp_path):
             "args.g.x": 1.5, "args.h": np.pi / 2, "args.i.y": 80, "args.j": 0.25, "args.k.x": 0.5,
             "args.l[2]": 3.5}
     shaders = {}
-    for name, array, last in [("open", "array<f32>", "f32(arrayLength(&args.l) > 4u)"),
+    for name, array, last in [("open", "array<f32>", "f32(arrayLength(&args.l)) - 3.0"),
                               ("roomy", "array<f32, 2 * MOST>", "args.l[MOST]")]:
         errors = ", ".join([f"{code} - ({value})" for code, value in seen.items()] + [last])
         shaders[name] = f"""const MOST = 32u; alias Pair = vec2<f32>;

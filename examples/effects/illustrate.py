@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -43,13 +43,13 @@ def play(butai: Path, steps: list[tuple[str, str]], folder: Path) -> None:
 def tile(folder: Path, module: str, name: str) -> Image.Image:
     first, *later = (Image.open(folder / f"{name}-{moment}.png").convert("RGB")
                      for moment in moments(module, name))
-    for count, picture in enumerate(later, 2):
-        first = Image.blend(first, picture, 1 / count)
+    for picture in later:
+        first = ImageChops.lighter(first, picture)
     return first.resize(TILE, Image.Resampling.LANCZOS)
 
 
 def contact_sheet(tiles: list[Image.Image]) -> Image.Image:
-    columns = 3 if len(tiles) % 4 and not len(tiles) % 3 or len(tiles) > 16 else 4
+    columns = 4 if len(tiles) > 6 else 3
     width, height = TILE[0] + GAP, TILE[1] + GAP
     sheet = Image.new("RGBA", (columns * width - GAP, -(-len(tiles) // columns) * height - GAP))
     for index, picture in enumerate(tiles):

@@ -42,9 +42,11 @@ void canvas_add(Canvas *canvas, const Quad *quad) {
                  "a frame shows more than %d glyphs, images and boxes", QUAD_LIMIT);
         return;
     }
-    LIST_PUSH(canvas->quads, *quad);
-    LIST_LAST(canvas->quads).rect = rect;
-    LIST_LAST(canvas->quads).target = &canvas->targets[canvas->depth];
+    LIST_RESERVE(canvas->quads, canvas->quads.count + 1);
+    Quad *added = &canvas->quads.items[canvas->quads.count++];
+    *added = *quad;
+    added->rect = rect;
+    added->target = &canvas->targets[canvas->depth];
 }
 
 static Quad solid_quad(PixelRect rect, QuadColor color, QuadColor end_color) {

@@ -18,7 +18,8 @@ static double drop_noise(double value) {
 }
 
 Affine affine_pose(double x, double y, double scale, double degrees) {
-    double radians = fmod(degrees, 360) * RADIANS_PER_DEGREE;
+    if (degrees == 0) return affine_rect(x, y, scale, scale);
+    double radians = (fabs(degrees) < 360 ? degrees : fmod(degrees, 360)) * RADIANS_PER_DEGREE;
     double cosine = scale * drop_noise(cos(radians)), sine = scale * drop_noise(sin(radians));
     return (Affine){{cosine, sine}, {-sine, cosine}, {x, y}};
 }
@@ -38,7 +39,10 @@ Affine affine_invert(Affine map) {
 /* The first pixel whose centre is not before `edge`. */
 static int32_t pixel_at(double edge) {
     if (!(edge > -PIXEL_LIMIT)) return (int32_t)-PIXEL_LIMIT;
-    return (int32_t)ceil(MIN(edge, PIXEL_LIMIT) - 0.5);
+    /* Rounded up by hand: `ceil` is a call on baseline x86, and this is on every quad's path. */
+    double centre = MIN(edge, PIXEL_LIMIT) - 0.5;
+    int32_t whole = (int32_t)centre;
+    return whole + (whole < centre);
 }
 
 PixelRect affine_cover(Affine map) {

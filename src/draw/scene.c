@@ -13,7 +13,8 @@ typedef struct {
     const Scene *scene;
     const FrameEntity *entity;
     Affine camera; /* The place of the plane's design pixels. */
-    FramePose pose; /* The entity's, once its motion shaders have run. */
+    Affine turn;   /* The entity's pose and stretch, about its anchor. */
+    double nudge;  /* See box_place. */
 } Painting;
 
 /* The old or the new content of a layer. */
@@ -35,27 +36,30 @@ static bool is_present(const Side *side) {
 
 static CanvasText label_text(const Painting *painting, const FrameContent *content) {
     const Scene *scene = painting->scene;
-    if (!scene || !scene->layout_label || content->kind != CONTENT_LABEL) return (CanvasText){0};
+    if (!scene || !scene->layout_label) return (CanvasText){0};
     return scene->layout_label(scene->context, painting->entity, content->text);
 }
 
-static Side measure(const Painting *painting, const FrameContent *content) {
-    Side side = {.content = content};
+static void measure(const Painting *painting, const FrameContent *content, Side *side) {
+    *side = (Side){.content = content};
     if (content->kind == CONTENT_IMAGE) {
-        side.image = images_get(painting->canvas->images, content->path);
-        if (side.image) side.size = (Vector){side.image->levels->width, side.image->levels->height};
+        side->image = images_get(painting->canvas->images, content->path);
+        if (side->image)
+            side->size = (Vector){side->image->levels->width, side->image->levels->height};
+    } else if (content->kind == CONTENT_PAINT) {
+        side->size = (Vector){content->paint->width, content->paint->height};
+    } else if (content->kind == CONTENT_LABEL) {
+        const TextLayout *layout = label_text(painting, content).layout;
+        if (layout) side->size = (Vector){layout->box_width, layout->box_height};
     }
-    if (content->kind == CONTENT_PAINT)
-        side.size = (Vector){content->paint->width, content->paint->height};
-    const TextLayout *layout = label_text(painting, content).layout;
-    if (layout) side.size = (Vector){layout->box_width, layout->box_height};
-    return side;
 }
 
-static Sides measure_layer(const Painting *painting, const FrameLayer *layer) {
+static void measure_layer(const Painting *painting, const FrameLayer *layer, Sides *sides) {
     static const FrameContent NOTHING = {.kind = CONTENT_NOTHING};
     const FrameContent *from = transition_shows_old(&layer->transition) ? &layer->from : &NOTHING;
-    return (Sides){layer, measure(painting, from), measure(painting, &layer->to)};
+    sides->layer = layer;
+    measure(painting, from, &sides->from);
+    measure(painting, &layer->to, &sides->to);
 }
 
 static Affine unit_place(const Side *side) {
@@ -134,15 +138,14 @@ static void draw_layer(const Painting *painting, Sides *sides) {
 /* The place of a box of this size, from its top left corner. A flip mirrors it where it stands. */
 static Affine box_place(const Painting *painting, Vector size) {
     const FrameEntity *entity = painting->entity;
-    FramePose pose = painting->pose;
     Vector anchor = {entity->anchor_x * size.x, entity->anchor_y * size.y};
     /* Centring an odd size would leave it between pixels, and blurred. So near its natural scale it
      * is nudged onto them, by an amount that changes smoothly as it grows. */
-    double nudge = fmax(0, 1 - 2 * fabs((double)pose.scale - 1));
-    Affine place =
-        affine_pose(pose.x + nudge * (anchor.x - round(anchor.x)),
-                    pose.y + nudge * (anchor.y - round(anchor.y)), pose.scale, pose.rotation);
-    place = affine_compose(place, affine_rect(0, 0, entity->stretch_x, entity->stretch_y));
+    Affine place = painting->turn;
+    if (painting->nudge > 0) {
+        place.origin.x += painting->nudge * (anchor.x - round(anchor.x));
+        place.origin.y += painting->nudge * (anchor.y - round(anchor.y));
+    }
     Affine corner = affine_rect((entity->flip_x ? size.x : 0) - anchor.x,
                                 (entity->flip_y ? size.y : 0) - anchor.y, entity->flip_x ? -1 : 1,
                                 entity->flip_y ? -1 : 1);
@@ -172,12 +175,10 @@ static void draw_content(const Painting *painting) {
     if (entity->has_fill_size) size = (Vector){entity->fill_width, entity->fill_height};
     Affine fill = affine_rect(0, 0, size.x, size.y);
     const FrameLayer *sizing = sizing_layer(entity);
-    Sides sizing_sides = {0};
+    Sides sides;
     if (sizing) {
-        sizing_sides = measure_layer(painting, sizing);
-        size = size_between(&sizing_sides);
-        sizing_sides.from.place = box_place(painting, sizing_sides.from.size);
-        sizing_sides.to.place = box_place(painting, sizing_sides.to.size);
+        measure_layer(painting, sizing, &sides);
+        size = size_between(&sides);
     }
     Affine place = box_place(painting, size);
 
@@ -187,10 +188,12 @@ static void draw_content(const Painting *painting) {
     EffectScope mask = canvas_begin_effect(canvas, entity->effects ? entity->effects->mask : NULL);
     if (entity->has_fill_size) canvas_fill(canvas, affine_compose(place, fill), color);
     for (uint32_t i = 0; i < entity->layer_count; i++) {
-        Sides sides = sizing_sides;
-        if (&entity->layers[i] != sizing) {
-            sides = measure_layer(painting, &entity->layers[i]);
-            sides.from.place = sides.to.place = place;
+        const FrameLayer *layer = &entity->layers[i];
+        if (i || layer != sizing) measure_layer(painting, layer, &sides);
+        sides.from.place = sides.to.place = place;
+        if (layer == sizing && is_present(&sides.from) && is_present(&sides.to)) {
+            sides.from.place = box_place(painting, sides.from.size);
+            sides.to.place = box_place(painting, sides.to.size);
         }
         draw_layer(painting, &sides);
     }
@@ -202,6 +205,10 @@ static void draw_entity(const Painting *painting) {
     Canvas *canvas = painting->canvas;
     const FrameEntity *entity = painting->entity;
     const FrameEffects *effects = entity->effects ? entity->effects : &NO_EFFECTS;
+    if (!entity->effects && entity->opacity >= 1) {
+        draw_content(painting);
+        return;
+    }
     /* A mix applies the opacity itself. */
     EffectScope mix = canvas_begin_effect(canvas, effects->mix);
     if (!mix.compiled) canvas_push_opacity(canvas, entity->opacity);
@@ -219,8 +226,12 @@ static void draw_planes(Canvas *canvas, const Scene *scene, Affine camera, bool 
     for (uint32_t i = 0; i < scene->frame->entities.count; i++) {
         const FrameEntity *entity = &scene->frame->entities.items[i];
         if (gpu_failed(canvas->images->painter->gpu)) return;
-        if (entity_is_seen(entity, over_window))
-            draw_entity(&(Painting){canvas, scene, entity, camera, poses ? poses[i] : entity->pose});
+        if (!entity_is_seen(entity, over_window)) continue;
+        FramePose pose = poses ? poses[i] : entity->pose;
+        Affine turn = affine_compose(affine_pose(pose.x, pose.y, pose.scale, pose.rotation),
+                                     affine_rect(0, 0, entity->stretch_x, entity->stretch_y));
+        draw_entity(&(Painting){canvas, scene, entity, camera, turn,
+                                1 - 2 * fabs((double)pose.scale - 1)});
     }
 }
 
@@ -252,7 +263,8 @@ static void stand_in(const Canvas *canvas, Side *side, CanvasRect rect) {
 
 void scene_draw_layer(Canvas *canvas, const FrameLayer *layer, CanvasRect rect) {
     Painting painting = {.canvas = canvas};
-    Sides sides = measure_layer(&painting, layer);
+    Sides sides;
+    measure_layer(&painting, layer, &sides);
     stand_in(canvas, &sides.from, rect);
     stand_in(canvas, &sides.to, rect);
     draw_layer(&painting, &sides);

@@ -95,12 +95,11 @@ static void pack(Value layout, Value from, Value to, double progress, char *out)
     }
 }
 
-Str arguments_pack(Arena *arena, Value layout, uint32_t room, Value from, Value to,
+Str arguments_pack(Arena *arena, Value layout, uint32_t size, Value from, Value to,
                    double progress) {
-    Footprint footprint = layout_footprint(layout);
-    uint32_t size = align_up(footprint.size + MIN(room, OVER_LIMIT), footprint.alignment);
-    if (size > ARGUMENT_BYTE_LIMIT) return (Str){0};
-    char *bytes = arena_alloc(arena, size);
+    uint32_t room = MAX(layout_footprint(layout).size, size);
+    if (room > ARGUMENT_BYTE_LIMIT || !size || size % WORD) return (Str){0};
+    char *bytes = arena_alloc(arena, room);
     pack(layout, from, to, progress, bytes);
     return (Str){bytes, size};
 }

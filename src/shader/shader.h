@@ -19,7 +19,7 @@ typedef enum {
 enum {
     SHADER_PATH,
     SHADER_LAYOUT,      /* See arguments.h. */
-    SHADER_ROOM,        /* The bytes that its `Args` has beyond the arguments. */
+    SHADER_ARGS_SIZE,   /* In bytes, as the file declares it. */
     SHADER_READS_CLOCK, /* Otherwise its picture need not be drawn again as time passes. */
 };
 

@@ -56,10 +56,10 @@ bool wgsl_evaluate(const Wgsl *wgsl, uint32_t at, int64_t *value);
 bool wgsl_fail(WgslFault *fault, Str place, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* wgsl_match.c: whether the file's `Args` has the layout. `subject` names the Kagari type; if that
- * is generic, an array at its end may be longer than the one given. Adds to `room` the bytes that
- * `Args` may have beyond the layout. A file that is too broken to tell passes. */
+ * is generic, an array at its end may be longer than the one given. Sets `size` to the bytes
+ * that `Args` needs, if it is a struct. A file that is too broken to tell passes. */
 bool wgsl_match_arguments(const Wgsl *wgsl, Value layout, const char *subject, bool is_generic,
-                          uint32_t *room, WgslFault *fault);
+                          uint32_t *size, WgslFault *fault);
 
 /* wgsl_bounds.c: whether the file keeps to the engine's contract, and to limits within which a
  * driver can compile it. */

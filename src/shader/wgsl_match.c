@@ -5,7 +5,9 @@
 typedef struct {
     const Wgsl *wgsl;
     bool is_generic;
-    uint32_t *room;
+    uint32_t *size;
+    /* Of an array that ends `Args`: its bytes and, if it has no length, those of one item. */
+    uint32_t tail_size, open_stride;
     WgslFault *fault;
     Buffer subject; /* The way from the Kagari struct to the field in hand. */
 } Match;
@@ -54,10 +56,12 @@ static bool match_array(Match *match, Value layout, WgslType type, bool is_last)
     uint32_t comma = wgsl_item_end(wgsl, type.at + 2);
     int64_t given = value_int(value_field(layout, 1)), length;
     if (!wgsl_is(wgsl, comma, ",") || !wgsl_evaluate(wgsl, comma + 1, &length)) length = given;
-    if (length > given && is_last && match->is_generic) {
-        *match->room += (uint32_t)MIN(length - given, ARGUMENT_BYTE_LIMIT) *
-                       layout_footprint(value_field(layout, 0)).size;
-    } else if (length != given) {
+    if (is_last) {
+        uint32_t stride = layout_footprint(value_field(layout, 0)).size;
+        match->tail_size = stride * (uint32_t)MIN(MAX(length, 1), ARGUMENT_BYTE_LIMIT + 1);
+        if (!wgsl_is(wgsl, comma, ",")) match->open_stride = stride;
+    }
+    if (length != given && !(length > given && is_last && match->is_generic)) {
         return wgsl_fail(match->fault, type.written, "`%s` has %lld items, not %lld",
                          match->subject.data, (long long)given, (long long)length);
     }
@@ -105,11 +109,15 @@ static bool match_struct(Match *match, Value layout, WgslType type, bool is_oute
                              "`%s` arrives without the padding that this asks for",
                              match->subject.data);
         }
-        /* It can still round the whole up. */
-        if (alignment > whole.alignment) *match->room += MIN(alignment, ARGUMENT_BYTE_LIMIT);
-        offset += footprint.size;
+        if (is_outermost) whole.alignment = MAX(whole.alignment, alignment);
+        offset += is_outermost && match->tail_size ? match->tail_size : footprint.size;
         buffer_truncate(&match->subject, subject_size);
         at = end + 1;
+    }
+    if (is_outermost) {
+        /* An open array ends where its items do, so that `arrayLength` counts no padding. */
+        uint32_t least = match->open_stride ? offset - match->tail_size + match->open_stride : offset;
+        *match->size = MAX(offset, align_up(least, whole.alignment));
     }
     return index == count ||
            wgsl_fail(match->fault, wgsl_token(wgsl, declared->name).text,
@@ -130,10 +138,10 @@ static bool match_type(Match *match, Value layout, WgslType type, bool is_last) 
 }
 
 bool wgsl_match_arguments(const Wgsl *wgsl, Value layout, const char *subject, bool is_generic,
-                          uint32_t *room, WgslFault *fault) {
+                          uint32_t *size, WgslFault *fault) {
     const WgslDeclaration *args = wgsl_find(wgsl, "Args");
     if (!args) return true;
-    Match match = {.wgsl = wgsl, .is_generic = is_generic, .room = room, .fault = fault};
+    Match match = {.wgsl = wgsl, .is_generic = is_generic, .size = size, .fault = fault};
     buffer_add(&match.subject, str_from(subject));
     WgslType type = {wgsl_token(wgsl, args->name).text, args->name};
     if (wgsl_is(wgsl, args->first, "alias")) type = read_type(wgsl, args->name + 2);

@@ -32,7 +32,7 @@ FrameEffect *effect_between(const Stage *stage, ShaderRole role, Value from, Val
         .role = role,
         .path = effect_path(to),
         .arguments = arguments_pack(arena, value_field(shader, SHADER_LAYOUT),
-                                    (uint32_t)value_int(value_field(shader, SHADER_ROOM)),
+                                    (uint32_t)value_int(value_field(shader, SHADER_ARGS_SIZE)),
                                     value_field(from, EFFECT_ARGUMENTS),
                                     value_field(to, EFFECT_ARGUMENTS), progress),
     };

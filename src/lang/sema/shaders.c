@@ -95,19 +95,19 @@ void resolve_shader(Checker *c, Ir *ir, const Asset *asset) {
     if (survey.parts_left < 0) layout = value_from_int(LAYOUT_TOO_LARGE);
     Wgsl wgsl;
     WgslFault fault;
-    uint32_t room = 0;
+    uint32_t size = layout_footprint(layout).size;
     wgsl_read(&wgsl, file.text);
     if (source && !survey.is_broken && type_implements(c->types, arguments, KNOWN_SHADER_ARG) &&
         !wgsl_match_arguments(&wgsl, layout, type_name(c->types, arguments),
-                              arguments->count > 0, &room, &fault))
+                              arguments->count > 0, &size, &fault))
         report_other_arguments(c, source, &fault, arguments, asset->span);
-    if (source && layout_footprint(layout).size + room > ARGUMENT_BYTE_LIMIT) {
+    if (source && size > ARGUMENT_BYTE_LIMIT) {
         diag_report(c->diags, W8603, asset->span,
                     "this shader will be skipped: `%s` takes over %d bytes",
                     type_name(c->types, arguments), ARGUMENT_BYTE_LIMIT);
     }
     ir->value = heap_freeze(heap, HEAP_RECORD(heap, 0, heap_bytes(heap, OBJECT_STRING, file.path),
-                                              layout, value_from_int(room),
+                                              layout, value_from_int(size),
                                               value_from_int(wgsl_mentions(&wgsl, "kg_time"))));
     wgsl_free(&wgsl);
 }

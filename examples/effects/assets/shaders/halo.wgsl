@@ -5,7 +5,7 @@ struct Args {
     width: f32,
 }
 
-const TAPS = 12;
+const TAPS = 24;
 
 fn effect(uv: vec2f) -> vec4f {
     var nearby = 0.0;
