@@ -17,7 +17,7 @@ Night,Roof,Ren,,
 """
 MAIN = """
 mod events;
-use events::{Character, Place, Time};
+use events::{Person, Place, Time};
 mod state { pub static mut MET: bool = false; }
 use state::*;
 static mut LOVE: Int<0, 3> = 0;
@@ -25,12 +25,12 @@ enum Go { Library, Roof }
 #[scene] pushdown fn Meet() { MET = true; LOVE += 1; s!(t!["Meet"]); }
 #[scene] pushdown fn Chat() { s!(t!["Chat"]); }
 #[scene] pushdown fn Study() { s!(t!["Study"]); }
-#[entry] #[scene] pushdown fn Main() -> (Option<Place>, Option<Character>, bool) {
+#[entry] #[scene] pushdown fn Main() -> (Option<Place>, Option<Person>, bool) {
     for _ in 0..2 {
         let go = choice!{ id = "go", t!["Library"] => Go::Library, t!["Roof"] => Go::Roof };
         events::run(Time::Morning, if go == Go::Roof { Place::Roof } else { Place::Library });
     }
-    (events::place_of(Time::Morning, Character::Sakura), events::who_is_at(Time::Night, Place::Roof),
+    (events::place_of(Time::Morning, Person::Sakura), events::who_is_at(Time::Night, Place::Roof),
      events::has_scene(Time::Night, Place::Roof))
 }
 """
@@ -66,7 +66,7 @@ def test_the_first_row_that_holds_runs(tmp_path):
     assert cells(game) == []
     assert told(game, "--choose", "1,2")[:-1] == ["Meet", "Chat"]
     assert told(game, "--choose", "1,1")[:-1] == ["Meet", "Study"]
-    assert told(game, "--choose", "2,2") == [["Some(Place::Library)", "Some(Character::Ren)", False]]
+    assert told(game, "--choose", "2,2") == [["Some(Place::Library)", "Some(Person::Ren)", False]]
     assert told(game, "--choose", "2,1")[-1][0] == "Some(Place::Roof)"
 
 
@@ -131,12 +131,11 @@ def lists(book):
 
 
 def test_the_workbook_is_written_and_then_refreshed(tmp_path):
-    names = "kind,name,value\ntime,朝,\nplace,図書室,\nplace,屋上,\n"
-    game = write_play(tmp_path, PLAY, {"names.csv": names})
+    game = write_play(tmp_path, PLAY, {"names.csv": "kind,name,value\ntime,夜,\n"})
     assert butai("events", game, "--lang", "ja").returncode == 0
     file = tmp_path / "events.xlsx"
     book = openpyxl.load_workbook(file)
-    assert lists(book) == {"時間": ["朝"], "場所": ["図書室", "屋上"], "キャラクター": ["さくら"],
+    assert lists(book) == {"時間": ["夜", "朝"], "場所": ["図書室", "屋上"], "キャラクター": ["さくら"],
                            "条件": ["出会った", "!出会った"], "シーン": ["出会い", "告白"]}
     sheet = book.worksheets[0]
     sheet["F1"] = "メモ"
@@ -154,6 +153,21 @@ def test_the_workbook_is_written_and_then_refreshed(tmp_path):
         ("=1+1", "要確認", "mine")
     assert cells(game) == []
     assert told(game, "--choose", "1,2")[-1] == "Ending::恋"
+
+
+def test_lists_from_kagari_and_from_a_csv_sheet(tmp_path):
+    game = write_files(project(tmp_path, ROWS), {"main.kix": MAIN.replace('s!(t', 's!(who = "Aoi", t')})
+    before = told(game, "--choose", "1,2")
+    assert butai("events", game, "--convert").returncode == 0
+    assert (game / "events.csv.bak").read_text() == HEADER + ROWS
+    assert cells(game) == [] and told(game, "--choose", "1,2") == before
+    offered = lists(openpyxl.load_workbook(game / "events.xlsx"))
+    assert offered["character"] == ["Sakura", "Ren", "Mio", "Aoi"]
+    (game / "events.xlsx").unlink()
+    assert butai("events", game).returncode == 0
+    assert lists(openpyxl.load_workbook(game / "events.xlsx")) == {
+        "time": ["Morning", "Night"], "place": ["Roof", "Library"], "character": ["Aoi"],
+        "condition": ["MET", "!MET", "LOVE >= 1"], "scene": ["Meet", "Chat", "Study"]}
 
 
 def test_what_cannot_be_refreshed_is_left_alone(tmp_path):

@@ -132,7 +132,7 @@ def test_staging_before_a_jump_or_an_end_costs_no_step(tmp_path):
     ("@show ren smile", "@hide ren", "ren: on stage or off stage", 2),
     ("@show ren left", "@show ren right", "ren's place: left or right", 2),
     ("@bg roof", "@bg dining room", "the background: roof or dining room", 3),
-    ("@bg roof", "@bg black", "the background: roof or black", 3),
+    ("@bg roof", "@bg black", "the background: roof or black", 2),
     ("@music theme", "@music stop", "the music: theme or none", 3),
     ("@nvl", "@adv", "the text: a full page or a window", 2),
     ("@window hide", "@window show", "the text window: hidden or shown", 2),
@@ -168,7 +168,7 @@ def test_each_fix_for_a_leftover_is_a_command_that_works(tmp_path, first, second
     ("@set a\n{a}", [("E8507", 2)], "is a flag"),
     ("@set a = sea", [("E8507", 1)], "quotation marks"),
     ("@var a = 1 (0..3)\n@set a = 4", [("E8507", 2)], "from 0 to 3"),
-    ("@var a = 9 (0..3)", [("E8506", 1)], "lies in the range"),
+    ("@var a = 9 (0..3)\n{a}", [("E8506", 1)], "lies in the range"),
     ("@set met ren", [("E8506", 1)], "no spaces"),
     ("@add a\n@if a\n  A.", [("E2001", 2)], "love >= 3"),
     ("@add a\n@if a >\n  A.", [("E8506", 2)], "too soon"),
@@ -177,6 +177,9 @@ def test_each_fix_for_a_leftover_is_a_command_that_works(tmp_path, first, second
     ("@set a\n@if a\n  A.\n@endif", [("E8507", 4)], "indentation"),
     ("A.\n@else\n  B.", [("E8506", 2)], "lines up"),
     ("# A\nA.\n# ａ\nB.", [("E8507", 3)], "two scenes"),
+    ("// Nothing yet", [("E8506", 1)], "no lines"),
+    ("A.\n* " + "->[" * 100000, [("E8506", 2)], "at most"),
+    ("@voice gone\nA.", [("W8503", 1)], "no voice"),
     ("@wait 500", [("E8506", 1)], "@wait 0.5s"),
     ("@bg", [("E8506", 1)], "@bg NAME"),
     ("@voice door\n-> END", [("E8506", 1)], "just before"),
@@ -290,3 +293,16 @@ def test_the_manuals_examples(tmp_path):
     assert places(write_play(tmp_path, story, files)) == []
     script = f"@include weather\n@var gold = 5\n@rain streaks storm\n{choice}# Street\nOutside."
     assert places(write_play(tmp_path, script, files)) == []
+
+
+def test_no_name_gets_in_the_way_of_the_expansion(tmp_path):
+    types = "".join(f"pub struct {name} {{}}" for name in "Character Screen Size Text Meta".split())
+    names = "s reached play staged ms asset goto Ending None Some match self Choice_1 pause".split()
+    scenes = "".join(f"-> {name}\n# {name}\n@add {name}\n{name} (smile): {{{name}}}<wait>\n* {name}\n"
+                     for name in names)
+    rows = "".join(f"character,{name},ren\n" for name in names)
+    game = write_play(tmp_path, f'@include types\n@name hero = Ren\n@set it = "x"\n@unlock fn\n{{it}}\n'
+                      f"@call Last\n{scenes}@end self\n# Last\n* On\n* Off -> END",
+                      {"types.kis": types, "names.csv": "kind,name,value\n" + rows})
+    assert places(game) == []
+    assert told(game, "--choose", "1," * len(names) + "1") == ["x", *"1" * len(names), "Ending::self_"]

@@ -150,7 +150,8 @@ bool note_writers_command(Stage *stage, Diagnostic *diag, const char *lead, Span
         diag_note(diag, render, "%s, the staging here sets it", lead);
         return true;
     }
-    /* The last of the render's commands to spell the fix or, failing that, the value or the name. */
+    /* The last of the render's commands to spell the fix or, failing that, the value or the name.
+     */
     Span command = render;
     const char *clues[] = {way.subject, way.value, way.command ? way.command + 1 : way.value};
     for (size_t i = 0; i < COUNT_OF(clues); i++) {

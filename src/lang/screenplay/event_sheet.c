@@ -8,8 +8,8 @@ enum { ROW_LIMIT = 100000 };
 const TableColumn EVENT_COLUMNS[EVENT_COLUMN_COUNT] = {
     {"time|時間|時間帯|時刻", true},
     {"place|location|場所", true},
-    {"character|who|キャラクター|キャラ|人物", false},
-    {"condition|条件", false},
+    {"character|who|キャラクター|キャラ|人物", true},
+    {"condition|条件", true},
     {"scene|シーン", true}};
 
 Span file_span(Production *p, const char *file) {

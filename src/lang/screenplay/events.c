@@ -120,7 +120,7 @@ static void write_who_is_at(Events *e, RowList rows) {
     LIST_EACH (row, rows) {
         if (!(*row)->people.count) continue;
         write_test(e, *row, "place == Place", place_of(e, *row).identifier);
-        write_answer(e, "Character",
+        write_answer(e, "Person",
                      e->sheet->people.variants.items[*(*row)->people.items].identifier);
     }
 }
@@ -128,7 +128,7 @@ static void write_who_is_at(Events *e, RowList rows) {
 static void write_place_of(Events *e, RowList rows) {
     LIST_EACH (row, rows) {
         LIST_EACH (person, (*row)->people) {
-            write_test(e, *row, "who == Character",
+            write_test(e, *row, "who == Person",
                        e->sheet->people.variants.items[*person].identifier);
             write_answer(e, "Place", place_of(e, *row).identifier);
         }
@@ -185,7 +185,7 @@ void write_events(Production *p, Output *out) {
     LIST_EACH (row, sheet->rows) LIST_ADD(&p->arena, e.at_time[row->time], row);
     write_enum(&e, "Time", &sheet->times);
     write_enum(&e, "Place", &sheet->places);
-    write_enum(&e, "Character", &sheet->people);
+    write_enum(&e, "Person", &sheet->people);
     write_conditions(&e);
     write_function(&e, "pushdown fn apart(time: Time)", write_apart, NULL);
     size_t start = out->text.size;
@@ -198,9 +198,9 @@ void write_events(Production *p, Output *out) {
                               .help = "call its `run(time, place)`, or write `@event TIME PLACE`"});
     write_function(&e, "pub pushdown fn has_scene(time: Time, place: Place) -> bool",
                    write_has_scene, "false");
-    write_function(&e, "pub pushdown fn who_is_at(time: Time, place: Place) -> Option<Character>",
+    write_function(&e, "pub pushdown fn who_is_at(time: Time, place: Place) -> Option<Person>",
                    write_who_is_at, "None");
-    write_function(&e, "pub pushdown fn place_of(time: Time, who: Character) -> Option<Place>",
+    write_function(&e, "pub pushdown fn place_of(time: Time, who: Person) -> Option<Place>",
                    write_place_of, "None");
     write_markers(&e);
 }
@@ -227,6 +227,7 @@ void write_event_call(Production *p, Output *out, Str operands) {
     const Script *sheet = find_event_sheet(p, operands);
     uint32_t time, place;
     if (!sheet || !split_event(sheet, operands, &time, &place)) {
+        LIST_ADD(&p->arena, p->unplanned_events, operands);
         LIST_EACH (script, p->scripts) {
             if ((*script)->is_broken) return;
         }

@@ -77,15 +77,11 @@ static void write_step_parts(Flow *f, const Line *line, Span origin, const char 
     Production *p = f->p;
     Output text = {0};
     if (line && line->name.size) write_speaker(f, line->name);
+    const char *voice = f->voice ? stage_voice(p, &f->staging, f->voice->text) : NULL;
+    if (voice) buffer_format(&f->out->text, "voice = %s, ", voice);
+    f->voice = NULL;
     if (line && line->face.size) stage_face(p, &f->staging, line);
     if (line) write_text(p, &text, line->text, &f->staging, line->name);
-    if (f->voice) {
-        Wanted wanted = {str_from("voice"), MEDIUM_AUDIO, .name = f->voice->text,
-                         .written = f->voice->text};
-        const char *path = glossary_resolve(p, &wanted);
-        if (path) buffer_format(&f->out->text, "voice = %s, ", asset_code(p, path));
-        f->voice = NULL;
-    }
     if (f->staging.pending.text.size) {
         output_add(f->out, "render = ");
         write_render(p, &f->staging, f->out);

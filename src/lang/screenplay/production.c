@@ -71,52 +71,10 @@ Source *production_expand(Production *p, const Def *module) {
     size_t general = p->script->is_sheet ? 0 : COUNT_OF(WRITERS_TERMS);
     for (size_t i = 0; i < general; i++) LIST_PUSH(out.rewordings, WRITERS_TERMS[i]);
     (p->script->is_sheet ? write_events : write_screenplay)(p, &out);
-    for (size_t i = 0; i < general; i++) out.rewordings.items[i].extent.end = (uint32_t)out.text.size;
+    for (size_t i = 0; i < general; i++)
+        out.rewordings.items[i].extent.end = (uint32_t)out.text.size;
     LIST_FREE(p->script->lines);
     return output_finish(&out, p->script->file, p->diags);
-}
-
-static void list_once(Production *p, StrList *list, Map *seen, Str name) {
-    if (map_get(seen, name_key(name))) return;
-    map_put(seen, name_key(name), 1);
-    LIST_ADD(&p->arena, *list, name);
-}
-
-static void list_roles(Production *p, EventColumn listed, StrList *list, Map *seen) {
-    LIST_EACH (each, p->roles) {
-        const Role *role = *each;
-        if (listed == EVENT_SCENE && role->kind == ROLE_SCENE && !role->is_entry)
-            list_once(p, list, seen, role->written);
-        if (listed != EVENT_CONDITION || role->kind != ROLE_VARIABLE || role->is_work) continue;
-        if (role->holds == HOLDS_FLAG || role->holds == HOLDS_NUMBER)
-            list_once(
-                p, list, seen,
-                str_from(str_format(&p->arena, role->holds == HOLDS_FLAG ? "%.*s" : "%.*s >= 1",
-                                    STR_ARG(role->written))));
-        if (role->holds == HOLDS_FLAG)
-            list_once(p, list, seen,
-                      str_from(str_format(&p->arena, "!%.*s", STR_ARG(role->written))));
-    }
-}
-
-StrList production_list(Production *p, EventColumn listed) {
-    StrList list = {0};
-    Map seen = {0};
-    LIST_EACH (script, p->scripts) {
-        const Column *columns[] = {&(*script)->times, &(*script)->places, &(*script)->people};
-        if (listed > EVENT_PEOPLE) break;
-        LIST_EACH (variant, columns[listed]->variants) list_once(p, &list, &seen, variant->name);
-    }
-    LIST_EACH (term, p->terms) {
-        if (listed <= EVENT_PLACE && (*term)->row &&
-            (*term)->kind == name_key(str_from(listed == EVENT_TIME ? "time" : "place")))
-            list_once(p, &list, &seen, (*term)->name);
-    }
-    if (listed == EVENT_PEOPLE)
-        LIST_EACH (person, p->people) list_once(p, &list, &seen, (*person)->name);
-    list_roles(p, listed, &list, &seen);
-    map_free(&seen);
-    return list;
 }
 
 StrList production_event_files(Production *p) {

@@ -151,6 +151,7 @@ struct Production {
     LIST(Role *) roles;
     Map roles_by_key, kagari_names;
     LIST(const Def *) enums; /* Those without fields. */
+    StrList unplanned_events; /* The operands of each `@event` that no sheet has. */
     LIST(Passage) passages;
     const Def *ending_module;
 
@@ -260,6 +261,8 @@ const Role *find_command(Production *p, Str name);
 /* `speaker` is who the command is about if it names nobody; it may be empty. */
 void stage_command(Production *p, Staging *staging, Str name, Str operands, Str speaker);
 void stage_face(Production *p, Staging *staging, const Line *line);
+/* Returns the recording's code or, if there is none, NULL, and stages a notice. */
+const char *stage_voice(Production *p, Staging *staging, Str name);
 /* slots.c */
 /* Each is NULL if the text is not of that form. */
 const char *point_code(Production *p, Str text);

@@ -3,7 +3,8 @@
 #include "base/file.h"
 #include "lang/screenplay/production.h"
 
-#define AS_PROSE "to show the line as it is, begin it with `\\`"
+/* Finding where an arm's options begin can take a pass for each bracket. */
+enum { SYNTAX_LINE_LIMIT = 2048 };
 
 static const char *const COMMAND_NAMES[LINE_KIND_COUNT] = {
     [LINE_IF] = "if",           [LINE_ELIF] = "elif",   [LINE_ELSE] = "else",
@@ -106,16 +107,14 @@ static bool read_tail(Str text, Options *options) {
 
 /* arm = "*" label tail */
 static void read_arm(Production *p, Line *line, Str text) {
-    enum { TRIAL_LIMIT = 64 }; /* Each trial reads the rest of the line. */
     Options *options = ARENA_NEW(&p->arena, Options);
     Str tail = text;
-    for (int trials = 0; (tail = find_any(tail, "\\[【-→ー⇒")).size; take_character(&tail)) {
+    for (; (tail = find_any(tail, "\\[【-→ー⇒")).size; take_character(&tail)) {
         if (begins(tail, "\\")) {
             take_character(&tail);
             continue;
         }
-        bool is_bracket = is_among(first_character(tail), "[【");
-        if ((!is_bracket || trials++ < TRIAL_LIMIT) && read_tail(tail, options)) break;
+        if (read_tail(tail, options)) break;
         *options = (Options){0};
     }
     line->kind = LINE_ARM;
@@ -149,7 +148,8 @@ static void read_command(Production *p, Line *line, Str text) {
     line->name = before(text, rest);
     take(&rest, ":");
     line->text = trim(rest);
-    if (!line->is_doubtful) line->all = spanning(line->all, line->text.size ? line->text : line->name);
+    if (!line->is_doubtful)
+        line->all = spanning(line->all, line->text.size ? line->text : line->name);
     Str meaning = word_meaning(line->name);
     line->kind = LINE_STAGING;
     for (LineKind kind = LINE_IF; kind < LINE_KIND_COUNT; kind++) {
@@ -223,7 +223,7 @@ static void read_prose(Production *p, Line *line, Str *rest) {
     }
     if (!line->name.size || line->is_doubtful) return;
     diag_help(REPORT_AT(p, E8506, line->all, "this speech is never closed"),
-              "end it with `」` or, " AS_PROSE);
+              "end it with `」` or, to show the line as it is, begin it with `\\`");
 }
 
 static void read_line(Production *p, Line *line, Str *rest) {
@@ -233,7 +233,10 @@ static void read_line(Production *p, Line *line, Str *rest) {
     Str part;
     line->kind = LINE_TEXT;
     line->text = text;
-    if ((first == '\\' || first == U'¥' || first == U'￥') && after.size) {
+    if (text.size > SYNTAX_LINE_LIMIT && (is_among(first, "@■*→⇒") || take_arrow(&(Str){text.data, text.size}))) {
+        REPORT_AT(p, E8506, text, "a command or an arm can be at most %d bytes long", SYNTAX_LINE_LIMIT);
+        line->kind = LINE_BROKEN;
+    } else if ((first == '\\' || first == U'¥' || first == U'￥') && after.size) {
         /* `¥100` and `\(^o^)/` are prose already. */
         bool is_escape = first == '\\' ? !is_among(first_character(after), "(\\{<|/")
                                        : is_among(first_character(after), "#@■*?;/-→");

@@ -19,7 +19,7 @@ static const char *add_render(Production *p, Staging *staging) {
     const char *name = str_format(&p->arena, "%s_%u", identifier_for(&p->arena, staging->title),
                                   staging->by_body.count + 1);
     Span origin = staging->pending.links.items->origin;
-    output_line(renders, origin, "pub const fn %s(mut s: Screen) -> Screen {", name);
+    output_line(renders, origin, "pub const fn %s(mut s: play::Screen) -> play::Screen {", name);
     output_append(renders, &staging->pending);
     output_line(renders, origin, "s");
     output_line(renders, origin, "}");

@@ -45,6 +45,9 @@ static void choose_entry(Production *p) {
         Role *entry = named && !named->def ? named : first->scene;
         if (entry) has_entry = entry->is_entry = true;
     }
+    const Script *root = p->scripts.count ? p->scripts.items[0] : NULL;
+    if (!has_entry && root && !root->module->parent && !p->diags->error_count)
+        diag_report(p->diags, E8506, root->span, "this screenplay has no lines to play");
 }
 
 void declare_scenes(Production *p) {

@@ -182,7 +182,8 @@ const char *person_code(Production *p, Staging *staging, Person *person, Str wri
     }
     if (person->declared_in != p->script->module)
         output_line(&staging->renders, span_of(p, written),
-                    "const %s: Character = play::person(%u);", person->identifier, person->entity);
+                    "const %s: play::Character = play::person(%u);", person->identifier,
+                    person->entity);
     person->declared_in = p->script->module;
     return person->identifier;
 }

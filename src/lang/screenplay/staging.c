@@ -150,8 +150,8 @@ static const char *name_code(Production *p, Staging *staging, Call *call, Slot *
 static bool fill_defaults(Production *p, Call *call) {
     for (Slot *slot = call->slots; slot < call->slots + call->slot_count; slot++) {
         if (slot->takes == TAKES_SCREEN_SIZE)
-            slot->code =
-                str_format(&p->arena, "Size { w: %u, h: %u }", p->screen_width, p->screen_height);
+            slot->code = str_format(&p->arena, "play::Size { w: %u, h: %u }", p->screen_width,
+                                    p->screen_height);
         if (slot->takes == TAKES_SPOT && !slot->code)
             slot->code = spot_code(p, point_code(p, str_from("center")), false);
         if (slot->code || slot->words.size || slot->is_optional) continue;
@@ -161,6 +161,11 @@ static bool fill_defaults(Production *p, Call *call) {
             return false;
     }
     return true;
+}
+
+static const char *notice_code(Production *p, Str kind, Str name) {
+    const char *words = str_format(&p->arena, " %.*s: %.*s", STR_ARG(kind), STR_ARG(name));
+    return quoted_code(p, "play::notice(&mut s, ", str_from(words), ");");
 }
 
 /* NULL after a report. */
@@ -175,9 +180,7 @@ static const char *call_code(Production *p, Staging *staging, Call *call) {
         bool is_named = slot->words.size || slot->takes == TAKES_FACE;
         if (is_named && (slot->code = name_code(p, staging, call, slot)) == NULL) {
             buffer_free(&code);
-            const char *words =
-                str_format(&p->arena, " %.*s: %.*s", STR_ARG(slot->name), STR_ARG(slot->words));
-            return quoted_code(p, "play::notice(&mut s, ", str_from(words), ");");
+            return notice_code(p, slot->name, slot->words);
         }
         buffer_format(&code,
                       !slot->code         ? ", None"
@@ -271,4 +274,11 @@ void stage_face(Production *p, Staging *staging, const Line *line) {
     }
     if (code) map_put_pointer(&staging->statements, key, code);
     add_statement(p, staging, spanning(line->name, line->face), code);
+}
+
+const char *stage_voice(Production *p, Staging *staging, Str name) {
+    Wanted wanted = {str_from("voice"), MEDIUM_AUDIO, .name = name, .written = name};
+    const char *path = glossary_resolve(p, &wanted);
+    if (!path) add_statement(p, staging, name, notice_code(p, wanted.kind, name));
+    return path ? asset_code(p, path) : NULL;
 }

@@ -177,7 +177,7 @@ static void choose_range(Role *counter) {
 static void write_variable(Production *p, Output *out, Role *variable) {
     output_new_line(out, variable->span);
     if (variable->holds == HOLDS_TYPED_NAME) {
-        buffer_format(&out->text, "pub const %s: Text = play::typed_name(\"%s\", t![",
+        buffer_format(&out->text, "pub const %s: play::Text = play::typed_name(\"%s\", t![",
                       variable->identifier, variable->identifier);
         output_string(out, variable->initial);
         output_add(out, "]);");
@@ -193,7 +193,7 @@ static void write_variable(Production *p, Output *out, Role *variable) {
                       (long long)variable->high, (long long)initial);
         return;
     }
-    output_add(out, variable->holds == HOLDS_TEXT ? "Text = " : "bool = ");
+    output_add(out, variable->holds == HOLDS_TEXT ? "play::Text = " : "bool = ");
     p->source = sources_find(p->diags->sources, variable->span);
     if (!variable->initial.size || !write_expression(p, out, variable->initial))
         output_add(out, variable->holds == HOLDS_TEXT ? "\"\"" : "false");
@@ -206,7 +206,7 @@ void write_variables(Production *p, Output *out) {
         if (role->module != p->script->module || role->def) continue;
         if (role->kind == ROLE_VARIABLE) write_variable(p, out, role);
         if (role->kind == ROLE_UNLOCK)
-            output_line(out, role->span, "pub static %s: Meta<bool> = play::meta(false);",
+            output_line(out, role->span, "pub static %s: play::Meta<bool> = play::meta(false);",
                         role->identifier);
     }
 }
