@@ -4,12 +4,15 @@
 #include "check/check.h"
 #include "cli/built.h"
 #include "cli/json.h"
+#if __has_include("studio/languages.h")
+#include "studio/languages.h"
+#endif
 
 ExitStatus game_open(Game *game, const ProjectDesc *desc) {
     return game_open_with(game, desc, NULL);
 }
 
-ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condition) {
+static ExitStatus compile_game(Game *game, const ProjectDesc *desc, Condition *condition) {
     *game = (Game){.diags.sources = &game->sources};
     if (desc->encoding && !unicode_knows_encoding(desc->encoding)) {
         diag_report(&game->diags, E1033, (Span){0}, "there is no encoding `%s`", desc->encoding);
@@ -28,6 +31,19 @@ ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condit
                            .vm = game->runtime->vm,
                            .condition = condition});
     check_termination(&game->runtime->vm->program, &game->diags);
+    return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
+}
+
+ExitStatus game_compile(Game *game, const ProjectDesc *desc) {
+    return compile_game(game, desc, NULL);
+}
+
+ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condition) {
+    ExitStatus status = compile_game(game, desc, condition);
+    if (status != EXIT_OK) return status;
+#if __has_include("studio/languages.h")
+    languages_load(game->runtime, &game->project, &game->diags);
+#endif
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }
 

@@ -26,7 +26,9 @@ typedef struct {
 
 /* Compiles the game, printing nothing. Close it whatever this returns. */
 ExitStatus game_open(Game *game, const ProjectDesc *desc);
-/* The same, with a condition, or NULL, to compile along with it. */
+/* The same without its translations, for the commands that write those. */
+ExitStatus game_compile(Game *game, const ProjectDesc *desc);
+/* Like game_open, with a condition, or NULL, to compile along with it. */
 ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condition);
 /* Opens what `butai build` made, or prints why it cannot. Of the Project it has only the name. */
 ExitStatus game_open_built(Game *game, const char *path);

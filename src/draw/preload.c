@@ -36,9 +36,10 @@ static void load(Job *job) {
     Buffer bytes = {0};
     Image image = {0};
     Problem problem;
-    if (!asset_read(preload->asset, IMAGE_FILE_LIMIT, &bytes) &&
-        image_probe(buffer_str(&bytes), &image, &problem) && fits(preload->owner, &image) &&
-        image_decode(buffer_str(&bytes), &image, &problem))
+    bool has_header = !asset_read(preload->asset, IMAGE_FILE_LIMIT, &bytes) &&
+                      image_probe(buffer_str(&bytes), &image, &problem);
+    preload->result.levels[0] = (Texture){.width = image.width, .height = image.height};
+    if (has_header && fits(preload->owner, &image) && image_decode(buffer_str(&bytes), &image, &problem))
         image_upload(preload->owner->gpu, &image, &preload->result);
     image_free(&image);
     buffer_free(&bytes);
@@ -46,8 +47,8 @@ static void load(Job *job) {
 
 static void take_result(Images *images, CachedImage *entry) {
     const CachedImage *result = &entry->preload->result;
+    if (result->levels[0].width) entry->levels[0] = result->levels[0];
     if (result->bytes) {
-        entry->levels[0] = result->levels[0];
         entry->visible = result->visible;
         entry->opaque = result->opaque;
         entry->bytes = result->bytes;
