@@ -29,18 +29,21 @@ static bool bounds_its_contents(const Element *holder, bool vertical) {
                      : holder->has_height || holder->most_height > 0);
 }
 
-/* How far a text of that depth stands out of the boxes around it, all together. */
+/* How far a text of that depth, with its holders' padding, stands out of the boxes around it, all
+ * together. */
 static float protrusion(const Probe *probe, float depth) {
     bool vertical = probe->style.vertical;
     try_text(probe, 1, depth);
     Rect own = element_content(probe->element);
-    float start = vertical ? own.x + own.width - depth : own.y, total = 0;
+    float start = vertical ? own.x + own.width - depth : own.y, end = start + depth, total = 0;
     for (const Element *holder = probe->element; holder != probe->outermost->parent;
          holder = holder->parent) {
+        start -= vertical ? holder->padding.left : holder->padding.top;
+        end += vertical ? holder->padding.right : holder->padding.bottom;
         if (!bounds_its_contents(holder, vertical)) continue;
-        Rect box = element_content(holder);
+        Rect box = holder->rect;
         float least = vertical ? box.x : box.y, most = least + (vertical ? box.width : box.height);
-        total += fmaxf(least - start, 0) + fmaxf(start + depth - most, 0);
+        total += fmaxf(least - start, 0) + fmaxf(end - most, 0);
     }
     return total;
 }

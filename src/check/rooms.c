@@ -172,6 +172,11 @@ static void survey_story(Survey *survey, const RouteSearch *search) {
         play(survey, runtime,
              (StoryDesc){entry, .arguments = shape_value(&runtime->vm->heap, entry->arguments, 0)});
     }
+    /* A speaker seldom changes the room, so the other case will do rather than a search. */
+    for (Use use = 0; use < USE_COUNT; use++) {
+        if (survey->rooms->usual[use][0] || survey->rooms->usual[use][1])
+            survey->is_wanted[use][0] = survey->is_wanted[use][1] = false;
+    }
     if (!wants_more(survey)) return;
     Cover cover = find_cover(search);
     LIST_EACH (route, cover.routes) play(survey, runtime, (StoryDesc){.guide = route});

@@ -1,8 +1,8 @@
 /* Proves that a text fits without laying it out. The text is cut into pieces that cannot change
- * each other's shapes: words between spaces, and single East Asian characters that no ligature or
- * kerning of their font mentions. Each piece is shaped once, with and without spaces around it, and
- * its greatest width is remembered. Lines are then filled with those widths, breaking only where a
- * break is certain. Real lines take as much as fits, so they can only be fewer.
+ * each other's shapes: single characters that no ligature or kerning of their font mentions, and
+ * the words between those and spaces. Each piece is shaped once, with and without spaces around it,
+ * and its greatest width is remembered. Lines are then filled with those widths, breaking only
+ * where a break is certain. Real lines take as much as fits, so they can only be fewer.
  *
  * The one assumption is that no rule of a font reaches from one word over a space into the next. */
 #include <hb-ot.h>
@@ -32,6 +32,7 @@ typedef struct {
     bool frees_ideograph : 1; /* ...after this. */
 } Character;
 
+enum { FRACTION_SLASH = 0x2044 }; /* It reshapes the digits around it. */
 enum { PAGE_SIZE = 256, PAGE_COUNT = 256 };
 
 /* What is known of the text of one style. */
@@ -133,6 +134,13 @@ static float word_width(Typesetter *typesetter, Measures *measures, Str word) {
     return width;
 }
 
+/* In other scripts the shaper itself picks a letter's form by its neighbours. */
+static bool has_fixed_forms(UChar32 code_point) {
+    hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), code_point);
+    return code_point < 0x80 || script == HB_SCRIPT_LATIN || script == HB_SCRIPT_GREEK ||
+           script == HB_SCRIPT_CYRILLIC;
+}
+
 static CharacterKind find_kind(Typesetter *typesetter, const Measures *measures, UChar32 code_point,
                                Str bytes) {
     if (code_point == ' ') return CHARACTER_SPACE;
@@ -142,9 +150,10 @@ static CharacterKind find_kind(Typesetter *typesetter, const Measures *measures,
     /* How a Western character stands in vertical text depends on its neighbours. */
     if (measures->vertical && !is_wide) return CHARACTER_DOUBTFUL;
     if (role == U_GCB_EXTEND || role == U_GCB_SPACING_MARK) return CHARACTER_MARK;
-    if ((role != U_GCB_OTHER && role != U_GCB_LV && role != U_GCB_LVT) || code_point == 0xFFFD)
+    if ((role != U_GCB_OTHER && role != U_GCB_LV && role != U_GCB_LVT) || code_point == 0xFFFD ||
+        code_point == FRACTION_SLASH)
         return CHARACTER_DOUBTFUL;
-    if (!is_wide) return CHARACTER_LETTER;
+    if (!is_wide && !has_fixed_forms(code_point)) return CHARACTER_LETTER;
     const Font *face = choose_face(typesetter, &measures->style, bytes);
     hb_codepoint_t glyph = 0;
     hb_font_get_nominal_glyph(face->shaper, code_point, &glyph);

@@ -11,7 +11,7 @@
 #define DOT_INK 0.24f
 #define WESTERN_DOT_INK 0.16f
 /* In ems. A line that would need wider gaps to reach the margin is left short. */
-#define STRETCH_LIMIT 0.2f
+#define STRETCH_LIMIT 0.25f
 
 typedef struct {
     Typesetter *typesetter;
@@ -54,7 +54,7 @@ static float justify(const Setter *setter, uint32_t first, uint32_t ink_end, flo
         wide += cells[i].is_wide && cells[i].script != HB_SCRIPT_HANGUL;
     }
     float limit = STRETCH_LIMIT * run_size(&setter->desc->runs[cells[first].run]);
-    if (!wide || slack <= 0 || slack > limit * (float)gaps) return 0;
+    if (2 * wide < ink_end - first - 1 || slack <= 0 || slack > limit * (float)gaps) return 0;
     for (uint32_t i = first + 1; i < ink_end; i++) {
         if (may_stretch_before(&cells[i])) cells[i - 1].spacing += slack / (float)gaps;
     }
