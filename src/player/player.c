@@ -206,8 +206,6 @@ static void watch_picture(Player *player, Ui *ui) {
 
 static double persist(Player *player) {
     GameSystem *system = &player->system;
-    /* The first picture comes first. */
-    if (player->desc.is_live && !player->has_drawn) return 0;
     double wait = session_persist(system->session, system->context.now, saving_time_ms(player));
     const char *problem = profile_take_problem(system->profile);
     if (problem) player_notify(player, str_from(problem));
@@ -310,7 +308,6 @@ bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture
     }
     paint_ui(&desc, &player->notice);
     player->needs_picture = false;
-    player->has_drawn = true;
     if (!renderer_end(player->renderer, capture, error)) return false;
     /* A label's font, or a transition's mask, is first asked for by the drawing. */
     if (state == PLAYER_CRASHED || is_running(player)) return true;

@@ -49,7 +49,7 @@ typedef struct {
 struct Player {
     PlayerState state;
     bool needs_picture; /* Until player_draw. */
-    bool has_drawn, wants_to_quit;
+    bool wants_to_quit;
     uint32_t width, height; /* The design resolution. */
     Renderer *renderer;
     Soundtrack soundtrack;
