@@ -265,6 +265,12 @@ def test_the_systems_music_gives_way_to_a_game(tmp_path):
     assert lamps(run["a"]) == [1]
 
 
+def test_a_muted_game_lets_no_sample_through(tmp_path):
+    path = game(tmp_path, 's!(voice = asset("high.wav"), t!["a"]);',
+                system(master="Volume { level: 100, muted: true }"), LEVELS)
+    assert not Run(path, "wait 50", "--audio").sound().any()
+
+
 @pytest.mark.parametrize("sustain, level", [("false", 0), ("true", 0.4)])
 def test_a_voice_may_go_on_into_the_next_step(tmp_path, sustain, level):
     path = game(tmp_path, 's!(voice = asset("high.wav"), t!["a"]); s!(t!["b"]);',

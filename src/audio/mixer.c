@@ -156,12 +156,24 @@ static void glide(Ramp *ramp, float gain) {
     if (gain != ramp->target) ramp_to(ramp, gain, GLIDE_FRAMES);
 }
 
+/* While nothing is heard there is nothing to click, and a glide would let the start of the next
+ * sound through at the old gain. */
+static void set_gain(const Mixer *mixer, Ramp *ramp, float gain) {
+    bool is_heard = false;
+    for (int i = 0; i < MIXER_PLAYBACK_LIMIT; i++)
+        is_heard |= mixer->playbacks[i].stream && mixer->playbacks[i].has_sounded;
+    if (is_heard)
+        glide(ramp, gain);
+    else
+        ramp_to(ramp, gain, 0);
+}
+
 void mixer_set_master_gain(Mixer *mixer, float gain) {
-    glide(&mixer->master, gain);
+    set_gain(mixer, &mixer->master, gain);
 }
 
 void mixer_set_bus_gain(Mixer *mixer, Bus bus, float gain) {
-    glide(&mixer->buses[bus], gain);
+    set_gain(mixer, &mixer->buses[bus], gain);
 }
 
 /* Silence need not have been pulled, so whatever would have settled during it settles now. */

@@ -171,6 +171,7 @@ static void change_window(Events *events, Uint8 change) {
     case SDL_WINDOWEVENT_MINIMIZED:
     case SDL_WINDOWEVENT_MAXIMIZED:
     case SDL_WINDOWEVENT_RESTORED: add_plain(events, INPUT_RESIZE); break;
+    case SDL_WINDOWEVENT_CLOSE: add_plain(events, INPUT_CLOSE); break;
     case SDL_WINDOWEVENT_EXPOSED: add_plain(events, INPUT_EXPOSE); break;
     case SDL_WINDOWEVENT_FOCUS_LOST: add_plain(events, INPUT_FOCUS_LOST); break;
     default: break;

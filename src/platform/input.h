@@ -49,7 +49,8 @@ typedef enum {
     INPUT_RESIZE,     /* Ask window_size. */
     INPUT_EXPOSE,     /* The picture was lost: draw it again. */
     INPUT_FOCUS_LOST, /* Treat every held button as released. */
-    INPUT_QUIT,
+    INPUT_CLOSE,       /* The window's close box. */
+    INPUT_QUIT,        /* The system wants the program to end. */
     INPUT_TEXT,        /* Typed, while window_take_text asks for it. */
     INPUT_COMPOSITION, /* All that an input method has yet to commit. */
 } InputKind;

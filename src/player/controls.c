@@ -226,7 +226,8 @@ void controls_take(Player *player, const InputEvent *event) {
         memset(controls->is_held, 0, sizeof controls->is_held);
         ui_drop_pointer(ui);
         break;
-    case INPUT_QUIT: close_window(player); break;
+    case INPUT_CLOSE: close_window(player); break;
+    case INPUT_QUIT: player->wants_to_quit = true; break;
     default: break;
     }
 }

@@ -108,7 +108,8 @@ static void end_game(Player *player) {
                                      {value_is_some(page) ? value_field(page, 0)
                                                           : system_field(system, SYSTEM_START)}});
     if (!value_is_some(on_exit)) return;
-    reactor_call(&system->reactor, system->modes.count ? system->modes.items[0]->ui.scope : system->reactor.root,
+    Watcher *owner = system->modes.count ? system->modes.items[0]->ui.scope : system->reactor.root;
+    reactor_call(&system->reactor, owner,
                  value_field(on_exit, 0), &(Value){story_of(player)->result}, 1);
     system_skip_to_last(system, replaces_stack);
 }
@@ -153,10 +154,22 @@ static void open_game(Player *player, Entrance entrance) {
     system_push(&player->system, MODE_GAME, system_field(&player->system, SYSTEM_GAME));
 }
 
+/* The music goes on if the save has the same. So does the exit handler, if it is for that entry. */
+static void show_loaded_game(Player *player) {
+    GameSystem *system = &player->system;
+    if (session_story(system->session)->route.entry != player->started_entry)
+        system->kept[KEPT_ON_EXIT] = VALUE_NONE;
+    player->thumbnail_key = 0;
+    performance_drop(&player->performance);
+    system_pop_to(system, 0);
+    open_game(player, ENTRANCE_RESTORED);
+}
+
 static void start_game(Player *player, StoryDesc story, Value on_exit) {
     GameSystem *system = &player->system;
     leave_game(player);
     system->kept[KEPT_ON_EXIT] = on_exit;
+    player->started_entry = story.entry;
     story.seed = player->desc.story.seed;
     player->desc.story.seed += player->desc.is_live;
     session_start(system->session, &story, story.guide ? player->desc.first_step : 0);
@@ -271,10 +284,7 @@ void play_serve(Player *player, Request request) {
     case REQUEST_START: start_entry(player, request); break;
     case REQUEST_START_MAIN: start_main(player); break;
     case REQUEST_LOADED:
-        /* A game that was under way keeps its way out, and its music if the save has the same. */
-        performance_drop(&player->performance);
-        system_pop_to(system, 0);
-        open_game(player, ENTRANCE_RESTORED);
+        show_loaded_game(player);
         trace("load-end");
         break;
     case REQUEST_QUIT: player->wants_to_quit = true; break;

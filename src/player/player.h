@@ -61,6 +61,7 @@ struct Player {
     UiHost host;
     Performance performance;
     StepState step;
+    const Entry *started_entry; /* Whose result the exit handler takes. */
     Controls controls;
     Speech *speech; /* Opened when it is first needed. */
     StageFrame frame;

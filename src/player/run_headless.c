@@ -89,7 +89,7 @@ static void give_input(HeadlessRun *run, const ScriptCommand *command) {
     case SCRIPT_PAD: tap(run, command->key); break;
     case SCRIPT_TYPE: type(run, INPUT_TEXT, command->name); break;
     case SCRIPT_COMPOSE: type(run, INPUT_COMPOSITION, command->name); break;
-    case SCRIPT_CLOSE: send(run, INPUT_QUIT, BUTTON_NONE); break;
+    case SCRIPT_CLOSE: send(run, INPUT_CLOSE, BUTTON_NONE); break;
     case SCRIPT_WHEEL: turn_wheel(run, command->y); break;
     case SCRIPT_MOVE:
     case SCRIPT_CLICK:
