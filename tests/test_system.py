@@ -203,6 +203,18 @@ def test_saving_loading_and_continuing(tmp_path):
     assert backdrop(run[1]) == "blue" and tuple(run[1][9, 66]) == BLUE
 
 
+def test_a_damaged_save_is_listed_and_refused(tmp_path):
+    options = {"bindings": [("F5", "QuickSave"), ("F9", "QuickLoad")], "view": """row![lamp(STEP),
+        flag(saves::fault(SaveSlot::Quick) == Some(saves::Fault::Damaged)),
+        thumbnail(SaveSlot::Quick)]"""}
+    check_game(tmp_path, lines(2), [("key F5", [1, 0])], **options)
+    save = tmp_path / "out/data/quick.save"
+    save.write_bytes(save.read_bytes()[:-9])
+    run = check_game(tmp_path, lines(2), [("key Enter", [2, 1]), ("key F9; wait 200", [2, 1])],
+                     **options)
+    assert run[1][10:].any() and not run[0][10:].any()
+
+
 def test_a_save_that_cannot_be_written_is_reported(tmp_path):
     path = game(tmp_path, "s!(render = red);", system(bindings=[("F5", "QuickSave")]))
     (tmp_path / "file").write_text("in the way")

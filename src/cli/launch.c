@@ -70,8 +70,8 @@ static int run_headless(const LaunchOptions *options, PlayerDesc *desc, Arena *a
     if (!desc->data_folder) desc->data_folder = path_join(arena, options->out_folder, "data");
     RunStatus status =
         read_script(options->script, &script, error)
-            ? headless_run(desc, &(HeadlessDesc){&script, options->out_folder, options->writes_audio},
-                           error)
+            ? headless_run(
+                  desc, &(HeadlessDesc){&script, options->out_folder, options->writes_audio}, error)
             : RUN_BAD_SCRIPT;
     script_destroy(&script);
     return status;

@@ -5,7 +5,8 @@
 #include "cli/place.h"
 #include "player/run.h"
 
-static int shoot(const ProjectDesc *project, const PlaceDesc *desc, const char *language, const ShotDesc *shot) {
+static int shoot(const ProjectDesc *project, const PlaceDesc *desc, const char *language,
+                 const ShotDesc *shot) {
     Game game;
     Place place;
     int status = place_open(&game, project, desc, &place);
@@ -15,7 +16,10 @@ static int shoot(const ProjectDesc *project, const PlaceDesc *desc, const char *
         status = shot_run(&(PlayerDesc){.runtime = game.runtime,
                                         .diags = &game.diags,
                                         .story.guide = &place.route,
-                                        .starts_story = true, .first_step = place.step, .stays_on_step = true, .language = language},
+                                        .starts_story = true,
+                                        .first_step = place.step,
+                                        .stays_on_step = true,
+                                        .language = language},
                           shot, &error);
         game_print_diagnostics(&game, false, false);
         if (error.size) usage_error("%s", error.data);

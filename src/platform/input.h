@@ -43,12 +43,12 @@ typedef enum {
 typedef enum { DEVICE_KEYBOARD, DEVICE_MOUSE, DEVICE_PAD } InputDevice;
 
 typedef enum {
-    INPUT_PRESS,      /* A notch of the wheel is a press and then a release. */
-    INPUT_RELEASE,    /* Also sent for what was held on a gamepad that is unplugged. */
-    INPUT_MOVE,       /* The mouse moved. */
-    INPUT_RESIZE,     /* Ask window_size. */
-    INPUT_EXPOSE,     /* The picture was lost: draw it again. */
-    INPUT_FOCUS_LOST, /* Treat every held button as released. */
+    INPUT_PRESS,       /* A notch of the wheel is a press and then a release. */
+    INPUT_RELEASE,     /* Also sent for what was held on a gamepad that is unplugged. */
+    INPUT_MOVE,        /* The mouse moved. */
+    INPUT_RESIZE,      /* Ask window_size. */
+    INPUT_EXPOSE,      /* The picture was lost: draw it again. */
+    INPUT_FOCUS_LOST,  /* Treat every held button as released. */
     INPUT_CLOSE,       /* The window's close box. */
     INPUT_QUIT,        /* The system wants the program to end. */
     INPUT_TEXT,        /* Typed, while window_take_text asks for it. */

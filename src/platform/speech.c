@@ -42,12 +42,11 @@ Speech *speech_open(void) {
     speech->lock = SDL_CreateMutex();
     speech->wake = SDL_CreateSemaphore(0);
     speech->ended = SDL_CreateSemaphore(0);
-    speech->is_installed = handle && speech->lock && speech->wake && speech->ended &&
-                           find(handle, "spd_open", &library->open) &&
-                           find(handle, "spd_close", &library->close) &&
-                           find(handle, "spd_say", &library->say) &&
-                           find(handle, "spd_cancel", &library->cancel) &&
-                           find(handle, "spd_set_language", &library->set_language);
+    speech->is_installed =
+        handle && speech->lock && speech->wake && speech->ended &&
+        find(handle, "spd_open", &library->open) && find(handle, "spd_close", &library->close) &&
+        find(handle, "spd_say", &library->say) && find(handle, "spd_cancel", &library->cancel) &&
+        find(handle, "spd_set_language", &library->set_language);
     return speech;
 }
 
@@ -79,7 +78,8 @@ static int serve(void *context) {
         speech->words = speech->language = (Buffer){0};
         speech->has_words = false;
         SDL_UnlockMutex(speech->lock);
-        if (has_words && !speak(library, connection, buffer_str(&words), buffer_str(&language).data))
+        if (has_words &&
+            !speak(library, connection, buffer_str(&words), buffer_str(&language).data))
             SDL_AtomicSet(&speech->has_failed, 1);
         buffer_free(&words);
         buffer_free(&language);

@@ -83,7 +83,8 @@ void window_destroy(Window *window) {
 }
 
 void window_open_gamepads(Window *window) {
-    if (!window->has_gamepads) window->has_gamepads = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
+    if (!window->has_gamepads)
+        window->has_gamepads = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
 }
 
 NativeWindow window_native(const Window *window) {

@@ -67,7 +67,8 @@ static bool quick_load(Player *player) {
     const Slot quick = {SLOT_QUICK, 0};
     if (!profile_slot(player->system.profile, quick)) return false;
     LoadResult result = system_load(&player->system, quick, false);
-    if (!load_succeeded(result)) player_notify(player, str_from(result.message));
+    if (!load_succeeded(result))
+        player_complain(player, "ロードできませんでした。", result.message);
     return true;
 }
 

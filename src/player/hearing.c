@@ -72,7 +72,8 @@ void hearing_update(Player *player) {
         follow_music(player);
     }
     if (player->speech && speech_take_failure(player->speech))
-        player_notify(player, str_from("The speech service does not answer."));
+        player_complain(player, "読み上げを開始できません。",
+                        "The speech service does not answer.");
 }
 
 /* It cuts off whatever was being said, and frees the words. */
@@ -94,7 +95,8 @@ void hearing_read_step(Player *player) {
     const Story *story = player->system.narrative.story;
     Buffer words = {0};
     if (value_is_some(story->step.who)) add_phrase(player, value_field(story->step.who, 0), &words);
-    if (value_is_some(story->step.text)) add_phrase(player, value_field(story->step.text, 0), &words);
+    if (value_is_some(story->step.text))
+        add_phrase(player, value_field(story->step.text, 0), &words);
     LIST_EACH (row, story->menu) {
         if (row->is_enabled && !row->is_timeout) add_phrase(player, row->label, &words);
     }

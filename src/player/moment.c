@@ -48,8 +48,9 @@ static void update_reveal(const Player *player, GameMoment *moment, double *wait
     const Reveal *reveal = &performance->reveal;
     bool is_midway = isinf(reveal_end(reveal));
     /* A message may have more characters by now, in another language. */
-    moment->revealed = performance->now >= reveal_end(reveal) ? REVEAL_ALL
-                                                              : reveal_count(reveal, performance->now);
+    moment->revealed = performance->now >= reveal_end(reveal)
+                           ? REVEAL_ALL
+                           : reveal_count(reveal, performance->now);
     bool stops_for_click =
         is_midway || (performance->text.runs.count && narrative->story->status == STORY_AT_LINE);
     double waited = performance->now - reveal->halt;

@@ -1,4 +1,5 @@
-/* What the engine itself has to say, whatever the game's system is. Each replaces a Ui's content. */
+/* What the engine itself has to say, whatever the game's system is. Each replaces a Ui's content.
+ */
 #pragma once
 
 #include "base/diag.h"

@@ -115,9 +115,11 @@ static void paint_picture(const Brush *brush, const Element *element, CanvasRect
     if (!measure(brush, element->image, &width, &height)) return;
     CanvasRect whole = {box.x, box.y, width, height};
     if (element->fit == FIT_CONTAIN || element->fit == FIT_COVER) {
-        float scale = (element->fit == FIT_COVER ? fmaxf : fminf)(box.width / width, box.height / height);
-        whole = (CanvasRect){box.x + (box.width - width * scale) / 2,
-                             box.y + (box.height - height * scale) / 2, width * scale, height * scale};
+        float scale =
+            (element->fit == FIT_COVER ? fmaxf : fminf)(box.width / width, box.height / height);
+        whole =
+            (CanvasRect){box.x + (box.width - width * scale) / 2,
+                         box.y + (box.height - height * scale) / 2, width * scale, height * scale};
     }
     paint_image(brush, element, element->image, element->fit == FIT_STRETCH ? box : whole, &box);
 }
@@ -163,13 +165,15 @@ static void paint_input(const Brush *brush, const Element *input, CanvasRect box
                 REVEAL_ALL);
     if (input == brush->ui->typing_in) {
         Paint ink = {.color = element_accent(input)};
-        paint_box(brush, input, ink, (CanvasRect){x + width, middle - size * 0.6f, CARET_WIDTH, size * 1.2f});
+        paint_box(brush, input, ink,
+                  (CanvasRect){x + width, middle - size * 0.6f, CARET_WIDTH, size * 1.2f});
         /* What an input method has not committed is underlined. */
         size_t total = input->text.runs.count ? input->text.runs.items[0].text.size : 0;
         LIST_EACH (character, layout->graphemes) {
             if (character->offset + brush->ui->composition.size >= total)
-                paint_box(brush, input, ink,
-                          (CanvasRect){x + character->x, middle + size * 0.55f, character->width, 2});
+                paint_box(
+                    brush, input, ink,
+                    (CanvasRect){x + character->x, middle + size * 0.55f, character->width, 2});
         }
     }
     canvas_pop(brush->canvas);
@@ -201,7 +205,8 @@ static void paint_planes(Brush *brush, const Element *screen, bool is_over_windo
     box.y += element_on_screen(screen).y - screen->rect.y;
     bool is_sized = box.width > 0 && box.height > 0;
     canvas_push_view(brush->canvas, lowered(is_sized ? box : all, 0));
-    (is_over_window ? scene_draw_over_window : scene_draw_under_window)(brush->canvas, &brush->scene);
+    (is_over_window ? scene_draw_over_window : scene_draw_under_window)(brush->canvas,
+                                                                        &brush->scene);
     canvas_pop(brush->canvas);
 }
 

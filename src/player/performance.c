@@ -89,11 +89,13 @@ void performance_enter(Performance *performance, const PerformanceDesc *desc) {
     start_reveal(performance, desc);
     /* It lasts only until bytecode next runs, but the asset's own path lasts for ever. */
     Value voice = locale_voice(performance->runtime->locale, story->step.voice, story->step.text);
-    const Asset *asset = assets_find(performance->soundtrack->assets, value_str(value_field(voice, 0)));
+    const Asset *asset =
+        assets_find(performance->soundtrack->assets, value_str(value_field(voice, 0)));
     performance->voice = asset ? str_from(asset->path) : (Str){0};
     if (desc->entrance == ENTRANCE_RESTORED) {
         run_to_end(performance);
-        for (SoundEvent event; timeline_take_sound_event(performance->timeline, 0, &event);) continue;
+        for (SoundEvent event; timeline_take_sound_event(performance->timeline, 0, &event);)
+            continue;
         performance_restore_channels(performance, story->screen);
     }
     if (desc->entrance == ENTRANCE_SKIPPED)
@@ -114,7 +116,8 @@ void performance_restore_channels(Performance *performance, Value screen) {
         if (event.kind == SOUND_EVENT_TRACK) tracks[event.channel] = event;
     }
     follow_volumes(performance->soundtrack, timeline, 0);
-    for (int i = 0; i < CHANNEL_COUNT; i++) soundtrack_keep_track(performance->soundtrack, &tracks[i]);
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        soundtrack_keep_track(performance->soundtrack, &tracks[i]);
     soundtrack_cut_remnants(performance->soundtrack);
     timeline_destroy(timeline);
 }

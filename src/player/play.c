@@ -66,7 +66,6 @@ static void update_mode(Player *player) {
     PlayMode mode = is_held ? PLAY_SKIP : system->chosen_mode;
     player->needs_picture |= mode != system->narrative.mode;
     system->narrative.mode = mode;
-    if (mode != PLAY_AUTO) player->step.waiting_since = player->performance.now;
 }
 
 static bool may_skip(const Player *player) {
@@ -109,8 +108,8 @@ static void end_game(Player *player) {
                                                           : system_field(system, SYSTEM_START)}});
     if (!value_is_some(on_exit)) return;
     Watcher *owner = system->modes.count ? system->modes.items[0]->ui.scope : system->reactor.root;
-    reactor_call(&system->reactor, owner,
-                 value_field(on_exit, 0), &(Value){story_of(player)->result}, 1);
+    reactor_call(&system->reactor, owner, value_field(on_exit, 0),
+                 &(Value){story_of(player)->result}, 1);
     system_skip_to_last(system, replaces_stack);
 }
 
@@ -300,8 +299,10 @@ void play_pass_time(Player *player, double elapsed_ms) {
     Performance *performance = &player->performance;
     Narrative *narrative = &player->system.narrative;
     performance_update(performance, elapsed_ms);
+    if (narrative->mode != PLAY_AUTO) player->step.waiting_since = performance->now;
     if (play_has_input(player) && !narrative->is_hidden)
-        narrative->time_left_ms -= fmax(fmin(elapsed_ms, performance->now - performance->text_start), 0);
+        narrative->time_left_ms -=
+            fmax(fmin(elapsed_ms, performance->now - performance->text_start), 0);
 }
 
 /* When auto mode clicks, on the step's clock. */
@@ -309,7 +310,8 @@ static double auto_time(const Player *player) {
     const Performance *performance = &player->performance;
     bool is_midway = isinf(reveal_end(&performance->reveal));
     TypedName name;
-    if (!is_midway && (story_of(player)->status != STORY_AT_LINE || asks_name(story_of(player), &name)))
+    if (!is_midway &&
+        (story_of(player)->status != STORY_AT_LINE || asks_name(story_of(player), &name)))
         return INFINITY;
     double characters = is_midway ? 0 : performance->text.layout.graphemes.count;
     double due = fmax(performance_rest(performance), player->step.waiting_since) +

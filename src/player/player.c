@@ -47,7 +47,7 @@ static Value localize(void *context, Value text) {
     return locale_text(locale_of(context), text);
 }
 
-void player_notify(Player *player, Str words) {
+static void show_notice(Player *player, Str words) {
     /* Before there is a Ui for it, `main` is still running. */
     if (player->state == PLAYER_CRASHED || !player->notice.root) return;
     notice_show_words(&player->notice, words);
@@ -55,10 +55,19 @@ void player_notify(Player *player, Str words) {
                           NOTICE_MS_PER_CHARACTER * (double)MIN(str_count_characters(words), 200);
 }
 
+void player_complain(Player *player, const char *japanese, const char *details) {
+    Buffer words = {0};
+    if (str_starts_with(str_from(locale_current(locale_of(player))->code), "ja"))
+        buffer_format(&words, "%s\n", japanese);
+    buffer_add(&words, str_from(details));
+    show_notice(player, buffer_str(&words));
+    buffer_free(&words);
+}
+
 static void notify(void *player, Value text) {
     Buffer words = {0};
     locale_flatten(locale_of(player), text, &words);
-    player_notify(player, buffer_str(&words));
+    show_notice(player, buffer_str(&words));
     buffer_free(&words);
 }
 
@@ -82,7 +91,8 @@ RunStatus player_create(const PlayerDesc *desc, Player **created, Buffer *error)
                             .measure_image = measure_image,
                             .localize = localize,
                             .context = player};
-    player->performance = (Performance){.runtime = desc->runtime, .soundtrack = &player->soundtrack};
+    player->performance =
+        (Performance){.runtime = desc->runtime, .soundtrack = &player->soundtrack};
     player->notice_ends = INFINITY;
     player->settings_revision = UINT64_MAX;
     heap_freeze(&vm->heap, desc->story.arguments);
@@ -191,6 +201,8 @@ static double come_to_rest(Player *player) {
             play_serve(player, request);
         } else if ((wait = play_act(player)) > 0) {
             player->picture_due = system->context.now + moment_update(player);
+            /* Music that starts has been heard, which a page may show. */
+            hearing_update(player);
             system_update(system);
             if (!system->requests.count && (wait = play_act(player)) > 0) break;
         }
@@ -208,7 +220,7 @@ static double persist(Player *player) {
     GameSystem *system = &player->system;
     double wait = session_persist(system->session, system->context.now, saving_time_ms(player));
     const char *problem = profile_take_problem(system->profile);
-    if (problem) player_notify(player, str_from(problem));
+    if (problem) player_complain(player, "セーブデータの読み書きに失敗しました。", problem);
     return wait;
 }
 

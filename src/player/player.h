@@ -42,7 +42,7 @@ typedef struct {
     bool has_window, had_window; /* Whether this step, and the one before, have one to show. */
     bool hud_shows_window, hud_is_changing;
     bool wants_autosave, wants_reading;
-    bool is_at_rest; /* For a shot: as if it had been waiting for long. */
+    bool is_at_rest;      /* For a shot: as if it had been waiting for long. */
     double waiting_since; /* Auto mode counts from no earlier than this. */
 } StepState;
 
@@ -71,7 +71,7 @@ struct Player {
     double notice_ends, picture_due, work_due;
     uint64_t settings_revision;
     uint64_t looked_ahead_from; /* Which step it was, and in which language. */
-    Buffer thumbnail; /* For the next save, as JPEG. */
+    Buffer thumbnail;           /* For the next save, as JPEG. */
     uint64_t thumbnail_key;
     Value music[2]; /* The system's track, and the fade that it came with. */
     bool is_music_audible;
@@ -97,7 +97,8 @@ double player_work_idle_ms(const Player *player);
 /* Like renderer_end, for a target of this many real pixels. */
 bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture, Buffer *error);
 
-/* Gets the next steps, and the next save, ready, if that is still to do. Call it after a picture. */
+/* Gets the next steps, and the next save, ready, if that is still to do. Call it after a picture.
+ */
 void player_look_ahead(Player *player);
 
 /* What the window should be like. */

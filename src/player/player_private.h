@@ -6,7 +6,8 @@
 enum { SILENCE_FADE_MS = 400 };
 
 /* player.c */
-void player_notify(Player *player, Str words);
+/* Shows what has gone wrong, in English, under a summary if the game is in Japanese. */
+void player_complain(Player *player, const char *japanese, const char *details);
 void player_toggle_fullscreen(Player *player);
 /* Stops the game on the Vm's fault. */
 void player_report_fault(Player *player);

@@ -81,7 +81,10 @@ static RunStatus capture(HeadlessRun *run, const char *name) {
 
 static void give_input(HeadlessRun *run, const ScriptCommand *command) {
     switch (command->verb) {
-    case SCRIPT_WAIT: player_look_ahead(run->player); pass_time(run, command->ms); break;
+    case SCRIPT_WAIT:
+        player_look_ahead(run->player);
+        pass_time(run, command->ms);
+        break;
     case SCRIPT_DOWN: send(run, INPUT_PRESS, command->key); break;
     case SCRIPT_UP: send(run, INPUT_RELEASE, command->key); break;
     case SCRIPT_KEY:
@@ -120,7 +123,8 @@ static RunStatus run_command(HeadlessRun *run, const ScriptCommand *command) {
 static RunStatus run_script(HeadlessRun *run) {
     RunStatus status = player_start(run->player, (NativeWindow){0}, run->error);
     LIST_EACH (command, run->desc->script->commands) {
-        if (status == RUN_FINISHED && !run->player->wants_to_quit) status = run_command(run, command);
+        if (status == RUN_FINISHED && !run->player->wants_to_quit)
+            status = run_command(run, command);
     }
     if (status != RUN_FINISHED) return status;
     return run->player->state == PLAYER_CRASHED && !run->accepts_crash ? RUN_CRASHED : RUN_FINISHED;
@@ -156,7 +160,8 @@ static RunStatus shoot(HeadlessRun *run, const ShotDesc *desc) {
         player_finish_step(player);
     else
         player_update(player, desc->ms);
-    RunStatus status = player->state == PLAYER_CRASHED ? RUN_CRASHED : save_picture(run, desc->path);
+    RunStatus status =
+        player->state == PLAYER_CRASHED ? RUN_CRASHED : save_picture(run, desc->path);
     return player->state == PLAYER_CRASHED ? RUN_CRASHED : status;
 }
 

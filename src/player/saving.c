@@ -12,13 +12,16 @@ enum { THUMBNAIL_SIDE = 384, THUMBNAIL_QUALITY = 85 };
 #define SCRIPTED_TIME_MS INT64_C(1767225600000)
 
 int64_t saving_time_ms(const Player *player) {
-    return player->desc.is_live ? (int64_t)time(NULL) * 1000 : SCRIPTED_TIME_MS;
+    struct timespec now;
+    if (!player->desc.is_live || !timespec_get(&now, TIME_UTC)) return SCRIPTED_TIME_MS;
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 /* All that the picture of a finished step depends on. Never zero. */
 static uint64_t picture_key(const Player *player) {
     uint64_t key = value_hash(player->system.narrative.story->screen);
-    return hash_mix(hash_mix(key, player->system.locale_revision), player->desc.runtime->revision) | 1;
+    return hash_mix(hash_mix(key, player->system.locale_revision), player->desc.runtime->revision) |
+           1;
 }
 
 static bool is_stage_settled(const Player *player) {
@@ -56,7 +59,8 @@ static bool has_step(const Player *player) {
 
 void saving_prepare(Player *player) {
     if (player->desc.is_live && has_step(player) && player->system.narrative.mode != PLAY_SKIP &&
-        player->performance.now >= performance_rest(&player->performance) && is_stage_settled(player))
+        player->performance.now >= performance_rest(&player->performance) &&
+        is_stage_settled(player))
         update_thumbnail(player);
 }
 
@@ -64,9 +68,10 @@ bool saving_save(Player *player, Slot slot) {
     if (!has_step(player) || !profile_has_slot(player->system.profile, slot)) return false;
     trace(slot.kind == SLOT_AUTO ? "autosave-begin" : "save-begin");
     update_thumbnail(player);
-    const char *reason = session_save(player->system.session, slot,
-                                      &(SaveDesc){saving_time_ms(player), buffer_str(&player->thumbnail)});
-    if (reason) player_notify(player, str_from(reason));
+    const char *reason =
+        session_save(player->system.session, slot,
+                     &(SaveDesc){saving_time_ms(player), buffer_str(&player->thumbnail)});
+    if (reason) player_complain(player, "セーブできませんでした。", reason);
     trace(slot.kind == SLOT_AUTO ? "autosave-end" : "save-end");
     return !reason;
 }

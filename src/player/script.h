@@ -34,7 +34,7 @@ typedef struct {
     uint32_t line;
     uint32_t ms;
     Button key;
-    float x, y; /* A turn of the wheel is in `y`. */
+    float x, y;       /* A turn of the wheel is in `y`. */
     const char *name; /* Or the text to type. */
 } ScriptCommand;
 

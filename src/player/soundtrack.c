@@ -156,7 +156,8 @@ void soundtrack_cut_remnants(Soundtrack *soundtrack) {
 void soundtrack_set_gains(Soundtrack *soundtrack, float master, const float buses[BUS_COUNT]) {
     speaker_lock(soundtrack->speaker);
     mixer_set_master_gain(soundtrack->mixer, master);
-    for (Bus bus = 0; bus < BUS_COUNT; bus++) mixer_set_bus_gain(soundtrack->mixer, bus, buses[bus]);
+    for (Bus bus = 0; bus < BUS_COUNT; bus++)
+        mixer_set_bus_gain(soundtrack->mixer, bus, buses[bus]);
     speaker_unlock(soundtrack->speaker);
 }
 

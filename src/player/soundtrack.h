@@ -1,5 +1,5 @@
-/* All that is heard: the story's five looping channels, the system's music, one-shots and the voice,
- * on one mixer. It alone takes the speaker's lock, and never while it reads a file. */
+/* All that is heard: the story's five looping channels, the system's music, one-shots and the
+ * voice, on one mixer. It alone takes the speaker's lock, and never while it reads a file. */
 #pragma once
 
 #include "audio/mixer.h"

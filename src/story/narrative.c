@@ -67,7 +67,8 @@ bool narrative_find_arm(const Narrative *narrative, Value arm, uint32_t *row) {
 }
 
 Value narrative_nth_arm(const Narrative *narrative, uint32_t index) {
-    for (uint32_t i = 0; is_at(narrative, STORY_AT_CHOICE) && i < narrative->story->menu.count; i++) {
+    for (uint32_t i = 0; is_at(narrative, STORY_AT_CHOICE) && i < narrative->story->menu.count;
+         i++) {
         const MenuRow *row = &narrative->story->menu.items[i];
         if (row->is_enabled && !row->is_timeout && index-- == 0) return arm_of(narrative, i);
     }
@@ -158,6 +159,6 @@ Value narrative_asked_name(const Narrative *narrative) {
         return VALUE_NONE;
     Heap *heap = heap_of(narrative);
     Str typed = runtime_typed_name(narrative->runtime, name.key);
-    return heap_some(heap,
-                     typed.size ? heap_bytes(heap, OBJECT_STRING, typed) : value_share(name.initial));
+    return heap_some(heap, typed.size ? heap_bytes(heap, OBJECT_STRING, typed)
+                                      : value_share(name.initial));
 }

@@ -76,6 +76,7 @@
     X(NAV_QUIT, "system::nav::quit", 0) \
     X(NAV_ON_CLOSE, "system::nav::on_close", 1) \
     X(SAVES_INFO, "system::saves::info", 1) \
+    X(SAVES_FAULT, "system::saves::fault", 1) \
     X(SAVES_LATEST, "system::saves::latest", 0) \
     X(SAVES_DELETE, "system::saves::delete", 1)
 /* clang-format on */

@@ -118,7 +118,7 @@ struct Element {
     /* Set by layout. `rect` is where it would be if nothing were scrolled. */
     Rect rect;
     bool is_absent;
-    float given_height; /* Within its padding. */
+    float given_height;   /* Within its padding. */
     LIST(Element *) flow; /* The children that have a box, with groups opened up. */
     struct {
         uint64_t pass;

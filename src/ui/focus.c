@@ -128,7 +128,8 @@ static Element *find_heir(Ui *ui) {
         ui->resting_focus = NULL;
         return resting;
     }
-    return nearest_stop(ui->modal, ui->focused ? element_on_screen(ui->focused) : ui->lost_at, NULL);
+    return nearest_stop(ui->modal, ui->focused ? element_on_screen(ui->focused) : ui->lost_at,
+                        NULL);
 }
 
 void ui_settle_focus(Ui *ui) {

@@ -8,7 +8,8 @@
 typedef struct {
     const UiHost *host;
     uint64_t number;
-    bool *needs_another; /* A vertical text has been given another height than it was measured at. */
+    bool
+        *needs_another; /* A vertical text has been given another height than it was measured at. */
 } Pass;
 
 enum { SLIDER_WIDTH = 240, INPUT_WIDTH = 280, COUNTDOWN_HEIGHT = 6 };
@@ -78,7 +79,8 @@ static Extent measure_children(Element *element, const Pass *pass, float room) {
         Placement at = (*child)->placement;
         if (element->kind == ELEMENT_LAYER && !at.covers) {
             own.width = fmaxf(own.width, at.x + own.width * (1 - at.anchor_x));
-            own.least_height = own.height = fmaxf(own.height, at.y + own.height * (1 - at.anchor_y));
+            own.least_height = own.height =
+                fmaxf(own.height, at.y + own.height * (1 - at.anchor_y));
         }
         all.width = fmaxf(all.width, own.width);
         all.height = stacks ? all.height + own.height : fmaxf(all.height, own.height);
@@ -88,8 +90,8 @@ static Extent measure_children(Element *element, const Pass *pass, float room) {
     return all;
 }
 
-/* It would like its columns unbroken but can do with any height, and is as wide as the height that it
- * was last given makes it. */
+/* It would like its columns unbroken but can do with any height, and is as wide as the height that
+ * it was last given makes it. */
 static Extent measure_vertical_text(Element *element, const Pass *pass, float room) {
     float height = rich_text_layout_in(&element->text, pass->host, room, INFINITY)->height + 1;
     float given = element->given_height > 0 ? element->given_height : INFINITY;

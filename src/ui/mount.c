@@ -143,7 +143,8 @@ static Control *add_control(Element *element, Value fields) {
 static void mount_button(Element *button, Value fields) {
     Control *control = add_control(button, fields);
     button->main = button->cross = ALIGN_CENTER;
-    if (!value_is_some(value_field(fields, CONTROL_STYLE))) button->padding = (Insets){6, 16, 6, 16};
+    if (!value_is_some(value_field(fields, CONTROL_STYLE)))
+        button->padding = (Insets){6, 16, 6, 16};
     control->on_click = value_field(fields, CONTROL_ON_CLICK);
     control->on_turn = value_field(fields, CONTROL_ON_TURN);
     watch_if_given(button, value_field(fields, CONTROL_STYLE), set_button_style);
@@ -228,7 +229,8 @@ static Element *mount(Element *parent, Value value) {
     Element *element = element_add(parent, &(Element){.kind = KINDS[kind % NODE_COUNT]});
     if (kind >= NODE_COUNT) return element->kind = ELEMENT_COLUMN, element;
     mount_node(element, node, value_count(modifiers) > 0);
-    for (uint32_t i = 0; i < value_count(modifiers); i++) modify(element, value_field(modifiers, i));
+    for (uint32_t i = 0; i < value_count(modifiers); i++)
+        modify(element, value_field(modifiers, i));
     /* Last, since a list among the children takes after this element as it has turned out. */
     if (kind <= NODE_LAYER || kind == NODE_SCROLL) mount_children(element, value_field(node, 0));
     if (kind == NODE_BUTTON) mount_children(element, value_field(node, 1));

@@ -205,7 +205,8 @@ static Watcher *add_watcher(Reactor *reactor, Watcher *owner, WatcherKind kind, 
                          .result = hold(reactor, VALUE_UNIT)};
     if (owner) LIST_PUSH(owner->children, watcher);
     if (watcher->depth > WATCHER_DEPTH_LIMIT)
-        reactor_fail(reactor, closure, "the interface nests more than %d deep", WATCHER_DEPTH_LIMIT);
+        reactor_fail(reactor, closure, "the interface nests more than %d deep",
+                     WATCHER_DEPTH_LIMIT);
     if (++reactor->watcher_count > WATCHER_LIMIT)
         reactor_fail(reactor, closure, "the interface has more than %d closures", WATCHER_LIMIT);
     return watcher;
@@ -362,9 +363,13 @@ static bool after(NativeCall *call) {
 
 void reactor_init(Reactor *reactor, Vm *vm) {
     static const BuiltinBinding BINDINGS[] = {
-        {BUILTIN_NEW_SIGNAL, new_signal},     {BUILTIN_READ_SIGNAL, read_signal},
-        {BUILTIN_WRITE_SIGNAL, write_signal}, {BUILTIN_BEGIN_EFFECT, begin_effect},
-        {BUILTIN_PAUSE_TRACKING, pause_tracking}, {BUILTIN_RESUME_TRACKING, resume_tracking},     {BUILTIN_AFTER, after},
+        {BUILTIN_NEW_SIGNAL, new_signal},
+        {BUILTIN_READ_SIGNAL, read_signal},
+        {BUILTIN_WRITE_SIGNAL, write_signal},
+        {BUILTIN_BEGIN_EFFECT, begin_effect},
+        {BUILTIN_PAUSE_TRACKING, pause_tracking},
+        {BUILTIN_RESUME_TRACKING, resume_tracking},
+        {BUILTIN_AFTER, after},
     };
     *reactor = (Reactor){.vm = vm, .fiber = fiber_create(vm), .fuel = REACTION_BUDGET};
     vm_add_root(vm, (Root){.owner = reactor, .list = &reactor->held});

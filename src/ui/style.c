@@ -73,10 +73,9 @@ ButtonStyle button_style_from_value(const UiHost *host, Value style) {
 
 SliderStyle slider_style_from_value(Value style) {
     Value size = value_field(style, 3);
-    return (SliderStyle){paint_from_value(value_field(style, 0)),
-                         paint_from_value(value_field(style, 1)),
-                         paint_from_value(value_field(style, 2)), length_at(size, 0),
-                         length_at(size, 1)};
+    return (SliderStyle){
+        paint_from_value(value_field(style, 0)), paint_from_value(value_field(style, 1)),
+        paint_from_value(value_field(style, 2)), length_at(size, 0), length_at(size, 1)};
 }
 
 /* A wash of the text's own colour is legible on whatever the text is. */

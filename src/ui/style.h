@@ -34,7 +34,14 @@ typedef struct {
 } Look;
 
 /* In the order of the fields of `ButtonStyle`. */
-typedef enum { LOOK_IDLE, LOOK_HOVER, LOOK_FOCUS, LOOK_PRESSED, LOOK_DISABLED, LOOK_COUNT } LookKind;
+typedef enum {
+    LOOK_IDLE,
+    LOOK_HOVER,
+    LOOK_FOCUS,
+    LOOK_PRESSED,
+    LOOK_DISABLED,
+    LOOK_COUNT
+} LookKind;
 
 typedef struct {
     Look looks[LOOK_COUNT];

@@ -148,7 +148,8 @@ static void set_text(Ui *ui, Element *element, TextStyle style) {
     const UiContext *context = ui->context;
     element->is_text_stale = false;
     ui->needs_layout = true;
-    if (element->kind == ELEMENT_MESSAGE) style = text_style_scaled(style, context->game.text_scale);
+    if (element->kind == ELEMENT_MESSAGE)
+        style = text_style_scaled(style, context->game.text_scale);
     style.max_lines = element->max_lines;
     if (element->kind == ELEMENT_INPUT)
         ui_set_input_text(ui, element, &style);

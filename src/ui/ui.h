@@ -14,10 +14,10 @@ typedef struct {
     float text_scale;
     float revealed; /* Characters. A fraction is how far the next has faded in. */
     bool awaits_click;
-    float sign_lift;                /* Of the waiting sign, as it bobs. */
+    float sign_lift; /* Of the waiting sign, as it bobs. */
     float opacities[HUD_PART_COUNT];
-    float glass;                    /* The opacity of window glass. */
-    float time_left;                /* Of a timed choice, from 1 to 0. */
+    float glass;     /* The opacity of window glass. */
+    float time_left; /* Of a timed choice, from 1 to 0. */
     FrameLayer side_image;
 } GameMoment;
 

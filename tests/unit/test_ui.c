@@ -19,8 +19,11 @@ static Element *open_ui(Ui *ui, Element top) {
 
 /* An extent of zero is left open. */
 static Element *add_box(Element *parent, float width, float height, float grow) {
-    return element_add(parent, &(Element){.has_width = width > 0, .has_height = height > 0,
-                                          .width = width, .height = height, .grow = grow});
+    return element_add(parent, &(Element){.has_width = width > 0,
+                                          .has_height = height > 0,
+                                          .width = width,
+                                          .height = height,
+                                          .grow = grow});
 }
 
 static Element *add_button(Element *parent) {
@@ -32,8 +35,10 @@ static Element *add_button(Element *parent) {
 
 TEST(spare_room_is_shared_by_grow) {
     Ui ui;
-    Element *top = open_ui(&ui, (Element){
-        .kind = ELEMENT_ROW, .padding = {10, 20, 30, 40}, .gap = 10, .cross = ALIGN_STRETCH});
+    Element *top = open_ui(&ui, (Element){.kind = ELEMENT_ROW,
+                                          .padding = {10, 20, 30, 40},
+                                          .gap = 10,
+                                          .cross = ALIGN_STRETCH});
     Element *fixed = add_box(top, 80, 50, 0), *one = add_box(top, 0, 0, 1);
     add_box(top, 999, 9, 9)->kind = ELEMENT_FRAME; /* Being empty, it is absent. */
     Element *three = add_box(top, 0, 0, 3);
@@ -52,7 +57,7 @@ TEST(each_alignment) {
     };
     for (Align align = 0; align < COUNT_OF(SECOND); align++) {
         Ui ui;
-    Element *top = open_ui(&ui, (Element){.main = align, .cross = align});
+        Element *top = open_ui(&ui, (Element){.main = align, .cross = align});
         add_box(top, 10, 40, 0);
         Element *second = add_box(top, 0, 60, 0);
         add_box(second, 20, 1, 0);
@@ -154,7 +159,7 @@ TEST(given_room_children_stay_inside_and_apart) {
     Random random = random_seeded(7);
     for (int i = 0; i < 200; i++) {
         Ui ui;
-    Element *top = open_ui(&ui, (Element){.cross = ALIGN_STRETCH});
+        Element *top = open_ui(&ui, (Element){.cross = ALIGN_STRETCH});
         context.bounds = (Rect){0, 0, 6000, 6000};
         grow_tree(top, &random, 3);
         ui_update(&ui);

@@ -83,8 +83,8 @@ static const char *last_part(const char *path, char separator) {
 
 static bool file_title(NativeCall *call) {
     const char *name = last_part(value_str(call->args[0]).data, '/'), *dot = strrchr(name, '.');
-    call->result = make_title(call->context, (Str){name, dot ? (size_t)(dot - name) : strlen(name)},
-                              false);
+    call->result =
+        make_title(call->context, (Str){name, dot ? (size_t)(dot - name) : strlen(name)}, false);
     return true;
 }
 
@@ -106,7 +106,8 @@ static int kind_of(const Shape *shape) {
 }
 
 static int compare_declarations(const void *left, const void *right) {
-    uint32_t a = (*(Function *const *)left)->span.start, b = (*(Function *const *)right)->span.start;
+    uint32_t a = (*(Function *const *)left)->span.start,
+             b = (*(Function *const *)right)->span.start;
     return (a > b) - (a < b);
 }
 
@@ -116,18 +117,20 @@ static void find_own_settings(GameSystem *system) {
     LIST(const Function *) statics = {0};
     LIST_EACH (each, vm->program.functions) {
         const Shape *shape = (*each)->result_shape;
-        if (!(*each)->is_std && (*each)->kind == KIND_CONST && shape && shape->kind == SHAPE_OPAQUE &&
-            shape->element && shape->name && str_starts_with(str_from(shape->name), "Setting") &&
+        if (!(*each)->is_std && (*each)->kind == KIND_CONST && shape &&
+            shape->kind == SHAPE_OPAQUE && shape->element && shape->name &&
+            str_starts_with(str_from(shape->name), "Setting") &&
             kind_of(shape->element) != KIND_UNSHOWABLE)
             LIST_PUSH(statics, *each);
     }
-    if (statics.count) qsort(statics.items, statics.count, sizeof(Function *), compare_declarations);
+    if (statics.count)
+        qsort(statics.items, statics.count, sizeof(Function *), compare_declarations);
     LIST_EACH (each, statics) {
         Value handle;
         if (vm_call(vm, value_from_int((*each)->index), NULL, 0, &handle) &&
             str_is(value_str(value_field(handle, 0)), (*each)->name))
-            LIST_PUSH(system->own_settings, (OwnSetting){heap_freeze(&vm->heap, handle),
-                                                         (*each)->result_shape->element});
+            LIST_PUSH(system->own_settings,
+                      (OwnSetting){heap_freeze(&vm->heap, handle), (*each)->result_shape->element});
     }
     LIST_FREE(statics);
 }
@@ -225,14 +228,10 @@ static bool language_name(NativeCall *call) {
 
 void system_bind_library(GameSystem *system) {
     static const BuiltinBinding BINDINGS[] = {
-        {BUILTIN_IMAGES_IN, images_in},
-        {BUILTIN_AUDIO_IN, audio_in},
-        {BUILTIN_FILE_TITLE, file_title},
-        {BUILTIN_GAME_TITLE, game_title},
-        {BUILTIN_OWN_SETTINGS, own_settings},
-        {BUILTIN_READ_OWN, read_own},
-        {BUILTIN_WRITE_OWN, write_own},
-        {BUILTIN_LANGUAGES, languages},
+        {BUILTIN_IMAGES_IN, images_in},         {BUILTIN_AUDIO_IN, audio_in},
+        {BUILTIN_FILE_TITLE, file_title},       {BUILTIN_GAME_TITLE, game_title},
+        {BUILTIN_OWN_SETTINGS, own_settings},   {BUILTIN_READ_OWN, read_own},
+        {BUILTIN_WRITE_OWN, write_own},         {BUILTIN_LANGUAGES, languages},
         {BUILTIN_LANGUAGE_NAME, language_name},
     };
     system_builtins_bind(system->reactor.vm, BINDINGS, COUNT_OF(BINDINGS), system);

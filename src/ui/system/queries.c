@@ -1,7 +1,7 @@
 /* The reactive builtins that ask about the running game, the seen sets and the language. */
+#include "ui/system/queries.h"
 #include "story/locale.h"
 #include "story/system_builtins.h"
-#include "ui/system/queries.h"
 
 QUERY(line, VALUE_UNIT, narrative_line(&system->narrative))
 QUERY(words, VALUE_UNIT, narrative_words(&system->narrative))
@@ -18,7 +18,7 @@ QUERY(window_frame, VALUE_UNIT,
 QUERY(window_style, VALUE_UNIT,
       narrative_screen_property(&system->narrative, PROPERTY_WINDOW_STYLE))
 QUERY(can_roll_back, VALUE_UNIT,
-      value_from_int(system->session && session_can_roll_back(system->session)))
+      value_from_int(system->session &&session_can_roll_back(system->session)))
 QUERY(is_seen, call->args[0], value_from_int(profile_has_seen(system->profile, value_str(key))))
 QUERY(language, VALUE_UNIT,
       system_make_text(system, str_from(locale_current(system->desc.runtime->locale)->code)))

@@ -3,10 +3,12 @@
 #include <time.h>
 
 #include "base/trace.h"
+#include "story/seal.h"
 #include "story/system_builtins.h"
 #include "ui/system/queries.h"
 
 enum { RESULT_OK, RESULT_ERR };
+enum { FAULT_DAMAGED, FAULT_NEWER, FAULT_FOREIGN };
 
 /* No asset's path is absolute. The picture's hash follows the slot, since images are cached. */
 #define THUMBNAIL_PREFIX "/save/"
@@ -19,11 +21,10 @@ static Value make_timestamp(const GameSystem *system, int64_t time_ms) {
     time_t seconds = (time_t)(time_ms / 1000);
     const struct tm *known = system->desc.shows_utc ? gmtime(&seconds) : localtime(&seconds);
     struct tm at = known ? *known : (struct tm){.tm_mday = 1};
-    return HEAP_RECORD(&system->reactor.vm->heap, 0,
-                       value_from_int(MIN(MAX((int64_t)at.tm_year + 1900, 0), 9999)),
-                       value_from_int(at.tm_mon + 1), value_from_int(at.tm_mday),
-                       value_from_int(at.tm_hour), value_from_int(at.tm_min),
-                       value_from_int(at.tm_sec));
+    return HEAP_RECORD(
+        &system->reactor.vm->heap, 0, value_from_int(MIN(MAX((int64_t)at.tm_year + 1900, 0), 9999)),
+        value_from_int(at.tm_mon + 1), value_from_int(at.tm_mday), value_from_int(at.tm_hour),
+        value_from_int(at.tm_min), value_from_int(at.tm_sec));
 }
 
 /* A damaged save is not shown as empty, which would invite the player to overwrite it unasked. */
@@ -35,6 +36,15 @@ static Value find_info(GameSystem *system, Value slot) {
                                : value_share(info->text);
     return heap_some(heap, HEAP_RECORD(heap, 0, make_timestamp(system, info->time_ms),
                                        value_share(info->who), text));
+}
+
+static Value find_fault(GameSystem *system, Value slot) {
+    const SlotInfo *info = profile_slot(system->profile, slot_from_value(slot));
+    if (!info || !info->problem) return VALUE_NONE;
+    int fault = strcmp(info->problem, seal_problem(SEAL_NEWER)) == 0     ? FAULT_NEWER
+                : strcmp(info->problem, seal_problem(SEAL_FOREIGN)) == 0 ? FAULT_FOREIGN
+                                                                         : FAULT_DAMAGED;
+    return heap_some(&system->reactor.vm->heap, value_from_int(fault));
 }
 
 static Value find_latest(GameSystem *system) {
@@ -78,6 +88,7 @@ bool system_find_thumbnail(GameSystem *system, Str path, Str *picture) {
 }
 
 QUERY(info, call->args[0], find_info(system, key))
+QUERY(fault, call->args[0], find_fault(system, key))
 QUERY(latest, VALUE_UNIT, find_latest(system))
 QUERY(picture, call->args[0], find_picture(system, key))
 
@@ -137,13 +148,10 @@ static bool load_nearest(NativeCall *call) {
 
 void system_bind_saves(GameSystem *system) {
     static const BuiltinBinding BINDINGS[] = {
-        {BUILTIN_SAVES_INFO, info},
-        {BUILTIN_SAVES_LATEST, latest},
-        {BUILTIN_SAVES_DELETE, delete_slot},
-        {BUILTIN_SAVE_PICTURE, picture},
-        {BUILTIN_GAME_SAVE, save},
-        {BUILTIN_NAV_LOAD, load},
-        {BUILTIN_NAV_LOAD_NEAREST, load_nearest},
+        {BUILTIN_SAVES_INFO, info},      {BUILTIN_SAVES_FAULT, fault},
+        {BUILTIN_SAVES_LATEST, latest},  {BUILTIN_SAVES_DELETE, delete_slot},
+        {BUILTIN_SAVE_PICTURE, picture}, {BUILTIN_GAME_SAVE, save},
+        {BUILTIN_NAV_LOAD, load},        {BUILTIN_NAV_LOAD_NEAREST, load_nearest},
     };
     system_builtins_bind(system->reactor.vm, BINDINGS, COUNT_OF(BINDINGS), system);
     system->reactor.answer_pause = answer_load;

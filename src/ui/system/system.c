@@ -125,7 +125,8 @@ void system_destroy(GameSystem *system) {
     LIST_FREE(system->modes);
     session_destroy(system->session);
     profile_close(system->profile);
-    for (size_t i = 0; i < COUNT_OF(GETTERS); i++) *find_getter(system, i) = system->plain_getters[i];
+    for (size_t i = 0; i < COUNT_OF(GETTERS); i++)
+        *find_getter(system, i) = system->plain_getters[i];
     system_builtins_unbind(vm, system);
     system_builtins_unbind(vm, &system->context);
     reactor_destroy(&system->reactor);
@@ -222,14 +223,15 @@ void system_show_step(GameSystem *system, const Story *story) {
 /* It differs whenever a source may give another answer. */
 static uint64_t hash_state(const GameSystem *system) {
     const Narrative *narrative = &system->narrative;
-    const uint64_t parts[] = {system->desc.runtime->revision,
-                              profile_revision(system->profile),
-                              session_revision(system->session),
-                              locale_revision(system->desc.runtime->locale),
-                              narrative->showing,
-                              narrative->mode,
-                              narrative->is_hidden,
-                              (uint64_t)ceil(fmin(fmax(narrative->time_left_ms, 0), UINT32_MAX) / 1000)};
+    const uint64_t parts[] = {
+        system->desc.runtime->revision,
+        profile_revision(system->profile),
+        session_revision(system->session),
+        locale_revision(system->desc.runtime->locale),
+        narrative->showing,
+        narrative->mode,
+        narrative->is_hidden,
+        (uint64_t)ceil(fmin(fmax(narrative->time_left_ms, 0), UINT32_MAX) / 1000)};
     return hash_bytes((Str){(const char *)parts, sizeof parts});
 }
 

@@ -1,5 +1,5 @@
-/* A game's `System` at work: its stack of modes, and the builtins that their code calls. It needs no
- * device, so it serves the player and whoever only measures a game's pages.
+/* A game's `System` at work: its stack of modes, and the builtins that their code calls. It needs
+ * no device, so it serves the player and whoever only measures a game's pages.
  *
  * A builtin that would change the stack or move the story only leaves a request, since it is called
  * in the middle of a walk over the very tree that would go. */
@@ -33,19 +33,19 @@ typedef struct {
 } Mode;
 
 typedef enum {
-    REQUEST_CALL,      /* Each of these three has a component. */
+    REQUEST_CALL, /* Each of these three has a component. */
     REQUEST_GAME_CALL,
     REQUEST_DIALOG,
     REQUEST_BACK,
-    REQUEST_GOTO,      /* A component. */
-    REQUEST_START,     /* The entry's function, its arguments and the exit handler. */
+    REQUEST_GOTO,  /* A component. */
+    REQUEST_START, /* The entry's function, its arguments and the exit handler. */
     REQUEST_START_MAIN,
-    REQUEST_LOADED,    /* The session has another story already. */
+    REQUEST_LOADED, /* The session has another story already. */
     REQUEST_QUIT,
     REQUEST_ADVANCE,
-    REQUEST_SELECT,    /* An Arm. */
-    REQUEST_SET_NAME,  /* A Text. */
-    REQUEST_REWIND,    /* An index. */
+    REQUEST_SELECT,   /* An Arm. */
+    REQUEST_SET_NAME, /* A Text. */
+    REQUEST_REWIND,   /* An index. */
     REQUEST_ROLL_BACK,
 } RequestKind;
 
@@ -114,8 +114,8 @@ typedef struct {
     Native plain_getters[2];
 } GameSystem;
 
-/* Opens the profile and runs `main`. There are no modes yet. If `reactor.has_failed`, then or later,
- * the Vm's fault says why, and the system is only good for destroying. */
+/* Opens the profile and runs `main`. There are no modes yet. If `reactor.has_failed`, then or
+ * later, the Vm's fault says why, and the system is only good for destroying. */
 void system_init(GameSystem *system, const SystemDesc *desc);
 void system_destroy(GameSystem *system);
 
