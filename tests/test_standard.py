@@ -2,6 +2,7 @@
 
 Each line of the story has a colour of its own, so a capture says where the player is."""
 
+import random
 import re
 
 import numpy as np
@@ -271,6 +272,34 @@ def test_the_ending_leads_to_the_title(tmp_path):
                keys("Enter Enter"), "wait 200; card; key Enter; wait 500; again", story=False)
     assert color(run["card"], 980, 320) != color(run["title"], 980, 320) == \
         color(run["again"], 980, 320)
+
+
+WANDERING = """loop {
+    s!(render = window, who = "Nagi", t!["Who?" {ask_name(NAME)}]);
+    s!(render = blue, voice = asset("music/a.wav"), t![{NAME} ", then."]);
+    choice!{ id = "c", text = t!["Well?"], t!["A"] at hotspot(asset("gallery/a.png"), point(300, 300))
+             => Go::Red, t!["B"] => Go::Green, after secs(2) => Go::Blue };
+    s!(render = page, t!["One."]);
+    if choice!{ id = "d", t!["On"] => Go::Red, t!["End"] => Go::Green } == Go::Green { break; }
+}"""
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_input_never_crashes(seed, tmp_path):
+    rng = random.Random(seed)
+    mode = "s.hud().set_text_mode(std::screen::TextMode::{});".format
+    # Without its settings page, where a stray click could start the machine's speech service.
+    path = game(tmp_path, WANDERING, 'const NAME: Text = typed_name("hero", "Ellis");\n' +
+                render("window", mode("Window")) + render("page", mode("Page")) +
+                standard("s.pages.settings = Some(|| row![]);"),
+                {"gallery/a.png": png(PAPER, (100, 100)), "music/a.wav": TONE})
+    presses = keys("Enter Enter Enter Escape Up Down Left Right Tab Backspace PageUp PageDown Q E L "
+                   "A S H F5 F9 Digit1").split("; ") + \
+        pad("South South East West Start Select LeftTrigger RightShoulder").split("; ") + \
+        [*QUICK.values(), FIRST_SLOT, YES, TO_TITLE, "wheel 1", "mouse Right", "type あ"]
+    script = [rng.choice([rng.choice(presses), rng.choice(presses), f"wait {rng.randrange(400)}",
+                          f"click {rng.randrange(1280)} {rng.randrange(660)}"]) for _ in range(500)]
+    Run(path, "; ".join([*script, "assert-no-crash"]))
 
 
 MANUAL = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("system.md", "ui.md"))
