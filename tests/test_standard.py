@@ -157,6 +157,17 @@ def test_a_save_that_no_longer_fits(tmp_path):
     assert share(run["asked"], GREEN) == 0 and color(run["resumed"]) in (RED, GREEN)
 
 
+def test_a_damaged_save_is_refused_and_kept(tmp_path):
+    path = game(tmp_path, LINES)
+    play(path, QUICK["save"], FIRST_SLOT)
+    file = tmp_path / "out/data/manual-0.save"
+    file.write_bytes(damaged := file.read_bytes()[:-9])
+    run = play(path, "key Enter", QUICK["load"], "page", FIRST_SLOT, YES, "refused; key Escape",
+               "key Q", FIRST_SLOT, NO, RETURN, "after")
+    assert color(run["refused"]) < color(run["page"]), "a dialog veils the page"
+    assert color(run["after"]) == GREEN and file.read_bytes() == damaged
+
+
 def test_the_backlog_replays_a_voice(tmp_path):
     path = game(tmp_path, 's!(voice = asset("a.wav"), t!["One."]); s!(t!["Two."]);',
                 assets={"a.wav": TONE})

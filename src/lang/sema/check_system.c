@@ -6,7 +6,8 @@ static Ir *check_entry(Checker *c, const Expr *expr) {
     if (entry->type->kind == TYPE_ERROR) return entry;
     const Def *def = expr->kind == EXPR_PATH && entry->kind == IR_FUNCTION ? entry->item.def : NULL;
     if (def && def->attributes & ATTRIBUTE_ENTRY && !def->generics.count) return entry;
-    Diagnostic *diag = REPORT(c, E2027, expr->span, "`nav::start` needs the name of an entry scene");
+    Diagnostic *diag =
+        REPORT(c, E2027, expr->span, "`nav::start` needs the name of an entry scene");
     if (!def) {
         diag_help(diag, "to choose among entries, call `nav::start` once for each");
     } else if (def->attributes & ATTRIBUTE_ENTRY) {

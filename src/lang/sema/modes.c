@@ -44,9 +44,9 @@ static void give_to_game(Modes *m, Code *code) {
 }
 
 static void report_back(Modes *m, const Code *mode, Span span) {
-    Diagnostic *diag =
-        diag_report(m->diags, E6002, span, "`nav::back` does nothing here, for nothing lies beneath %s",
-                    mode == m->game ? "the game" : describe_mode(m, mode));
+    Diagnostic *diag = diag_report(m->diags, E6002, span,
+                                   "`nav::back` does nothing here, for nothing lies beneath %s",
+                                   mode == m->game ? "the game" : describe_mode(m, mode));
     diag_help(diag, "leave with `nav::goto`, or open this page as an `Overlay`");
     if (mode != m->game) diag_note(diag, mode->span, "this page uses that code");
 }
@@ -86,7 +86,8 @@ static Code *follow(Modes *m, Code *mode, Link link, bool *can_leave) {
         m->binds_back |= link.kind == LINK_STANDARD_SYSTEM;
         break;
     }
-    *can_leave |= link.kind == LINK_GOES_TO || (link.kind >= LINK_BACK && link.kind != LINK_BINDS_BACK);
+    *can_leave |=
+        link.kind == LINK_GOES_TO || (link.kind >= LINK_BACK && link.kind != LINK_BINDS_BACK);
     return NULL;
 }
 

@@ -57,9 +57,8 @@ static Code *code_create(ModeTrace *trace, Def *def, Span span, ModeKind mode) {
 Code *code_of(ModeTrace *trace, Def *def) {
     Code *code = map_get_pointer(&trace->by_def, def->id);
     if (code) return code;
-    ModeKind mode = def->kind == DEF_FUNCTION
-                        ? mode_of_signature(def_type(trace->sema->types, def))
-                        : MODE_NONE;
+    ModeKind mode = def->kind == DEF_FUNCTION ? mode_of_signature(def_type(trace->sema->types, def))
+                                              : MODE_NONE;
     code = code_create(trace, def, def->name.span, mode);
     map_put_pointer(&trace->by_def, def->id, code);
     return code;
@@ -71,8 +70,8 @@ static void add_link(ModeTrace *trace, Code *from, Link link) {
 
 static Code *code_of_expression(ModeTrace *trace, const Ir *ir) {
     bool is_closure = ir->kind == IR_CLOSURE;
-    Code *code = code_create(trace, NULL, ir->span,
-                             is_closure ? mode_of_signature(ir->type) : MODE_NONE);
+    Code *code =
+        code_create(trace, NULL, ir->span, is_closure ? mode_of_signature(ir->type) : MODE_NONE);
     trace_ir(trace, code, is_closure ? ir->routine->body : ir);
     return code;
 }
@@ -154,7 +153,8 @@ static void trace_ir(ModeTrace *trace, Code *from, const Ir *ir) {
     } else if (ir->kind == IR_FUNCTION || ir->kind == IR_ITEM) {
         trace_item(trace, from, ir, LINK_MENTIONS);
     } else if (ir->kind == IR_CLOSURE && mode_of_signature(ir->type)) {
-        add_link(trace, from, (Link){LINK_MENTIONS, ir->span, .target = code_of_expression(trace, ir)});
+        add_link(trace, from,
+                 (Link){LINK_MENTIONS, ir->span, .target = code_of_expression(trace, ir)});
     } else if (ir->kind == IR_CLOSURE) {
         trace_ir(trace, from, ir->routine->body);
     } else if (ir->kind == IR_RECORD && type_is(ir->type, KNOWN_ACTION)) {

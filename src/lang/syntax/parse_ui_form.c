@@ -163,8 +163,7 @@ static Expr *expand_props(Parser *p, Entries *entries, Span span) {
             entries->is_broken = true;
         }
         if (value && strncmp(name, "on_", 3) != 0) value = deferred(p, value);
-        add_field(p, props, name,
-                  is_required && value ? value : optional(p, value, entries->name));
+        add_field(p, props, name, is_required && value ? value : optional(p, value, entries->name));
     }
     const ExprList *elements = &entries->elements->list;
     if (form->element_count == ANY_COUNT)
