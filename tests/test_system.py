@@ -351,10 +351,12 @@ def test_closing_the_window_asks_once(tmp_path):
     assert lamps(run["a"]) == lamps(run["b"]) == [2] and not (run.out / "c.png").exists()
 
 
-def serve_speech(server, spoken):
+def serve_speech(server, spoken, hangs_up):
     """Enough of speech-dispatcher's protocol, SSIP, for one client."""
     with server.accept()[0] as client, client.makefile("rwb", buffering=0) as stream:
         for line in stream:
+            if hangs_up:
+                return
             if line.upper().startswith(b"SPEAK"):
                 stream.write(b"230 OK RECEIVING DATA\r\n")
                 spoken.append(b"".join(iter(stream.readline, b".\r\n")).decode().strip())
@@ -364,12 +366,12 @@ def serve_speech(server, spoken):
 
 
 @pytest.mark.parametrize("script, last", [
-    ("wait 0", None),
+    ("key A; key Enter; key Enter", None),
     ("key A; key Enter", "Sora One. . 二"),
     ("key A; key Enter; key Enter", "Red Green Blue"),
     ("key A; key Tab", "Go on"),
 ])
-def test_reading_aloud(tmp_path, monkeypatch, script, last):
+def test_reading_aloud_and_a_service_that_hangs_up(tmp_path, monkeypatch, script, last):
     steps = f's!(t!["a"]); s!(who = "Sora", t!["One.\\n.\\n二"]); choice!{{ id = "c", {ARMS} }};'
     path = game(tmp_path, steps, system(view="""
         row![flag(std::system::can_read_aloud()), button!{ t!["Go on"] }]
@@ -380,8 +382,7 @@ def test_reading_aloud(tmp_path, monkeypatch, script, last):
     with socket.socket(socket.AF_UNIX) as server:
         server.bind("speech")
         server.listen()
-        if last:
-            threading.Thread(target=serve_speech, args=(server, spoken), daemon=True).start()
+        threading.Thread(target=serve_speech, args=(server, spoken, not last), daemon=True).start()
         run = Run(path, script + "; capture a")
     if lamps(run["a"]) == [0]:
         pytest.skip("libspeechd is not installed")

@@ -1,13 +1,15 @@
 #include "platform/speech.h"
 
 #include <SDL.h>
+#include <stdlib.h>
 
 /* From libspeechd.h, which the build does not need. */
 enum { SPD_MODE_SINGLE = 0, SPD_TEXT = 3 };
 enum { CLOSING_MS = 500 };
 
 typedef struct {
-    void *(*open)(const char *client, const char *connection, const char *user, int mode);
+    void *(*open)(const char *client, const char *connection, const char *user, int mode,
+                  const void *address, int may_start_service, char **error);
     void (*close)(void *connection);
     int (*say)(void *connection, int priority, const char *text);
     int (*cancel)(void *connection);
@@ -44,7 +46,7 @@ Speech *speech_open(void) {
     speech->ended = SDL_CreateSemaphore(0);
     speech->is_installed =
         handle && speech->lock && speech->wake && speech->ended &&
-        find(handle, "spd_open", &library->open) && find(handle, "spd_close", &library->close) &&
+        find(handle, "spd_open2", &library->open) && find(handle, "spd_close", &library->close) &&
         find(handle, "spd_say", &library->say) && find(handle, "spd_cancel", &library->cancel) &&
         find(handle, "spd_set_language", &library->set_language);
     return speech;
@@ -69,7 +71,9 @@ static bool speak(const Library *library, void *connection, Str words, const cha
 static int serve(void *context) {
     Speech *speech = context;
     const Library *library = &speech->library;
-    void *connection = library->open("butai", "main", NULL, SPD_MODE_SINGLE);
+    char *error = NULL;
+    void *connection = library->open("butai", "main", NULL, SPD_MODE_SINGLE, NULL, 1, &error);
+    free(error);
     for (bool is_closing = false; !is_closing && SDL_SemWait(speech->wake) == 0;) {
         SDL_LockMutex(speech->lock);
         Buffer words = speech->words, language = speech->language;

@@ -1,5 +1,7 @@
 /* What is heard apart from the story's own steps: the system's music and sounds, the volumes that
  * the player has set, and reading aloud. */
+#include <stdlib.h>
+
 #include "player/player_private.h"
 
 enum { MUSIC_TRACK, MUSIC_FADE };
@@ -78,8 +80,10 @@ void hearing_update(Player *player) {
 
 /* It cuts off whatever was being said, and frees the words. */
 static void say(Player *player, Buffer *words) {
-    speech_say(speech_of(player), buffer_str(words),
-               locale_current(player->desc.runtime->locale)->code);
+    /* A scripted run is silent, unless it is told of a service of its own. */
+    if (player->desc.is_live || getenv("SPEECHD_ADDRESS"))
+        speech_say(speech_of(player), buffer_str(words),
+                   locale_current(player->desc.runtime->locale)->code);
     buffer_free(words);
 }
 
