@@ -10,6 +10,7 @@ enum {
     STATEMENT_LIMIT = 500,   /* Operators within one pair of brackets, and those around it. */
     REFERENCE_LIMIT = 64,    /* Declarations that each name the next. */
     WEIGHT_LIMIT = 1 << 16,  /* Tokens and array items, with every call written out. */
+    ENGINE_CALL_WEIGHT = 100, /* About that of `kg_source`. */
     LOOP_LIMIT = 256,
     ARMS_PER_LEVEL = 8,
 };
@@ -208,7 +209,7 @@ static bool weigh(Scales *scales, uint32_t at, uint32_t end, Map *locals, uint64
     for (; at < end; at++) {
         Str place = wgsl_token(wgsl, at).text;
         const WgslDeclaration *named = wgsl_is(wgsl, at - 1, ".") ? NULL : wgsl_lookup(wgsl, at);
-        ++*weight;
+        *weight += str_starts_with(place, "kg_") ? ENGINE_CALL_WEIGHT : 1;
         if (wgsl_is(wgsl, at, "array") && wgsl_is(wgsl, at + 1, "<")) {
             at++;
             if (!weigh_array(scales, &at, locals, weight)) return false;

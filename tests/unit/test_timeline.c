@@ -294,6 +294,77 @@ TEST(a_timeline_outlives_its_step) {
     assert_near(x(1, 50), 50);
 }
 
+#define RAIN "std::shaders::texture::rain(WHITE, 50, 100.0, degrees(0.0), size(9, 9))"
+#define SHOW_RAIN "s.entity(ONE).image().paint(" RAIN ").apply_animation(cut());"
+#define SHOW_ONE "s.entity(ONE).opacity().change(1.0).apply_animation(instant());"
+#define MOVE_ONE(motion)                                                                           \
+    "s.entity(ONE).local_motion().change(Some(std::shaders::motion::" motion                       \
+    ")).apply_animation(instant());"
+
+TEST(only_an_effect_that_moves_in_sight_keeps_the_picture_changing) {
+    PLAY(SHOW_ONE "s.filter().change(Some(std::shaders::color::sepia(1.0)))"
+                  ".apply_animation(instant());");
+    assert_true(isinf(timeline_next_picture(timeline, 1)));
+    assert_null(entity(1, 1).effects);
+    PLAY(SHOW_RAIN);
+    assert_true(isinf(timeline_next_picture(timeline, 1)));
+    PLAY(SHOW_RAIN SHOW_ONE "s.entity(ONE).gate(Some(PETALS));");
+    gate_is_open = false;
+    assert_true(isinf(timeline_next_picture(timeline, 1)));
+    gate_is_open = true;
+    assert_near(timeline_next_picture(timeline, 1), 1);
+    assert_near(timeline_end(timeline), 0);
+    PLAY(SHOW_ONE MOVE_ONE("decaying_quake(5, 5, ms(300))"));
+    assert_near(timeline_next_picture(timeline, 299), 299);
+    assert_true(isinf(timeline_next_picture(timeline, 300)));
+}
+
+TEST(with_animations_off_every_clock_stays_at_zero) {
+    PLAY(SHOW_RAIN SHOW_ONE MOVE_ONE("spin(secs(1))"));
+    assert_near(layer(1, 0, 1500).to.paint->texture->seconds, 1.5);
+    assert_near(entity(1, 1500).effects->local_seconds, 0.5);
+    enter_step(true);
+    assert_near(layer(1, 0, 1500).to.paint->texture->seconds, 0);
+    assert_near(entity(1, 1500).effects->local_seconds, 0);
+    assert_true(isinf(timeline_next_picture(timeline, 1500)));
+}
+
+static void follow_on(double left_at) {
+    Timeline *previous = timeline;
+    story_advance(story);
+    timeline = timeline_create(&(TimelineDesc){.stage = &runtime->stage,
+                                               .before = story->previous_screen,
+                                               .screen = story->screen,
+                                               .previous = previous,
+                                               .previous_ms = left_at});
+    timeline_destroy(previous);
+}
+
+TEST(a_new_mask_or_behaviour_restarts_a_clock) {
+    const char *renders[] = {
+        SHOW_RAIN MOVE_ONE("spin(secs(9))"), "",
+        "s.entity(ONE).image().paint(" RAIN ".masked(std::shaders::mask::radial(CENTER)))"
+        ".apply_animation(fade(secs(1)));" MOVE_ONE("spin(secs(8))")};
+    open_story(renders, COUNT_OF(renders));
+    enter_step(false);
+    follow_on(2000);
+    assert_near(entity(1, 500).effects->local_seconds, 2.5);
+    follow_on(1000);
+    assert_near(entity(1, 500).effects->local_seconds, 0.5);
+    assert_near(layer(1, 0, 500).from.paint->texture->seconds, 3.5);
+    assert_near(layer(1, 0, 500).to.paint->texture->seconds, 0.5);
+}
+
+TEST(a_later_move_ends_a_travel) {
+    PLAY("s.entity(ONE).travel(pose(point(100, 0), 2.0, degrees(0.0)),"
+         "std::shaders::motion::arc(9.0, secs(1)));"
+         "s.wait(ms(500)); slide(&mut s, ONE, 300, tween(secs(1)));");
+    assert_near(entity(1, 250).effects->progress, 0.25);
+    assert_near(entity(1, 250).effects->end.scale, 2);
+    assert_null(entity(1, 750).effects);
+    assert_near(x(1, 750), 150);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(entities_are_sorted_and_carry_their_settings),
@@ -311,6 +382,10 @@ int main(void) {
         cmocka_unit_test(a_gate_is_read_for_each_frame),
         cmocka_unit_test(sounds_come_in_order_and_barriers_wait_for_them),
         cmocka_unit_test(a_timeline_outlives_its_step),
+        cmocka_unit_test(only_an_effect_that_moves_in_sight_keeps_the_picture_changing),
+        cmocka_unit_test(with_animations_off_every_clock_stays_at_zero),
+        cmocka_unit_test(a_new_mask_or_behaviour_restarts_a_clock),
+        cmocka_unit_test(a_later_move_ends_a_travel),
     };
     return cmocka_run_group_tests(tests, NULL, close_story);
 }

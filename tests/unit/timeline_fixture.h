@@ -96,8 +96,12 @@ static inline void open_story(const char *const *renders, size_t count) {
 }
 
 static inline Timeline *timeline_between(Value before, Value screen, bool animations_off) {
-    return timeline_create(&(TimelineDesc){&runtime->stage, before, screen, animations_off,
-                                           two_seconds, read_gate, NULL});
+    return timeline_create(&(TimelineDesc){.stage = &runtime->stage,
+                                           .before = before,
+                                           .screen = screen,
+                                           .animations_off = animations_off,
+                                           .sound_length_ms = two_seconds,
+                                           .is_gate_open = read_gate});
 }
 
 /* Starts the current step's timeline afresh. */
