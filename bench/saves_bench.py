@@ -31,6 +31,6 @@ def bench(options: Options) -> None:
         early = 'choice!{ id = "new", t!["A new choice."] => Pick::P0 };'
         for name, way, statement in (("load, new line", "replayed", 's!(t!["A new line."]);'),
                                      ("load, new early choice", "resumed", early)):
-            main.write_text(main.read_text("utf-8").replace("fn Main() {", "fn Main() {" + statement),
-                            "utf-8")
+            source = main.read_text("utf-8")
+            main.write_text(source.replace("fn Main() {", "fn Main() {" + statement), "utf-8")
             print_timing(name, way, load, options.runs)

@@ -116,6 +116,14 @@ def test_a_new_early_choice_resumes_from_the_snapshot(tmp_path, edits, second, l
     assert (lines[0], lines[1], lines[-2], done.stderr) == ("pay", second, last, "")
 
 
+def test_a_variable_keeps_its_instance_of_a_generic_function(tmp_path):
+    items = "const fn n<const N: i64>() -> Int<0, 9> { if N == 1 { 1 } else if N == 2 { 2 } " \
+        "else { 3 } }\nstatic mut PICK: const fn() -> Int<0, 9> = n::<1>;"
+    body = "PICK = n::<2>;" + say("a") + "s!(t![{PICK()}]);"
+    new = story(EARLY + "PICK = n::<3>;" + body, items)
+    assert shown(across(tmp_path, story(body, items), new, ["--steps", 1])) == ["a", "2", None]
+
+
 def test_a_resumed_game_can_be_saved_and_patched_again(tmp_path):
     second = edited(SPENDING, "BAG.coins = 8", EARLY + "BAG.coins = 8")
     across(tmp_path, SPENDING, second, ["--steps", 1], ["--steps", 4, "--save",

@@ -3,7 +3,7 @@
 #include "cli/against.h"
 
 #include "story/align.h"
-#include "story/portable.h"
+#include "story/function_name.h"
 #include "story/resume.h"
 #include "story/save.h"
 #include "vm/describe.h"
@@ -11,7 +11,10 @@
 enum {
     IDLE_PLAYTHROUGHS = 12, /* In a row, that meet nothing new, after which it stops. */
     STEP_LIMIT = 2000000,
-    LOAD_LIMIT = 2000, /* Each replays a route. Past it, what cannot resume counts as broken. */
+    /* Steps replayed by loads, and places compared by searches. Past the first, the last load's
+     * verdict stands; past the second, a step whose id is gone is gone. */
+    REPLAY_LIMIT = 10000000,
+    SEARCH_LIMIT = 10000000,
     VALUE_SAMPLES = 128,
 };
 
@@ -23,7 +26,7 @@ typedef struct {
     const char **obstacles; /* To a save at each old site, if it is broken. */
     Map resumable, picks;   /* Call stacks that are safe, and how often each arm was taken. */
     Fiber *fiber;
-    uint64_t steps, loads, news;
+    uint64_t steps, replayed, searched, news;
     uint64_t tried_key; /* What the last load stands for, and whether it succeeded. */
     bool tried_fits, has_misfit;
     Arena arena;
@@ -33,7 +36,10 @@ static const CatalogEntry *counterpart(Comparison *c, const CatalogEntry *old) {
     size_t index = (size_t)(old - c->old_catalog->entries.items);
     if (!c->is_sought[index]) {
         const CatalogEntry *same = catalog_find(c->catalog, old->id);
-        if (!same || !same->is_place || same->fingerprint != old->fingerprint) {
+        if (same && (!same->is_place || same->kind != old->kind)) same = NULL;
+        bool is_sure = same && (same->is_recorded || same->fingerprint == old->fingerprint);
+        if (!is_sure && c->searched < SEARCH_LIMIT) {
+            c->searched += c->old_catalog->scenes.items[old->scene].count;
             Anchor anchor = anchor_of(c->old_catalog, old);
             same = anchor_find(c->catalog, &anchor);
         }
@@ -41,6 +47,12 @@ static const CatalogEntry *counterpart(Comparison *c, const CatalogEntry *old) {
         c->is_sought[index] = true;
     }
     return c->counterparts[index];
+}
+
+static bool has_neighbour(Comparison *c, const CatalogEntry *old) {
+    Anchor anchor = anchor_of(c->old_catalog, old);
+    return anchor_find_neighbour(c->catalog, &anchor, SIDE_AFTER) ||
+           anchor_find_neighbour(c->catalog, &anchor, SIDE_BEFORE);
 }
 
 static const char *find_obstacle(Comparison *c, const Story *story) {
@@ -72,7 +84,7 @@ static LoadStatus try_loading(Comparison *c, Playthrough *play) {
                             ? LOAD_RESTORED
                             : save_load(&(LoadDesc){.runtime = c->game->runtime}, buffer_str(&file),
                                         &loaded, &message);
-    c->loads++;
+    c->replayed += play->story->steps_shown;
     playthrough_destroy(loaded);
     buffer_free(&file);
     buffer_free(&message);
@@ -97,13 +109,14 @@ static void examine(Comparison *c, Playthrough *play) {
     }
     /* Steps of one scene between the same two decisions stand or fall together, except that one
      * which is gone needs a neighbour. */
-    bool is_gone = !counterpart(c, catalog_site(c->old_catalog, site));
+    const CatalogEntry *old = catalog_site(c->old_catalog, site);
+    bool is_gone = !counterpart(c, old);
     uint64_t key = hash_mix(hash_mix(callers, story->site->function),
                             map_pair(story->route.decisions.count, is_gone));
-    if (key != c->tried_key || (is_gone && c->tried_fits))
-        c->tried_fits = c->loads < LOAD_LIMIT && try_loading(c, play) < LOAD_OFFERED;
+    if ((key != c->tried_key || (is_gone && c->tried_fits)) && c->replayed < REPLAY_LIMIT)
+        c->tried_fits = try_loading(c, play) < LOAD_OFFERED;
     c->tried_key = key;
-    if (!c->tried_fits) c->obstacles[site] = obstacle;
+    if (!c->tried_fits || (is_gone && !has_neighbour(c, old))) c->obstacles[site] = obstacle;
 }
 
 /* Half of the time, the arm that has been taken least. */
@@ -171,10 +184,7 @@ static void examine_unvisited(Comparison *c) {
         if (!place->is_place || place->kind > CATALOG_CHOICE || c->is_visited[place->site] ||
             old->sites.items[place->site].passes || counterpart(c, place))
             continue;
-        Anchor anchor = anchor_of(c->old_catalog, place);
-        if (!anchor_find_neighbour(c->catalog, &anchor, SIDE_AFTER) &&
-            !anchor_find_neighbour(c->catalog, &anchor, SIDE_BEFORE))
-            c->obstacles[place->site] = STEP_IS_GONE;
+        if (!has_neighbour(c, place)) c->obstacles[place->site] = STEP_IS_GONE;
     }
 }
 

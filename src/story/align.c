@@ -114,7 +114,7 @@ static void align_unchanged(Aligner *a, Gap gap, int depth) {
         uint32_t low = 0;
         for (uint32_t high = length; low < high;) {
             uint32_t middle = (low + high) / 2;
-            if (pairs.items[2 * tops[middle]] < pairs.items[2 * i])
+            if (pairs.items[(size_t)2 * tops[middle]] < pairs.items[(size_t)2 * i])
                 low = middle + 1;
             else
                 high = middle;

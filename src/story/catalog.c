@@ -362,7 +362,7 @@ StableId stable_id_parse(Str text) {
     StableId id = 0;
     for (size_t i = 1; i < text.size; i++) {
         char c = text.data[i];
-        const char *digit = memchr(ID_DIGITS, c >= 'A' ? c | 0x20 : c, 32);
+        const char *digit = c ? strchr(ID_DIGITS, c >= 'A' ? c | 0x20 : c) : NULL;
         if (!digit) return 0;
         id = id << 5 | (StableId)(digit - ID_DIGITS);
     }

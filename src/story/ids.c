@@ -145,7 +145,7 @@ static void assign_from(Catalog *catalog, IdsFile *file) {
     uint32_t *old_of = align_entries(catalog, &file->entries);
     for (uint32_t i = 0; i < catalog->entries.count; i++) {
         CatalogEntry *entry = &catalog->entries.items[i];
-        entry->id = old_of[i] ? file->entries.items[old_of[i] - 1].id : 0;
+        entry->id = file->entries.count && old_of[i] ? file->entries.items[old_of[i] - 1].id : 0;
         /* A merge can leave one id on two lines. */
         if (map_get(&file->taken, entry->id)) entry->id = 0;
         entry->is_recorded = entry->id != 0;

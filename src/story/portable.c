@@ -1,6 +1,7 @@
 #include "story/portable.h"
 
-#include "story/align.h"
+#include "story/catalog.h"
+#include "story/function_name.h"
 #include "vm/snapshot.h"
 #include "vm/text.h"
 
@@ -9,7 +10,7 @@ typedef enum {
     FORM_BOOL,     /* 0 or 1. */
     FORM_INT,      /* A loose value. */
     FORM_NAMED,    /* The type's name and a loose value. */
-    FORM_FUNCTION, /* Its path. */
+    FORM_FUNCTION, /* See function_name_write. */
     FORM_RECORD,   /* The variant's name, a count, and each field's name and value. */
     FORM_LIST,     /* A count and the items. */
 } Form;
@@ -132,7 +133,7 @@ static bool write_typed(Runtime *runtime, const Shape *shape, Value value, Buffe
         if (!value_is_int(value) || (uint64_t)value_int(value) >= program->functions.count)
             return false;
         wire_add_number(out, FORM_FUNCTION);
-        wire_add_str(out, str_from(program->functions.items[value_int(value)]->name));
+        function_name_write(runtime->vm, program->functions.items[value_int(value)], out);
         return true;
     case SHAPE_TUPLE:
     case SHAPE_STRUCT:
@@ -158,17 +159,6 @@ bool portable_write(Runtime *runtime, const Shape *shape, Value value, Buffer *o
     if (write_typed(runtime, shape, value, out, 0)) return true;
     buffer_truncate(out, start);
     return false;
-}
-
-const Function *find_function_named(const Program *program, Str path) {
-    const Function *whole = NULL, *moved = NULL;
-    uint32_t wholes = 0, moveds = 0;
-    Str last = path_last_segment(path);
-    LIST_EACH (function, program->functions) {
-        if (str_is(path, (*function)->name)) whole = *function, wholes++;
-        if (str_is(last, function_short_name(*function))) moved = *function, moveds++;
-    }
-    return wholes == 1 ? whole : moveds == 1 && !moved->is_closure ? moved : NULL;
 }
 
 typedef struct {
@@ -295,8 +285,7 @@ static bool read_typed(Reader *r, Wanted wanted, Value *value) {
         return shape && shape->kind == SHAPE_BOOL;
     case FORM_INT: return read_int(r, shape, value);
     case FORM_FUNCTION: {
-        const Function *function =
-            find_function_named(&r->runtime->vm->program, wire_str(&r->wire));
+        const Function *function = function_name_read(r->runtime->vm, &r->wire);
         *value = value_from_int(function ? function->index : 0);
         return function && shape && shape->kind == SHAPE_FUNCTION;
     }

@@ -28,5 +28,3 @@ bool portable_read_loose(Runtime *runtime, Str bytes, Value *value);
  * the empty name. */
 const ShapeVariant *shape_find_variant(const Shape *shape, Str name);
 const ShapeField *variant_find_field(const ShapeVariant *variant, Str name, uint32_t position);
-/* By its whole path or, if it has moved, by a last segment that only one function has. */
-const Function *find_function_named(const Program *program, Str path);

@@ -1,5 +1,6 @@
 #include "story/save.h"
 
+#include "story/function_name.h"
 #include "story/portable.h"
 #include "story/resume.h"
 #include "story/seal.h"

@@ -1,5 +1,6 @@
 /* History, rollback and loading: every way of getting to a step must come to the same thing. */
 #include "session_fixture.h"
+#include "stage/timeline.h"
 #include "story/save.h"
 #include "story/seal.h"
 
@@ -143,6 +144,18 @@ TEST(replaying_commits_nothing_and_a_read_keeps_its_answer) {
     arena_destroy(&arena);
 }
 
+static void stage_step(Rig *rig) {
+    const Story *story = session_story(rig->session);
+    Timeline *timeline = timeline_create(&(TimelineDesc){
+        .stage = &rig->runtime->stage, .before = story->previous_screen, .screen = story->screen});
+    StageFrame frame = {0};
+    timeline_sample(timeline, 500, &frame);
+    timeline_finish(timeline, 500);
+    for (SoundEvent event; timeline_take_sound_event(timeline, 500, &event);) continue;
+    frame_free(&frame);
+    timeline_destroy(timeline);
+}
+
 /* The key is no secret, so a save may be sealed soundly and still hold anything. */
 TEST(a_forged_save_is_survived_and_a_refused_one_changes_nothing) {
     Rig rigs[3];
@@ -175,6 +188,7 @@ TEST(a_forged_save_is_survived_and_a_refused_one_changes_nothing) {
         Buffer before = rig_describe(rig);
         if (load_succeeded(session_import(rig->session, buffer_str(&forged), round % 2))) {
             loaded++;
+            stage_step(rig);
             while (round % 5 == 0 && session_roll_back(rig->session)) continue;
             for (int i = 0; i < 8 && story_is_at_step(session_story(rig->session)); i++)
                 rig_move(rig, 1);
