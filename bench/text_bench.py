@@ -1,8 +1,9 @@
-"""What text fit adds to a cold `butai check`, for each language."""
+"""What a language adds to a cold `butai check`: reading its sheet, and fitting its text."""
 
 import csv
 import random
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from measure import BUTAI, Options, median_seconds, print_row, run
@@ -14,7 +15,7 @@ KANA = "あいうえおかきくけこさしすせそたちつてとなにのは
 KANJI = "灯台霧今夜海静晴船待油足階段登光波風空星雨岬港朝夕北南東西春夏秋冬"
 
 
-def english(rng: random.Random, vocabulary: list[str], words: int) -> str:
+def western(rng: random.Random, vocabulary: list[str], words: int) -> str:
     """A few words are common and most are rare, as in prose."""
     return " ".join(vocabulary[int(VOCABULARY ** rng.random()) - 1] for _ in range(words)) + "."
 
@@ -44,9 +45,10 @@ def bench(options: Options) -> None:
     vocabulary = ["".join(rng.choices("etaoinshrdlucmfwypg", k=rng.randint(2, 7)))
                   for _ in range(VOCABULARY)]
     # Lines with ruby are always laid out, so the last is the worst case.
-    languages = [("English", "de", lambda: english(rng, vocabulary, rng.randint(3, 24))),
-                 ("Japanese", "ja", lambda: japanese(rng, rng.randint(1, 12), False)),
-                 ("all in ruby", "ja", lambda: japanese(rng, rng.randint(1, 6), True))]
+    languages: list[tuple[str, str, Callable[[], str]]] = [
+        ("Western", "de", lambda: western(rng, vocabulary, rng.randint(3, 24))),
+        ("Japanese", "ja", lambda: japanese(rng, rng.randint(1, 12), False)),
+        ("all in ruby", "ja", lambda: japanese(rng, rng.randint(1, 6), True))]
     with tempfile.TemporaryDirectory() as folder:
         game = Path(folder)
         write_story(game, options.lines)

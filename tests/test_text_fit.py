@@ -159,7 +159,7 @@ def test_the_typography_example_is_clean():
 
 
 def test_a_screenplay_is_reported_at_the_writers_line(tmp_path):
-    write_files(tmp_path, {"story.play": f"# 朝\n\nさくら「おはよう」\nさくら「{FULL}」\n"})
+    write_files(tmp_path, {"story.play": f"# 朝\n\nさくら「おはよう」\nさくら「{FULL}灯」\n"})
     assert [(each["code"], each["file"], each["line"])
             for each in diagnostics(tmp_path / "story.play")] == [("W8501", "story.play", 4)]
 

@@ -164,7 +164,7 @@ static CharacterKind find_kind(Typesetter *typesetter, const Measures *measures,
 static Character learn_character(Typesetter *typesetter, const Measures *measures,
                                  UChar32 code_point, Str bytes) {
     int32_t class = u_getIntPropertyValue(code_point, UCHAR_LINE_BREAK);
-    Character character = {.kind = find_kind(typesetter, measures, code_point, bytes),
+    Character character = {.kind = (uint8_t)find_kind(typesetter, measures, code_point, bytes),
                            .is_wide = is_east_asian_wide(code_point)};
     character.is_ideograph = character.is_wide && class == U_LB_IDEOGRAPHIC;
     character.frees_ideograph =
