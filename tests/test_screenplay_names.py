@@ -3,7 +3,7 @@
 import pytest
 from harness import butai, diagnostics
 from PIL import Image
-from playing import BLUE, GRAY, GREEN, RED, png
+from playing import BLUE, GRAY, GREEN, RATE, RED, Run, png
 from screenplays import places, steps, words, write_play
 
 SHEET = """\ufeff名前表;;
@@ -103,3 +103,13 @@ def test_what_the_staging_draws(tmp_path):
     assert (three.getpixel((320, 400)), three.getpixel((960, 400))) == (GREEN, BLUE)
     name = shot(game, 11).crop((0, 0, 400, 200))
     assert (255, 255, 255) in name.getdata() and GREEN not in name.getdata()
+
+
+def test_pauses_and_a_last_fade_play_without_a_click(tmp_path):
+    game = write_play(tmp_path, "@music theme 0s\n@bg office\nOne.\n@bg roof cut\n@wait 1\n-> B\n"
+                      "# B\n@bg dining room cut\nTwo.\n@bg office cut\n@wait 1\n@end")
+    run = Run(game, "wait 2000; key Enter; wait 500; capture a; wait 2000; capture b; "
+              "key Enter; wait 500; capture c; wait 3000; capture d", "--audio")
+    assert [tuple(run[name][8, 8]) for name in "abc"] == [GREEN, BLUE, RED]
+    assert not (run.out / "d.png").exists() or tuple(run["d"][8, 8]) != RED
+    assert run.sound()[RATE // 2:RATE * 4].min() > 0.05, "the music plays on through the changes"

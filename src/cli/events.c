@@ -81,7 +81,9 @@ static int write_sheets(Names *names, Wishes wishes) {
     }
     StrList files = production_event_files(names->production);
     int status = EXIT_OK;
-    LIST_EACH (file, files) status = MAX(status, refresh(names, file->data, wishes));
+    LIST_EACH (file, files) {
+        if (refresh(names, file->data, wishes) != EXIT_OK) status = EXIT_USAGE;
+    }
     if (files.count) return status;
     const char *stem = names->missing_events;
     if (!stem)
@@ -112,7 +114,8 @@ int command_events(int argc, char **argv) {
     int status;
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
     wishes.is_japanese = strcmp(language, "ja") == 0;
-    if (!wishes.is_japanese && strcmp(language, "en") != 0) return usage_error("`--lang` is `en` or `ja`");
+    if (!wishes.is_japanese && strcmp(language, "en") != 0)
+        return usage_error("`--lang` is `en` or `ja`");
     if (desc.encoding && !unicode_knows_encoding(desc.encoding))
         return usage_error("there is no encoding `%s`", desc.encoding);
     Game game = {.diags.sources = &game.sources};

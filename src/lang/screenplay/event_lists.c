@@ -1,5 +1,5 @@
-/* What an event sheet's drop-down lists offer. They are suggestions, gathered from wherever the game
- * mentions such a thing, even while it does not compile. */
+/* What an event sheet's drop-down lists offer. They are suggestions, gathered from wherever the
+ * game mentions such a thing, even while it does not compile. */
 #include "lang/screenplay/production.h"
 
 typedef struct {
@@ -48,7 +48,8 @@ static void add_times_or_places(Lister *l, EventColumn column) {
         add(l, column == EVENT_TIME ? time : trim(rest));
     }
     bool is_taken = false;
-    LIST_EACH (def, l->p->enums) is_taken |= !(*def)->is_std && !strcmp(def_name(l->p->names, *def), type);
+    LIST_EACH (def, l->p->enums)
+        is_taken |= !(*def)->is_std && !strcmp(def_name(l->p->names, *def), type);
     add_mentions(l, str_format(&l->p->arena, is_taken ? "events::%s::" : "%s::", type));
 }
 
@@ -56,7 +57,8 @@ static void add_roles(Lister *l, EventColumn column) {
     Arena *arena = &l->p->arena;
     LIST_EACH (each, l->p->roles) {
         const Role *role = *each;
-        if (column == EVENT_SCENE && role->kind == ROLE_SCENE && !role->is_entry) add(l, role->written);
+        if (column == EVENT_SCENE && role->kind == ROLE_SCENE && !role->is_entry)
+            add(l, role->written);
         if (column != EVENT_CONDITION || role->kind != ROLE_VARIABLE || role->is_work) continue;
         if (role->holds == HOLDS_NUMBER)
             add(l, str_from(str_format(arena, "%.*s >= 1", STR_ARG(role->written))));

@@ -20,6 +20,8 @@ static const Rewording WRITERS_TERMS[] = {
                     "`@allow W5011 REASON`"},
     {W5013, .message = "no ending can be reached from here",
      .help = "give the scenes that follow a way out, such as an arm that leads to `@end`"},
+    {E2016, .message = "this could divide by zero",
+     .help = "divide by a number, or by a counter declared like `@var shares = 1 (1..9)`"},
     {E1007, .help = "a waiver looks like `@allow W5009 cut from the demo`"},
 };
 

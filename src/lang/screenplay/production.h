@@ -150,7 +150,7 @@ struct Production {
 
     LIST(Role *) roles;
     Map roles_by_key, kagari_names;
-    LIST(const Def *) enums; /* Those without fields. */
+    LIST(const Def *) enums;  /* Those without fields. */
     StrList unplanned_events; /* The operands of each `@event` that no sheet has. */
     LIST(Passage) passages;
     const Def *ending_module;

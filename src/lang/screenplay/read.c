@@ -233,16 +233,19 @@ static void read_line(Production *p, Line *line, Str *rest) {
     Str part;
     line->kind = LINE_TEXT;
     line->text = text;
-    if (text.size > SYNTAX_LINE_LIMIT && (is_among(first, "@■*→⇒") || take_arrow(&(Str){text.data, text.size}))) {
-        REPORT_AT(p, E8506, text, "a command or an arm can be at most %d bytes long", SYNTAX_LINE_LIMIT);
+    if (text.size > SYNTAX_LINE_LIMIT &&
+        (is_among(first, "@■*→⇒") || take_arrow(&(Str){text.data, text.size}))) {
+        REPORT_AT(p, E8506, text, "a command or an arm can be at most %d bytes long",
+                  SYNTAX_LINE_LIMIT);
         line->kind = LINE_BROKEN;
     } else if ((first == '\\' || first == U'¥' || first == U'￥') && after.size) {
         /* `¥100` and `\(^o^)/` are prose already. */
         bool is_escape = first == '\\' ? !is_among(first_character(after), "(\\{<|/")
                                        : is_among(first_character(after), "#@■*?;/-→");
         if (is_escape) line->text = after;
-    } else if (first == '#' && is_heading(text, &line->name)) {
+    } else if (first == '#' && is_heading(text, &part)) {
         line->kind = LINE_SCENE;
+        line->name = part;
     } else if ((first == '@' || first == U'■') && is_letter(first_character(trim(after)))) {
         line->is_doubtful = first_character(after) == ' ';
         read_command(p, line, trim(after));

@@ -46,7 +46,11 @@ void staging_finish(Staging *staging, Output *out) {
         output_add(out, "\n");
         output_line(out, (Span){0}, "mod staged {");
         output_line(out, (Span){0}, "use super::*;");
+        size_t start = out->text.size;
         output_append(out, &staging->renders);
+        output_reword(
+            out, start,
+            (Rewording){W5016, .message = "this never varies here", .help = "remove the line"});
         output_line(out, (Span){0}, "}");
     }
     output_free(&staging->pending);

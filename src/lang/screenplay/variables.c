@@ -247,10 +247,15 @@ void write_assignment(Production *p, Output *out, const Line *line) {
         bool is_plain = assignment.sign == '=';
         bool clamps = is_plain && variable->holds == HOLDS_NUMBER &&
                       !read_integer(assignment.value, &(int64_t){0});
+        size_t start = out->text.size;
         output_line(out, span_of(p, line->all), "%s %.*s= %s", role_path(p, variable), !is_plain,
                     &assignment.sign, clamps ? "(" : "");
         output_append(out, &value);
         output_add(out, clamps ? ").saturate();" : ";");
+        if (variable->holds == HOLDS_NUMBER && find_any(assignment.value, ".").size)
+            output_reword(
+                out, start,
+                (Rewording){clamps ? E2022 : E2001, .help = "a counter holds whole numbers"});
     }
     output_free(&value);
 }
