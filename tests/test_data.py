@@ -40,8 +40,9 @@ def equals(folder, types, kind, name, expected):
     write_files(folder, {"main.kix": f"""{types}
         const READ: {kind} = data("{name}");
         const EXPECTED: {kind} = {expected};
+        const SAME: bool = READ == EXPECTED;
         #[entry] #[scene] pushdown fn Main() {{
-            if READ == EXPECTED {{ s!(t!["same"]); }} else {{ s!(t!["other"]); }}
+            if SAME {{ s!(t!["same"]); }} else {{ s!(t!["other"]); }}
         }}"""})
     done = butai("play", folder / "main.kix", "--json")
     assert done.returncode == 0, done.stderr

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/unicode.h"
+#include "lang/manifest/language_tag.h"
 #include "lang/manifest/semver.h"
 #include "lang/manifest/toml.h"
 
@@ -12,6 +13,7 @@ typedef enum {
     KEY_VERSION,
     KEY_LANGUAGE, /* These three are required. */
     KEY_ENTRY,
+    KEY_SCRIPT_LANGUAGE,
     KEY_ASSETS,
     KEY_SYSTEM_FONTS,
     KEY_ENCODING,
@@ -35,6 +37,7 @@ static const struct {
     {"project", "version", TOML_STRING, "\"0.1.0\""},
     {"toolchain", "kagari", TOML_STRING, "\"0.1\""},
     {"project", "entry", TOML_STRING, "\"src/main.kix\""},
+    {"project", "language", TOML_STRING, "\"ja\""},
     {"assets", "dir", TOML_STRING, "\"assets\""},
     {"assets", "system-fonts", TOML_BOOL, "true"},
     {"assets", "encoding", TOML_STRING, "\"CP932\""},
@@ -123,6 +126,9 @@ static const char *take_value(Project *project, Key key, const TomlEntry *entry)
             return take_path(arena, entry->text, &project->entry);
         }
         return "must name a `.kis`, `.kix` or `.play` file";
+    case KEY_SCRIPT_LANGUAGE:
+        project->language = language_tag(arena, str_from(entry->text));
+        return project->language ? NULL : "must be a language's tag";
     case KEY_ASSETS: return take_path(arena, entry->text, &project->assets);
     case KEY_OUT_DIR: return take_path(arena, entry->text, &unused);
     case KEY_ENCODING:

@@ -1,0 +1,1 @@
+butai_layer(studio USES formats story lang check PACKAGES icu-uc)
