@@ -45,6 +45,7 @@ def system(page="column![]", view="column![]", bindings=(), boot="", **settings)
         for name, (kind, initial) in SETTINGS.items())
     bound = "".join(f"bindings.push(bind(Input::Key(Key::{key}), Action::{action}));"
                     for key, action in bindings)
+    handles = ", ".join(f"{name}: {name.upper()}" for name in SETTINGS)
     return f"""
         fn first_page() -> RootPage {{ RootPage({{ {page} }}) }}
         fn view(game: Narrative) -> Element {{
@@ -58,7 +59,7 @@ def system(page="column![]", view="column![]", bindings=(), boot="", **settings)
                 title: "Test", resolution: std::screen::size(320, 180), start: first_page,
                 game: view, save_slots: 3, auto_slots: 2, backlog: 5,
                 font: std::system::standard_font(), text: text_style(16, WHITE), bindings,
-                settings: Settings {{ {", ".join(f"{name}: {name.upper()}" for name in SETTINGS)} }},
+                settings: Settings {{ {handles} }},
             }}
         }}
         {statics}{HELPERS}"""

@@ -79,7 +79,8 @@ def test_what_the_narrative_tells(tmp_path):
         ("key R; key R; key S", [0, 0, 4, 4, 1]),
     ], locked, bindings=[("R", "RollBack")], view="""
         let (kept, keep) = signal(None);
-        row![flag(game.line() != None), flag(if let Some(line) = game.line() { line.read } else { false }),
+        row![flag(game.line() != None),
+             flag(if let Some(line) = game.line() { line.read } else { false }),
              lamp(game.history().len()),
              lamp(if let Some(menu) = game.menu() { menu.arms.len() } else { 0 }),
              flag(game.hud().text_window == Visibility::Shown)]
@@ -126,7 +127,8 @@ def test_auto_mode_waits_by_length_and_for_the_voice(tmp_path):
 
 
 def test_skipping_passes_only_what_has_been_read_even_in_an_earlier_run(tmp_path):
-    steps = lines(6, 'render = slow, t!["a"]') + f'STEP = 9; choice!{{ id = "c", {ARMS} }};' + lines(1)
+    steps = lines(6, 'render = slow, t!["a"]') \
+        + f'STEP = 9; choice!{{ id = "c", {ARMS} }};' + lines(1)
     options = {"items": render("slow", "s.wait(secs(25));"), "bindings": [("S", "ToggleSkip")],
                "view": "row![lamp(STEP), flag(game.mode() == PlayMode::Skip)]"
                        ".on_input(key(Key::U), || SKIP_UNREAD.set(true))"}
@@ -143,8 +145,8 @@ def test_skipping_passes_only_what_has_been_read_even_in_an_earlier_run(tmp_path
 
 
 def test_a_timed_choice_counts_only_while_it_is_in_front(tmp_path):
-    run = check_game(tmp_path, 'match choice!{ id = "c", t!["Red"] => Go::Red, t!["Green"] => Go::Green,'
-                     f" after secs(2) => Go::Blue }} {SHOW_ANSWER}", [
+    arms = 't!["Red"] => Go::Red, t!["Green"] => Go::Green, after secs(2) => Go::Blue'
+    run = check_game(tmp_path, f'match choice!{{ id = "c", {arms} }} {SHOW_ANSWER}', [
         ("wait 500", [2, 2]),
         ("key O; wait 9000; key Escape; key Digit3; wait 1499", [2, 1]),
         ("wait 1", [0, 0]),
@@ -234,7 +236,8 @@ def test_settings_meta_and_seen_sets_outlive_the_run(tmp_path):
         flag(DONE.get()), each(|| images_in("cg"), |image| flag(std::system::seen_image(image))),
         each(own_settings, |own| lamp(own.get())),
         flag(own_settings()[0].label == "Show hints" && file_title(images_in("cg")[0]) == "A day"),
-        flag(if let SettingKind::Options(names) = own_settings()[1].kind { names[1] == "Very little" } else { false }),
+        flag(if let SettingKind::Options(names) = own_settings()[1].kind {
+            names[1] == "Very little" } else { false }),
     ].on_input(key(Key::A), || for own in own_settings() { own.set(own.get() + 7) })"""
     items += "".join(render(f"show_{name[0]}", f's.background().change(asset("cg/{name}.png"))'
                             ".apply_animation(cut());") for name in ["b", "a_day"])
@@ -254,8 +257,8 @@ def test_the_engine_obeys_the_settings(tmp_path):
         column![message(game, text_style(20, rgb(0, 200, 0))).accent(BLACK),
                 block(rgb(0, 0, 200), 20, 20).window_glass()]
             .on_input(key(Key::A), || {
-                std::system::TEXT_SIZE.set(200); WINDOW_OPACITY.set(50); ANIMATIONS.set(false) })""",
-                                                                              text_speed="ms(100)"))
+                std::system::TEXT_SIZE.set(200); WINDOW_OPACITY.set(50); ANIMATIONS.set(false)
+            })""", text_speed="ms(100)"))
     run = Run(path, trace(["wait 200", "key A", "key Enter; key Enter"]))
     assert [round(box(run[i], GREEN)[2] / 20) for i in [0, 1]] == [2, 4]
     assert box(run[0], BLUE) and box(run[1], (0, 0, 100)) and backdrop(run[2]) == "red"
@@ -310,18 +313,19 @@ def test_any_way_to_a_step_gives_the_same_picture_music_and_history(tmp_path):
     chance = random.Random(5)
     items = "".join(render(name, music(name, "crossfade(ms(300))")) for name in ["low", "high"])
     items += "".join(
-        render(f"to_{name}", f's.background().change(asset("{name}.png")).apply_animation(fade(ms(200)));')
-        for name in COLORS)
+        render(f"to_{name}", f's.background().change(asset("{name}.png"))'
+               ".apply_animation(fade(ms(200)));") for name in COLORS)
     renders = ["low", "high", *(f"to_{name}" for name in COLORS)]
     count = 14
     steps = "".join(f'STEP = {i}; s!(render = {chance.choice(renders)}, t!["{"■" * (i + 1)}"]);'
                     for i in range(count + 1))
-    path = game(tmp_path, steps, STEP + items + system(view="""
+    view = """
         column![lamp(STEP), each(|| game.history(), |entry| match entry {
             Entry::Line(line) => label(if let Some(text) = line.text { text } else { "" }),
-            Entry::Chosen(text) => label(text) })].on_input(key(Key::W), || game.rewind(3))""",
-        skip_unread="true", bindings=[("R", "RollBack"), ("F5", "QuickSave"), ("F9", "QuickLoad")]),
-        LEVELS)
+            Entry::Chosen(text) => label(text) })].on_input(key(Key::W), || game.rewind(3))"""
+    bindings = [("R", "RollBack"), ("F5", "QuickSave"), ("F9", "QuickLoad")]
+    path = game(tmp_path, steps,
+                STEP + items + system(view=view, skip_unread="true", bindings=bindings), LEVELS)
 
     def outcome(script):
         run = Run(path, script + "; wait 400; capture a", "--audio")

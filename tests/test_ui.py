@@ -102,8 +102,8 @@ def test_layout_and_images(tmp_path):
     }
     arms = "".join(f"{i + 1} => {case}," for i, case in enumerate(cases))
     run = run_page(tmp_path, NUMBER + f"""
-        layer![column![match n() {{ {arms} _ => column![] }}.grow(if (n() + 4) / 4 == 3 && n() < 12 {{ 0 }} else {{ 1 }})]
-            .align(Align::Start, Align::Stretch).cover()].on_input(key(Key::A), || set(n() + 1))""",
+        layer![show(|| true, || match n() {{ {arms} _ => column![] }}).cover()]
+            .on_input(key(Key::A), || set(n() + 1))""",
                    trace(["key A"] * len(cases)), C, files)
     assert {case: box(run[i], BLUE) for i, case in enumerate(cases)} == cases
     sliced = run[len(cases) - 1]
@@ -199,10 +199,11 @@ def test_sliders_and_selects(tmp_path):
         let (word, set_word) = signal(0);
         let style = SliderStyle { track: Paint::Color(Y), fill: Paint::Color(G),
                                   thumb: Paint::Color(B), thumb_size: std::screen::size(20, 20) };
-        column![row![lamp(level()), select!{ value = word(), on_change = set_word, style = button_style(look(R)),
-                         option(1, lamp(101)), option(2, lamp(102)), option(3, lamp(103)) }],
-                slider!{ value = level(), on_change = set_level, step = 10, style = style }.width(120)]
-            .gap(6)""", [
+        column![row![lamp(level()), select!{
+                    value = word(), on_change = set_word, style = button_style(look(R)),
+                    option(1, lamp(101)), option(2, lamp(102)), option(3, lamp(103)) }],
+                slider!{ value = level(), on_change = set_level, step = 10, style = style }
+                    .width(120)].gap(6)""", [
         ("key Tab", [20]),
         ("key Enter", [20, 101]),
         ("key Left", [20, 103]),
@@ -234,7 +235,8 @@ def test_typing(tmp_path):
                                             on_submit: Some(|| set(n() + 1)), style: None })]
             .on_input(key(Key::A), || set(50))
             .on_input(Input::Pad(PadButton::West), || set_name(typing::without_last(name())))
-            .on_input(Input::Pad(PadButton::North), || set_name(typing::append(name(), "xyz", 6)))""", [
+            .on_input(Input::Pad(PadButton::North),
+                      || set_name(typing::append(name(), "xyz", 6)))""", [
         ("key A; type a %s か\u3099!!", [6, 0, 1]),
         ("key Backspace", [5, 0, 0]),
         ("compose ka; key Enter; key Backspace", [5, 0, 0]),

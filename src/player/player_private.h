@@ -38,8 +38,9 @@ void saving_autosave(Player *player);
 
 /* hearing.c: the system's sounds, and reading aloud. */
 void hearing_connect(SystemDevices *devices);
-void hearing_play_sound(void *player, Value sound);
-void hearing_announce(void *player, const Element *control);
+/* For a UiContext, with the Player as its context. */
+void hearing_play_sound(void *context, Value sound);
+void hearing_announce(void *context, const Element *control);
 /* Follows the volumes, and whether there is a game. */
 void hearing_update(Player *player);
 void hearing_read_step(Player *player);

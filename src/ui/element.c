@@ -8,10 +8,8 @@ Element *element_add(Element *parent, const Element *desc) {
     Element *element = NEW(Element);
     *element = *desc;
     element->parent = parent;
-    if (parent) {
-        element->ui = parent->ui;
-        LIST_PUSH(parent->children, element);
-    }
+    element->ui = parent->ui;
+    LIST_PUSH(parent->children, element);
     element->identity = ++element->ui->context->elements_made;
     element->born_at = element->ui->context->now;
     element->ui->needs_layout = true;

@@ -131,7 +131,7 @@ struct Element {
     } text_sizes[2];
 };
 
-/* Adds a copy of `desc` as the last child of `parent`. Only a Ui makes one without a parent. */
+/* Adds a copy of `desc` as the last child of `parent`. */
 Element *element_add(Element *parent, const Element *desc);
 Element *element_add_label(Element *parent, Str words, const TextStyle *style);
 /* Frees it and all below it. It does not take it out of its parent's children. */

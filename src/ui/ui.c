@@ -5,7 +5,9 @@
 
 void ui_init(Ui *ui, UiContext *context, Watcher *scope) {
     *ui = (Ui){.context = context, .scope = scope, .text_revision = context->text_revision};
-    ui->modal = ui->root = element_add(NULL, &(Element){.kind = ELEMENT_FRAME, .ui = ui});
+    ui->modal = ui->root = NEW(Element);
+    *ui->root = (Element){.kind = ELEMENT_FRAME, .ui = ui};
+    ui->needs_layout = true;
 }
 
 void ui_destroy(Ui *ui) {
