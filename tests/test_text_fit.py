@@ -167,3 +167,10 @@ def test_a_screenplay_is_reported_at_the_writers_line(tmp_path):
 def test_a_choice_that_comes_late_is_still_measured(tmp_path):
     steps = ['for _ in 0..3000 { s!(t!["a"]); }', f'choice!{{ id = "c", t!["{FULL}"] => Go::A }};']
     assert found(tmp_path, steps, "enum Go { A }") == [("W8501", 1)]
+
+
+def test_many_warnings_do_not_hide_an_error(tmp_path):
+    steps = [say("등")] * 1100 + ['choice!{ id = "c", t!["a"] if OPEN => Go::A };']
+    codes = [code for code, _ in found(tmp_path, steps,
+                                       "enum Go { A } static mut OPEN: bool = false;")]
+    assert codes == ["W8502"] * 100 + ["E5003"]

@@ -253,21 +253,42 @@ TextMeasure text_fit_measure(TextFit *fit, uint32_t language, const CatalogEntry
     return tightest;
 }
 
+/* Of each code, so that a language without its font cannot crowd out the story's errors. */
+enum { LANGUAGE_REPORT_LIMIT = 100, TOTAL_REPORT_LIMIT = DIAG_LIMIT / 4 };
+
+/* The text that is being checked. */
 typedef struct {
     TextFit *fit;
     Diagnostics *diags;
+    struct {
+        uint32_t in_language, in_all;
+    } reported[2]; /* W8501 and W8502. */
     const CatalogEntry *entry;
     Value text; /* With its blanks filled. */
 } Subject;
 
+static bool may_report(const Subject *subject, DiagCode code) {
+    return subject->reported[code == W8502].in_language < LANGUAGE_REPORT_LIMIT &&
+           subject->reported[code == W8502].in_all < TOTAL_REPORT_LIMIT;
+}
+
 /* At the translator's cell, or else at the writer's line. */
-static Diagnostic *report(const Subject *subject, DiagCode code, const char *words) {
+static Diagnostic *report(Subject *subject, DiagCode code, const char *words) {
     TextFit *fit = subject->fit;
-    if (!fit->language) return diag_report(subject->diags, code, subject->entry->span, "%s", words);
-    Span cell = locale_cell(fit->locale, subject->text, subject->diags->sources);
-    Diagnostic *diag = diag_report(subject->diags, code, cell.start ? cell : subject->entry->span,
-                                   "in `%s`, %s", locale_current(fit->locale)->code, words);
-    if (cell.start) diag_note(diag, subject->entry->span, "it translates this");
+    Diagnostics *diags = subject->diags;
+    if (!may_report(subject, code)) return NULL;
+    Span line = subject->entry->span;
+    Span cell = fit->language ? locale_cell(fit->locale, subject->text, diags->sources) : (Span){0};
+    Diagnostic *diag = fit->language
+                           ? diag_report(diags, code, cell.start ? cell : line, "in `%s`, %s",
+                                         locale_current(fit->locale)->code, words)
+                           : diag_report(diags, code, line, "%s", words);
+    if (!diag) return NULL;
+    if (cell.start) diag_note(diag, line, "it translates this");
+    subject->reported[code == W8502].in_language++;
+    subject->reported[code == W8502].in_all++;
+    if (!may_report(subject, code))
+        diag_note(diag, (Span){0}, "there may be more; they are listed once these are mended");
     return diag;
 }
 
@@ -287,7 +308,7 @@ static void note_fillings(const Subject *subject, Diagnostic *diag) {
     buffer_free(&shown);
 }
 
-static void report_overflow(const Subject *subject, const TextLayout *layout, Capacity capacity) {
+static void report_overflow(Subject *subject, const TextLayout *layout, Capacity capacity) {
     bool is_arm = subject->entry->kind == CATALOG_ARM;
     Diagnostic *diag = report(subject, W8501,
                               is_arm ? "this choice does not fit its button"
@@ -303,7 +324,7 @@ static void report_overflow(const Subject *subject, const TextLayout *layout, Ca
                                                      : "shorten it, or split it into two lines");
 }
 
-static void report_missing(const Subject *subject, const IndexList *missing) {
+static void report_missing(Subject *subject, const IndexList *missing) {
     enum { MOST_NAMED = 5 };
     Buffer words = {0};
     uint32_t named[MOST_NAMED], count = 0;
@@ -329,7 +350,7 @@ static void report_missing(const Subject *subject, const IndexList *missing) {
     buffer_free(&words);
 }
 
-static void check_in(const Subject *subject, Value text, const Room *room) {
+static void check_in(Subject *subject, Value text, const Room *room) {
     TextFit *fit = subject->fit;
     set_text(fit, text, room);
     const TextLayout *layout = lay_out_if_in_doubt(fit, room);
@@ -339,18 +360,20 @@ static void check_in(const Subject *subject, Value text, const Room *room) {
         report_overflow(subject, layout, capacity_of(fit, room));
 }
 
-static void check_entry(TextFit *fit, Diagnostics *diags, const CatalogEntry *entry) {
-    Subject subject = {fit, diags, entry, fill_blanks(fit, entry, 0)};
+static void check_entry(Subject *subject, const CatalogEntry *entry) {
+    TextFit *fit = subject->fit;
+    subject->entry = entry;
+    subject->text = fill_blanks(fit, entry, 0);
     const Room *room = rooms_get(fit->rooms, entry, 0);
-    if (!room) check_in(&subject, subject.text, &ANYWHERE);
+    if (!room) check_in(subject, subject->text, &ANYWHERE);
     for (uint32_t i = 1; room; room = rooms_get(fit->rooms, entry, i++))
-        check_in(&subject, subject.text, room);
+        check_in(subject, subject->text, room);
     /* A plain string has no entry of its own to be checked by. */
     for (uint32_t i = 0; i < entry->blank_count && !fit->language; i++) {
         ValueList fillings = fillings_of(fit->fillings, entry, i);
         LIST_EACH (filling, fillings) {
             if (value_is(*filling, OBJECT_STRING) && !value_object(*filling)->line)
-                check_in(&subject, *filling, &ANYWHERE);
+                check_in(subject, *filling, &ANYWHERE);
         }
     }
 }
@@ -358,10 +381,12 @@ static void check_entry(TextFit *fit, Diagnostics *diags, const CatalogEntry *en
 void check_text_fit(const RouteSearch *search, Diagnostics *diags) {
     if (!search->runtime->vm->program.lines.count) return;
     TextFit *fit = text_fit_create(search);
+    Subject subject = {.fit = fit, .diags = diags};
     for (uint32_t language = 0; fit && language < locale_count(fit->locale); language++) {
         if (language) use_language(fit, language);
+        subject.reported[0].in_language = subject.reported[1].in_language = 0;
         LIST_EACH (entry, fit->catalog->entries) {
-            if (catalog_is_text(entry) && !diags->overflowed) check_entry(fit, diags, entry);
+            if (catalog_is_text(entry)) check_entry(&subject, entry);
         }
     }
     text_fit_destroy(fit);

@@ -27,8 +27,10 @@ static void lay_out_start(Typesetter *typesetter, const TextLayoutDesc *desc, ui
 void cut_to_max_lines(Typesetter *typesetter, const TextLayoutDesc *desc, TextLayout *layout) {
     uint32_t kept = layout->lines.items[desc->max_lines].first_grapheme;
     lay_out_start(typesetter, desc, kept, layout);
-    while (layout->lines.count > desc->max_lines && kept > 0) {
-        kept = MIN(kept, layout->graphemes.count) - 1;
+    /* One at a time, and then ever more: any number of characters may have no width. */
+    for (uint32_t tries = 0; layout->lines.count > desc->max_lines && kept > 0; tries++) {
+        kept = MIN(kept, layout->graphemes.count);
+        kept -= MIN(kept, 1u << MIN(tries / 4, 30));
         lay_out_start(typesetter, desc, kept, layout);
     }
 }

@@ -10,17 +10,21 @@ static uint32_t chain_length(const Typesetter *typesetter) {
 }
 
 /* NULL where the chain has a gap. */
-static Font *chain_font(const Typesetter *typesetter, const RunStyle *style, uint32_t index) {
+static Font *chain_font(Typesetter *typesetter, const RunStyle *style, uint32_t index) {
     if (index-- == 0) return style->effect_font;
     if (index < typesetter->language_fonts.count) return typesetter->language_fonts.items[index];
     index -= typesetter->language_fonts.count;
     const TypesetterSetup *setup = &typesetter->setup;
     Font *const usual[] = {style->font, setup->game_font, typesetter->default_font};
     if (index < COUNT_OF(usual)) return usual[index];
-    return setup->spare_font(setup->context, index - (uint32_t)COUNT_OF(usual));
+    index -= (uint32_t)COUNT_OF(usual);
+    FontList *spares = &typesetter->spares;
+    while (spares->count <= index)
+        LIST_PUSH(*spares, setup->spare_font(setup->context, spares->count));
+    return spares->items[index];
 }
 
-Font *leading_font(const Typesetter *typesetter, const RunStyle *style) {
+Font *leading_font(Typesetter *typesetter, const RunStyle *style) {
     Font *font = NULL;
     for (uint32_t i = 0; !font; i++) font = chain_font(typesetter, style, i);
     return font;

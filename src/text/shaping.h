@@ -62,6 +62,7 @@ struct Typesetter {
     hb_language_t language;
     bool language_is_right_to_left, language_is_western;
     FontList language_fonts;
+    FontList spares;           /* Those that have been asked for so far. */
     Map faces, vertical_forms; /* Answers that were slow to find. */
     struct Estimator *estimator;
 
@@ -86,7 +87,7 @@ bool is_east_asian_wide(UChar32 code_point);
 
 /* font_choice.c */
 /* The first choice, whose measures place the baseline whatever font draws a character. */
-Font *leading_font(const Typesetter *typesetter, const RunStyle *style);
+Font *leading_font(Typesetter *typesetter, const RunStyle *style);
 Font *choose_face(Typesetter *typesetter, const RunStyle *style, Str grapheme);
 /* The first of the grapheme's code points that the font cannot show, or else U_SENTINEL. */
 UChar32 first_uncovered(const Font *font, Str grapheme);

@@ -21,7 +21,7 @@ void typesetter_set_up(Typesetter *typesetter, const TypesetterSetup *setup) {
     typesetter->setup = *setup;
     typesetter->setup.language = NULL;
     typesetter->setup.language_fonts = NULL;
-    typesetter->language_fonts.count = 0;
+    typesetter->language_fonts.count = typesetter->spares.count = 0;
     for (uint32_t i = 0; i < setup->language_font_count; i++) {
         if (setup->language_fonts[i])
             LIST_PUSH(typesetter->language_fonts, setup->language_fonts[i]);
@@ -46,6 +46,7 @@ static void free_shaped(Shaped *shaped) {
 void typesetter_destroy(Typesetter *typesetter) {
     if (!typesetter) return;
     LIST_FREE(typesetter->language_fonts);
+    LIST_FREE(typesetter->spares);
     map_free(&typesetter->faces);
     map_free(&typesetter->vertical_forms);
     estimator_destroy(typesetter->estimator);
