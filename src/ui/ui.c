@@ -47,9 +47,9 @@ float element_opacity(const Element *element) {
 }
 
 RunColor element_accent(const Element *element) {
-    for (const Element *above = element; above; above = above->parent) {
-        if (above->has_accent) return above->accent;
-    }
+    const Element *above = element;
+    while (!above->has_accent && above->parent) above = above->parent;
+    if (above->has_accent) return above->accent;
     return element_has_text(element) ? element->text.style.run.color
                                      : element->ui->context->text.run.color;
 }
