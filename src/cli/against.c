@@ -14,7 +14,8 @@ enum {
     /* Steps replayed by loads, and places compared by searches. Past the first, the last load's
      * verdict stands; past the second, a step whose id is gone is gone. */
     REPLAY_LIMIT = 10000000,
-    SEARCH_LIMIT = 10000000,
+    SEARCH_LIMIT = 2000000,
+    SEARCH_COST = 10, /* In steps, of each place that a load compares with the saved one. */
     VALUE_SAMPLES = 128,
 };
 
@@ -49,10 +50,23 @@ static const CatalogEntry *counterpart(Comparison *c, const CatalogEntry *old) {
     return c->counterparts[index];
 }
 
+/* Whether anchor_find_neighbour would find one, without searching the scene for it. */
 static bool has_neighbour(Comparison *c, const CatalogEntry *old) {
-    Anchor anchor = anchor_of(c->old_catalog, old);
-    return anchor_find_neighbour(c->catalog, &anchor, SIDE_AFTER) ||
-           anchor_find_neighbour(c->catalog, &anchor, SIDE_BEFORE);
+    const CatalogScene *scene =
+        catalog_find_scene(c->catalog, str_from(c->old_catalog->scenes.items[old->scene].name));
+    for (Side side = SIDE_BEFORE; scene && side <= SIDE_AFTER; side++) {
+        const CatalogEntry *near = old;
+        for (int i = 0;
+             i < ANCHOR_REACH && (near = catalog_next_place(c->old_catalog, near, side)) != NULL;
+             i++) {
+            const CatalogEntry *kept = counterpart(c, near);
+            if (kept && kept->fingerprint == near->fingerprint &&
+                catalog_is_shown_step(c->catalog, kept) &&
+                &c->catalog->scenes.items[kept->scene] == scene)
+                return true;
+        }
+    }
+    return false;
 }
 
 static const char *find_obstacle(Comparison *c, const Story *story) {
@@ -84,7 +98,9 @@ static LoadStatus try_loading(Comparison *c, Playthrough *play) {
                             ? LOAD_RESTORED
                             : save_load(&(LoadDesc){.runtime = c->game->runtime}, buffer_str(&file),
                                         &loaded, &message);
-    c->replayed += play->story->steps_shown;
+    const CatalogEntry *place = catalog_site(c->old_catalog, play->story->route.site);
+    c->replayed += play->story->steps_shown +
+                   (uint64_t)SEARCH_COST * c->old_catalog->scenes.items[place->scene].count;
     playthrough_destroy(loaded);
     buffer_free(&file);
     buffer_free(&message);
@@ -179,10 +195,9 @@ static void play_old(Comparison *c, const Entry *entry, uint64_t seed) {
 
 /* Of a step that no playthrough met, it is known only whether it survives. */
 static void examine_unvisited(Comparison *c) {
-    const Program *old = &c->old.runtime->vm->program;
     LIST_EACH (place, c->old_catalog->entries) {
-        if (!place->is_place || place->kind > CATALOG_CHOICE || c->is_visited[place->site] ||
-            old->sites.items[place->site].passes || counterpart(c, place))
+        if (!catalog_is_shown_step(c->old_catalog, place) || c->is_visited[place->site] ||
+            counterpart(c, place))
             continue;
         if (!has_neighbour(c, place)) c->obstacles[place->site] = STEP_IS_GONE;
     }

@@ -5,8 +5,8 @@
 /* How far a neighbour may have been pushed away by what was inserted. */
 enum { SEARCH_REACH = 4 * ANCHOR_REACH };
 
-static const CatalogEntry *next_place(const Catalog *catalog, const CatalogEntry *place,
-                                      Side side) {
+const CatalogEntry *catalog_next_place(const Catalog *catalog, const CatalogEntry *place,
+                                       Side side) {
     const CatalogScene *scene = &catalog->scenes.items[place->scene];
     const CatalogEntry *first = catalog->entries.items + scene->first;
     const CatalogEntry *end = side == SIDE_BEFORE ? first : first + scene->count - 1;
@@ -20,7 +20,8 @@ static const CatalogEntry *next_place(const Catalog *catalog, const CatalogEntry
 /* How many places on one side, within the scene, have the same fingerprint. */
 static uint32_t count_twins(const Catalog *catalog, const CatalogEntry *place, Side side) {
     uint32_t count = 0;
-    for (const CatalogEntry *other = place; (other = next_place(catalog, other, side)) != NULL;)
+    for (const CatalogEntry *other = place;
+         (other = catalog_next_place(catalog, other, side)) != NULL;)
         count += other->fingerprint == place->fingerprint;
     return count;
 }
@@ -36,7 +37,8 @@ Anchor anchor_of(const Catalog *catalog, const CatalogEntry *place) {
     anchor.twins = anchor.ordinal + count_twins(catalog, place, SIDE_AFTER);
     for (Side side = SIDE_BEFORE; side <= SIDE_AFTER; side++) {
         const CatalogEntry *other = place;
-        for (int i = 0; i < ANCHOR_REACH && (other = next_place(catalog, other, side)) != NULL; i++)
+        for (int i = 0;
+             i < ANCHOR_REACH && (other = catalog_next_place(catalog, other, side)) != NULL; i++)
             anchor.neighbours[side][i] = other->fingerprint;
     }
     return anchor;
@@ -82,7 +84,8 @@ const CatalogScene *catalog_find_scene(const Catalog *catalog, Str path) {
 static float score_side(const Catalog *catalog, const uint64_t *neighbours, int count,
                         const CatalogEntry *place, Side side) {
     uint64_t seen[SEARCH_REACH] = {0};
-    for (int i = 0; i < SEARCH_REACH && (place = next_place(catalog, place, side)) != NULL; i++)
+    for (int i = 0; i < SEARCH_REACH && (place = catalog_next_place(catalog, place, side)) != NULL;
+         i++)
         seen[i] = place->fingerprint;
     float score = 0;
     for (int i = 0, from = 0; i < count; i++) {
@@ -104,7 +107,7 @@ static float score_context(const Catalog *catalog, const Anchor *anchor,
 
 static bool touches(const Catalog *catalog, const Anchor *anchor, const CatalogEntry *place,
                     Side side) {
-    const CatalogEntry *next = next_place(catalog, place, side);
+    const CatalogEntry *next = catalog_next_place(catalog, place, side);
     return (next ? next->fingerprint : 0) == anchor->neighbours[side][0];
 }
 
@@ -196,6 +199,11 @@ const CatalogEntry *anchor_find(Catalog *catalog, const Anchor *anchor) {
     return best.place;
 }
 
+bool catalog_is_shown_step(const Catalog *catalog, const CatalogEntry *place) {
+    return place->is_place && place->kind <= CATALOG_CHOICE &&
+           !catalog->vm->program.sites.items[place->site].passes;
+}
+
 const CatalogEntry *anchor_find_neighbour(Catalog *catalog, const Anchor *anchor, Side side) {
     const CatalogScene *scene = catalog_find_scene(catalog, anchor->scene);
     Side other = side == SIDE_BEFORE ? SIDE_AFTER : SIDE_BEFORE;
@@ -203,8 +211,7 @@ const CatalogEntry *anchor_find_neighbour(Catalog *catalog, const Anchor *anchor
         Candidate best = {0};
         for (uint32_t at = scene->first; at < scene->first + scene->count; at++) {
             const CatalogEntry *place = &catalog->entries.items[at];
-            if (!place->is_place || place->kind > CATALOG_CHOICE ||
-                catalog->vm->program.sites.items[place->site].passes ||
+            if (!catalog_is_shown_step(catalog, place) ||
                 place->fingerprint != anchor->neighbours[side][i])
                 continue;
             offer(&best, place,

@@ -29,5 +29,10 @@ const CatalogEntry *anchor_find(Catalog *catalog, const Anchor *anchor);
 /* For a place that is gone: the nearest step on one side of it that is not. May be NULL. */
 const CatalogEntry *anchor_find_neighbour(Catalog *catalog, const Anchor *anchor, Side side);
 
+/* Within its scene; NULL at the end. */
+const CatalogEntry *catalog_next_place(const Catalog *catalog, const CatalogEntry *place,
+                                       Side side);
+/* Whether a player can be on it, and so save there. */
+bool catalog_is_shown_step(const Catalog *catalog, const CatalogEntry *place);
 /* By its path or, if it has moved, by its own name. NULL if it is gone. */
 const CatalogScene *catalog_find_scene(const Catalog *catalog, Str path);
