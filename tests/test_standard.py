@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from harness import ROOT, diagnostics, write_files
-from playing import BLUE, GRAY, GREEN, RATE, RED, Run, game, png, render, wav
+from playing import BLUE, GRAY, GREEN, RATE, RED, SHOW_ANSWER, Run, game, png, render, wav
 
 LINES = 's!(render = red, t!["One."]); s!(render = green, t!["Two."]); ' \
     's!(render = blue, t!["Three."]); s!(render = gray, t!["Four."]);'
@@ -173,7 +173,8 @@ def test_the_backlog_replays_a_voice(tmp_path):
                 assets={"a.wav": TONE})
     sound = Run(path, "wait 1000; key Enter; key L; wait 1000; click 1159 143; wait 1000",
                 "--audio").sound()
-    assert [np.abs(second).max() > 0.2 for second in np.array_split(sound, 3)] == [True, False, True]
+    heard = [np.abs(second).max() > 0.2 for second in np.array_split(sound, 3)]
+    assert heard == [True, False, True]
 
 
 def test_gallery_and_music_room_unlock(tmp_path):
@@ -201,9 +202,9 @@ def test_gallery_and_music_room_unlock(tmp_path):
     ("click 640 300; wait 4000", BLUE)])
 def test_hotspots_and_the_countdown(answer, shown, tmp_path):
     spot = 'at hotspot(asset("spot.png"), point({}, 300))'.format
-    path = game(tmp_path, f'match choice!{{ id = "c", render = gray, t!["A"] {spot(300)} => Go::Red,'
-                f't!["B"] {spot(900)} => Go::Green, after secs(4) => Go::Blue }} {{ Go::Red => '
-                's!(render = red), Go::Green => s!(render = green), Go::Blue => s!(render = blue) }',
+    arms = f't!["A"] {spot(300)} => Go::Red, t!["B"] {spot(900)} => Go::Green, ' \
+        "after secs(4) => Go::Blue"
+    path = game(tmp_path, f'match choice!{{ id = "c", render = gray, {arms} }} {SHOW_ANSWER}',
                 assets={"spot.png": png(PAPER, (100, 100))})
     run = play(path, "a; wait 1200; b", answer, "c")
     assert color(run["a"], 900, 300) == PAPER and color(run["c"]) == shown
@@ -223,12 +224,13 @@ def test_typing_a_name(typing, tmp_path):
 
 
 def test_settings_take_effect_and_last(tmp_path):
-    gated = render("gated", 's.entity(BOX).image().change(asset("blue.png")).apply_animation(cut());'
+    gated = render("gated",
+                   's.entity(BOX).image().change(asset("blue.png")).apply_animation(cut());'
                    "s.entity(BOX).opacity().change(1.0).apply_animation(instant());"
                    "s.entity(BOX).gate(Some(SHOW_BLUE));", "red(s)")
     path = game(tmp_path, 's!(render = gated, t!["One."]);',
-                f"static SHOW_BLUE: Setting<bool> = setting(false); const BOX: EntityId = EntityId(1);"
-                f"\n{gated}")
+                "static SHOW_BLUE: Setting<bool> = setting(false);\n"
+                f"const BOX: EntityId = EntityId(1);\n{gated}")
     text = (slice(380, 680), slice(100, 600))
     before = play(path, "before", QUICK["settings"], "click 900 497; click 505 269; click 318 315")
     after = play(path, "after")["after"]
@@ -288,8 +290,9 @@ def test_the_ending_leads_to_the_title(tmp_path):
 WANDERING = """loop {
     s!(render = window, who = "Nagi", t!["Who?" {ask_name(NAME)}]);
     s!(render = blue, voice = asset("music/a.wav"), t![{NAME} ", then."]);
-    choice!{ id = "c", text = t!["Well?"], t!["A"] at hotspot(asset("gallery/a.png"), point(300, 300))
-             => Go::Red, t!["B"] => Go::Green, after secs(2) => Go::Blue };
+    choice!{ id = "c", text = t!["Well?"],
+             t!["A"] at hotspot(asset("gallery/a.png"), point(300, 300)) => Go::Red,
+             t!["B"] => Go::Green, after secs(2) => Go::Blue };
     s!(render = page, t!["One."]);
     if choice!{ id = "d", t!["On"] => Go::Red, t!["End"] => Go::Green } == Go::Green { break; }
 }"""
@@ -304,8 +307,8 @@ def test_random_input_never_crashes(seed, tmp_path):
                 render("window", mode("Window")) + render("page", mode("Page")) +
                 standard("s.pages.settings = Some(|| row![]);"),
                 {"gallery/a.png": png(PAPER, (100, 100)), "music/a.wav": TONE})
-    presses = keys("Enter Enter Enter Escape Up Down Left Right Tab Backspace PageUp PageDown Q E L "
-                   "A S H F5 F9 Digit1").split("; ") + \
+    presses = keys("Enter Enter Enter Escape Up Down Left Right Tab Backspace PageUp PageDown Q E "
+                   "L A S H F5 F9 Digit1").split("; ") + \
         pad("South South East West Start Select LeftTrigger RightShoulder").split("; ") + \
         [*QUICK.values(), FIRST_SLOT, YES, TO_TITLE, "wheel 1", "mouse Right", "type あ"]
     script = [rng.choice([rng.choice(presses), rng.choice(presses), f"wait {rng.randrange(400)}",
