@@ -274,7 +274,8 @@ def test_a_theme(width, height, tmp_path):
 
 def test_replacing_one_page_keeps_the_rest(tmp_path):
     own = f"fn own() -> Element {{ row![].background(std::ui::style::Paint::Color(rgb{PAPER})) }}\n"
-    run = play(game(tmp_path, LINES, own + standard("s.pages.settings = Some(own);")),
+    theme = standard("s.pages.settings = Some(crate::own);")
+    run = play(game(tmp_path, LINES, f"{own} use look::standard; mod look {{ pub {theme} }}"),
                QUICK["settings"], "own; key Q; load; key Escape; back")
     assert share(run["own"], PAPER) == pytest.approx(1120 * 524 / (1280 * 720), abs=0.01)
     assert share(run["load"], PAPER) < 0.01 and color(run["back"]) == RED
@@ -302,10 +303,8 @@ WANDERING = """loop {
 def test_random_input_never_crashes(seed, tmp_path):
     rng = random.Random(seed)
     mode = "s.hud().set_text_mode(std::screen::TextMode::{});".format
-    # Without its settings page, where a stray click could start the machine's speech service.
     path = game(tmp_path, WANDERING, 'const NAME: Text = typed_name("hero", "Ellis");\n' +
-                render("window", mode("Window")) + render("page", mode("Page")) +
-                standard("s.pages.settings = Some(|| row![]);"),
+                render("window", mode("Window")) + render("page", mode("Page")),
                 {"gallery/a.png": png(PAPER, (100, 100)), "music/a.wav": TONE})
     presses = keys("Enter Enter Enter Escape Up Down Left Right Tab Backspace PageUp PageDown Q E "
                    "L A S H F5 F9 Digit1").split("; ") + \

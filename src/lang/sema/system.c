@@ -7,11 +7,13 @@ static Def *root_function(Names *names, const char *name) {
     Symbol symbol = interner_add(&names->symbols, str_from(name));
     const Binding *binding = scope_find(names, names->root->members, NAMESPACE_VALUE, symbol);
     Def *def = binding ? binding->def : NULL;
-    return def && def->kind == DEF_FUNCTION && def->parent == names->root ? def : NULL;
+    return def && def->kind == DEF_FUNCTION && !def->is_std ? def : NULL;
 }
 
 Def *find_main(Types *types) {
-    return root_function(types->names, "main");
+    Def *def = root_function(types->names, "main");
+    /* The player finds it by its path, so one that is only imported does not count. */
+    return def && def->parent == types->names->root ? def : NULL;
 }
 
 Def *find_customizer(Types *types) {
