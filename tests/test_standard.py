@@ -8,7 +8,7 @@ import re
 import numpy as np
 import pytest
 
-from harness import ROOT, diagnostics, write_files
+from harness import MANIFEST, ROOT, diagnostics, write_files
 from playing import BLUE, GRAY, GREEN, RATE, RED, SHOW_ANSWER, Run, game, png, render, wav
 
 LINES = 's!(render = red, t!["One."]); s!(render = green, t!["Two."]); ' \
@@ -270,6 +270,14 @@ def test_a_theme(width, height, tmp_path):
     assert share(run["load"], PAPER) > 0.0005 > share(run["load"], ACCENT)
     columns = np.flatnonzero(run["load"][:, :, 0].max(axis=0) > 120)
     assert (columns[0] / width, columns[-1] / width) == pytest.approx((1 / 16, 15 / 16), abs=0.003)
+
+
+def test_a_screenplay_includes_its_theme(tmp_path):
+    write_files(tmp_path, {
+        "kagari.toml": MANIFEST.replace("main.kix", "story.play"),
+        "story.play": "@include theme\n\n# Start\n\nOne.\n",
+        "theme.kix": "pub " + standard(f"s.colors.panel = rgb{RED}; s.colors.shade = rgb{RED};")})
+    assert color(play(tmp_path / "story.play", "wait 200; title", story=False)["title"]) == RED
 
 
 def test_replacing_one_page_keeps_the_rest(tmp_path):
