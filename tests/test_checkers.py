@@ -1,6 +1,7 @@
 """The symbolic checker against plain enumeration, and its routes against the real player."""
 
 import random
+import re
 
 import pytest
 from harness import ROOT, butai, diagnostics, json_lines, write_files
@@ -28,22 +29,84 @@ def replay(game, report):
         assert json_lines(plays[0])[-1]["line"] == report["line"]
 
 
+def merges(found):
+    return {(d["line"], d["column"]) for d in found if d["code"] == "W5004"}
+
+
+def with_keyframe(source, line, column):
+    lines = source.split("\n")
+    before, step = lines[line - 1][:column - 1], lines[line - 1][column - 1:]
+    lines[line - 1] = before + re.sub(
+        r'^(s!\(|choice!\{ id = "\w+", )(render = .*?, (?=t!\[))?', r"\1render = fresh, ", step)
+    return "\n".join(lines)
+
+
 @pytest.mark.parametrize("write, batch", [*[(random_story, n) for n in range(4)],
                                           *[(jumping_story, n) for n in range(2)]])
 def test_the_checkers_agree_on_random_stories(tmp_path, write, batch):
-    seeds = range(batch * 25, batch * 25 + 25)
-    undecided, replayed = [], 0
-    for seed in seeds:
-        game = write_files(tmp_path, {f"{seed}.kix": write(seed)}) / f"{seed}.kix"
-        plain, symbolic = (diagnostics(game, "--checker", c) for c in ("enumerating", "symbolic"))
-        if any(d["code"] == "W5006" for d in plain + symbolic):
-            undecided.append(seed)
-        else:
+    """A merge can hide those after it, so each is mended in turn, until neither finds any."""
+    mended = 0
+    for seed in range(batch * 20, batch * 20 + 20):
+        source = write(seed)
+        while source:
+            game = write_files(tmp_path, {f"{seed}.kix": source}) / f"{seed}.kix"
+            plain, symbolic = (diagnostics(game, "--checker", checker)
+                               for checker in ("enumerating", "symbolic"))
             assert verdicts(plain) == verdicts(symbolic), seed
-        for report in (d for d in symbolic if d.get("routes")):
-            replay(game, report)
-            replayed += 1
-    assert len(undecided) <= 1 and replayed
+            for report in (d for d in symbolic if d.get("routes")):
+                replay(game, report)
+            shared = merges(plain) & merges(symbolic)
+            assert shared or not merges(plain), seed
+            source = shared and with_keyframe(source, *min(shared))
+            mended += bool(shared)
+    assert mended
+
+
+def with_many_flags(body, items=""):
+    """Forty independent choices come first, so the states cannot be listed."""
+    flags = range(40)
+    return "\n".join([
+        "enum Act { Yes, No }", items, *[f"static mut F{i}: bool = false;" for i in flags],
+        "#[entry] #[scene] pushdown fn Main() {",
+        *[f'F{i} = choice!{{ id = "f{i}", t!["y"] => Act::Yes, t!["n"] => Act::No }} == Act::Yes;'
+          for i in flags],
+        f"if {' && '.join(f'F{i}' for i in flags)} {{ s!(); }}", body, "}"])
+
+
+AGAIN = 'choice!{ id = "again", t!["y"] => Act::Yes, t!["n"] => Act::No } == Act::Yes'
+SET_Z = "const fn z<const V: i32>(mut s: Screen) -> Screen { s.entity(EntityId(1)).set_z(V); s }"
+NUDGE = """const fn nudge(mut s: Screen) -> Screen {
+    let at = s.entity(EntityId(1)).position().get();
+    s.entity(EntityId(1)).position().change(point(at.x + 1, 0)).apply_animation(instant());
+    s
+}"""
+DIVE = f"""#[scene] pushdown fn Dive(depth: Int<0, 40>) {{
+    if depth < LIMIT && {AGAIN} {{ Dive((depth + 1).saturate()); }} else if depth == 30 {{ s!(); }}
+}}"""
+KEY = "static mut KEY: bool = true;"
+DOOR = 'if !F0 && F1 && F39 {{ KEY = false; }} while choice!{{ id = "door", t!["Go"] if {} => ' \
+    'Act::Yes, t!["Stay"] => Act::No }} == Act::No {{}}'
+PLACES = "match rng_choose::<Int<0, 299>>() { " + " ".join(
+    f"{n} => s!(render = z::<{n}>)," for n in range(300)) + " }"
+
+
+@pytest.mark.parametrize("body, items, codes", [
+    (DOOR.format("KEY"), KEY, ["W5013"]),
+    (DOOR.format("KEY || !F0"), KEY, []),
+    (f"while {AGAIN} {{ s!(render = nudge); }}", NUDGE, ["E5005"]),
+    ("Dive(0);", DIVE.replace("LIMIT", "30"), []),
+    ("Dive(0);", DIVE.replace("LIMIT", "29"), ["W5009"]),
+    ("Dive(0);", DIVE.replace("LIMIT", "41"), ["E4003"]),
+    (PLACES + "s!(render = z::<0>);", SET_Z, []),
+    (PLACES + "s!();", SET_Z, ["W5004"]),
+], ids=["trap", "no trap", "drift", "deep", "not so deep", "endless", "places", "places merge"])
+def test_among_too_many_states_to_list(tmp_path, body, items, codes):
+    write_files(tmp_path, {"main.kix": with_many_flags(body, items)})
+    found = diagnostics(tmp_path / "main.kix")
+    assert [d["code"] for d in found] == codes
+    for report in found:
+        if report["code"] in ("W5004", "W5013", "E4003"):
+            replay(tmp_path / "main.kix", report)
 
 
 def test_both_checkers_find_the_same_saturations():
@@ -51,21 +114,6 @@ def test_both_checkers_find_the_same_saturations():
     found = diagnostics(game, "--checker", "symbolic")
     assert [(d["file"], d["line"], d["code"]) for d in found] == [
         mark[:3] for mark in marked_diagnostics(game)]
-
-
-@pytest.mark.parametrize("guard, codes", [("KEY", ["W5013"]), ("KEY || !F0", [])])
-def test_a_trap_among_too_many_states_to_list(tmp_path, guard, codes):
-    flags = range(40)
-    write_files(tmp_path, {"main.kix": "\n".join([
-        "enum Act { Yes, No }\nstatic mut KEY: bool = true;",
-        *[f"static mut F{i}: bool = false;" for i in flags],
-        "#[entry] #[scene] pushdown fn Main() {",
-        *[f'F{i} = choice!{{ id = "f{i}", t!["y"] => Act::Yes, t!["n"] => Act::No }} == Act::Yes;'
-          for i in flags],
-        f"if {' && '.join(['!F0', *[f'F{i}' for i in flags[1:]]])} {{ KEY = false; }}",
-        f'while choice!{{ id = "door", t!["Go"] if {guard} => Act::Yes, t!["Stay"] => Act::No }}',
-        "== Act::No {} }"])})
-    assert [d["code"] for d in diagnostics(tmp_path / "main.kix")] == codes
 
 
 def counter_story(seed):
@@ -111,3 +159,31 @@ def test_the_checkers_agree_on_counters(tmp_path, batch):
         assert verdicts(plain) == verdicts(symbolic), seed
         seen |= {d["code"] for d in plain}
     assert seen == {"E5003", "W5009"}
+
+
+def faces_story(seed):
+    """Faces that only counters tell apart: some saturate, some are set, some count in a loop."""
+    rng = random.Random(seed)
+
+    def change():
+        plain = f"{rng.choice('XYZ')} {rng.choice(['+=', '+=', '+=', '-='])} {rng.randint(1, 2)};"
+        return rng.choice([plain] * 12 + ["", "X = 9;", f"if Y > 9 {{ {plain} }}",
+                                          f"for _i in 0..2 {{ {plain} }}"])
+
+    forks = [f'if choice!{{ id = "c{i}", t!["a"] => Way::A, t!["b"] => Way::B }} == Way::A '
+             f"{{ {change()} s!(render = z::<1>); }} else {{ {change()} s!(render = z::<2>); }}\n"
+             f"s!({rng.choice(['', 'render = z::<0>'])});\ns!(render = z::<0>);" for i in range(5)]
+    return "\n".join([
+        "enum Way { A, B }", SET_Z,
+        *[f"static mut {name}: Int<0, 20> = {rng.choice([0, 9, 9, 9, 19])};" for name in "XYZ"],
+        "#[entry] #[scene] pushdown fn Main() {", *forks, "s!(t![{X} {Y} {Z}]); }"])
+
+
+def test_the_checkers_find_the_same_merges_among_counters(tmp_path):
+    counts = set()
+    for seed in range(40):
+        game = write_files(tmp_path, {f"{seed}.kix": faces_story(seed)}) / f"{seed}.kix"
+        plain, symbolic = (diagnostics(game, "--checker", c) for c in ("enumerating", "symbolic"))
+        assert (verdicts(plain), merges(plain)) == (verdicts(symbolic), merges(symbolic)), seed
+        counts.add(len(merges(plain)))
+    assert counts >= {0, 1, 2}

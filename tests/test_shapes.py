@@ -13,7 +13,7 @@ from shapes import SHAPES, write_game  # noqa: E402
 # Few enough states to visit one by one.
 TINY = 150
 # Far too many, but quick under the sanitizers.
-MODEST = dict.fromkeys(SHAPES, 1200) | {"faces": 150}
+MODEST = 1200
 
 
 def verdicts(found):
@@ -43,13 +43,13 @@ def test_enumeration_confirms_what_the_generator_expects(tmp_path, shape, faults
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_clean_game_gets_no_report(tmp_path, shape):
-    write_game(tmp_path, shape, MODEST[shape], 2, faults=False)
+    write_game(tmp_path, shape, MODEST, 2, faults=False)
     assert diagnostics(tmp_path) == []
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_planted_fault_is_found_with_its_routes(tmp_path, shape):
-    write_game(tmp_path, shape, MODEST[shape], 3, faults=True)
+    write_game(tmp_path, shape, MODEST, 3, faults=True)
     found = diagnostics(tmp_path)
     assert found and verdicts(found) == read_expected(tmp_path)
     for fault in found:

@@ -3,6 +3,8 @@
 #include "story/story.h"
 #include "vm/snapshot.h"
 
+enum { NEARBY_STATES = 20000 };
+
 static void add_step(StateGraph *graph, const Story *story, uint32_t *decided, uint32_t to) {
     uint32_t from = graph->states.count - 1;
     uint32_t trail = 0;
@@ -31,7 +33,7 @@ static uint32_t identify_state(StateGraph *graph, const Story *story) {
 }
 
 /* Adds the route's states. It ends in `meeting`, if that is the state that it arrives in. */
-static bool add_route(StateGraph *graph, const Route *route, uint32_t meeting) {
+static bool add_route(StateGraph *graph, const Route *route, uint32_t meeting, bool goes_on) {
     const CheckDesc *desc = graph->findings->desc;
     LIST_PUSH(graph->states,
               (State){.site = NO_SITE, .way_in = NO_EDGE, .beginning = graph->beginnings.count});
@@ -46,6 +48,8 @@ static bool add_route(StateGraph *graph, const Route *route, uint32_t meeting) {
         meets = story_has_arrived(story) && identify_state(graph, story) == 0;
         add_step(graph, story, &decided, meets ? meeting : NO_STATE);
     }
+    if (goes_on && status == GUIDE_ARRIVED)
+        states_explore_beyond(graph, story->fiber, NEARBY_STATES);
     Diagnostic *diag = NULL;
     if (story->status == STORY_FAILED)
         diag = story->fiber->status == FIBER_STEP ? report_stuck_choice(desc, story->site)
@@ -61,9 +65,20 @@ static bool add_route(StateGraph *graph, const Route *route, uint32_t meeting) {
 
 bool confirm_routes(Findings *findings, const Route *routes, uint32_t count) {
     StateGraph graph = {.findings = findings, .vm = findings->desc->runtime->vm};
-    bool confirmed = add_route(&graph, &routes[0], NO_STATE);
-    if (count > 1) confirmed = confirmed && add_route(&graph, &routes[1], graph.states.count - 1);
+    bool confirmed = add_route(&graph, &routes[0], NO_STATE, false);
+    if (count > 1)
+        confirmed = confirmed && add_route(&graph, &routes[1], graph.states.count - 1, false);
     if (!findings->wants_only_faults) check_screens(&graph);
     states_destroy(&graph);
     return confirmed;
+}
+
+void confirm_beyond(Findings *findings, const Route *route) {
+    StateGraph graph = {.findings = findings, .vm = findings->desc->runtime->vm};
+    /* It is not meant to see everything. */
+    uint32_t questions = findings->undecided.count;
+    add_route(&graph, route, NO_STATE, true);
+    check_screens(&graph);
+    findings->undecided.count = questions;
+    states_destroy(&graph);
 }

@@ -2,7 +2,7 @@
  * that leaves undecided is tried by varying a route, and last by enumeration in full. */
 #include "check/find_route_hunt.h"
 #include "check/states.h"
-#include "check/symbolic/question.h"
+#include "check/symbolic/recursion.h"
 #include "story/story.h"
 #include "vm/snapshot.h"
 
@@ -43,15 +43,13 @@ static SearchResult enumerate(Hunt *hunt, Findings *findings, uint32_t cap) {
     return !hunt->wanted_count ? SEARCH_FOUND : is_exact ? SEARCH_EXHAUSTED : SEARCH_UNDECIDED;
 }
 
-/* With a hunt, a route that is found goes to it. */
+/* A route that is found goes to the hunt. */
 static Verdict ask(Prover *prover, uint32_t node, Hunt *hunt) {
-    Query query = {.goal = node, .condition = prover->model.terms.truth};
-    Route routes[2];
-    Verdict verdict = query_answer(prover, &query, routes);
-    query_free(&query);
+    Route route;
+    Verdict verdict = ask_whether_reached(prover, node, &route);
     if (verdict != VERDICT_POSSIBLE) return verdict;
-    if (hunt) hunt->try_route(hunt, &routes[0]);
-    route_free(&routes[0]);
+    hunt->try_route(hunt, &route);
+    route_free(&route);
     return verdict;
 }
 
@@ -64,10 +62,11 @@ static bool model_is_whole(const Hunt *hunt, Prover *prover) {
         if (node->kind == NODE_STEP || node->kind == NODE_GOAL)
             is_in_condition =
                 node->kind == NODE_STEP && hunt->condition && hunt->wanted[node->site];
-        bool stops_short = node->kind == NODE_CUT || (node->kind == NODE_FAULT && is_in_condition);
-        if (stops_short && ask(prover, at, NULL) != VERDICT_IMPOSSIBLE) return false;
+        if (node->kind == NODE_FAULT && is_in_condition &&
+            ask_whether_reached(prover, at, NULL) != VERDICT_IMPOSSIBLE)
+            return false;
     }
-    return true;
+    return !prover->open_cut;
 }
 
 static SearchResult ask_about_each_place(Hunt *hunt, Prover *prover) {

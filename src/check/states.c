@@ -98,7 +98,7 @@ static uint32_t keep_bytes(Explorer *x) {
     return id;
 }
 
-static bool take_position(Explorer *x, Position *position) {
+static bool take_position(Explorer *x, const Fiber *fiber, Position *position) {
     Vm *vm = x->graph->vm;
     position->globals = x->clean_id;
     bool stored = true;
@@ -106,7 +106,7 @@ static bool take_position(Explorer *x, Position *position) {
         stored = snapshot_value(vm, *vm_globals(vm), SNAPSHOT_WITHOUT_LINES, &x->bytes);
         position->globals = keep_bytes(x);
     }
-    stored &= snapshot_fiber(vm, x->fiber, SNAPSHOT_WITHOUT_LINES, &x->bytes);
+    stored &= snapshot_fiber(vm, fiber, SNAPSHOT_WITHOUT_LINES, &x->bytes);
     position->stack = keep_bytes(x);
     return stored;
 }
@@ -181,7 +181,7 @@ static void move_on(Explorer *x) {
     if (status != FIBER_STEP && status != FIBER_DRAW) return;
     const Site *site = &vm->program.sites.items[x->fiber->operand];
     Position position;
-    if (!take_position(x, &position)) {
+    if (!take_position(x, x->fiber, &position)) {
         diag_report(
             graph->findings->desc->diags, W5007, site->span,
             "the check stops here, because a value that the story holds is too large to store");
@@ -281,21 +281,48 @@ static void begin(Explorer *x, const Entry *entry) {
     }
 }
 
-void states_explore(StateGraph *graph, uint32_t cap) {
-    Vm *vm = graph->vm;
-    Explorer x = {.graph = graph, .cap = cap, .fiber = fiber_create(vm), .clean_id = UINT32_MAX};
-    vm_add_root(vm, (Root){.owner = &x, .values = &x.clean_globals, .count = 1});
-    LIST_EACH (entry, vm->program.entries) begin(&x, entry);
-    for (uint32_t state = 0; state < graph->states.count && !x.is_stopped; state++) {
-        tell_progress(graph->findings, "visiting states", graph->states.count, cap);
-        if (graph->states.items[state].site != NO_SITE) expand(&x, state);
+static void explorer_init(Explorer *x, StateGraph *graph, uint32_t cap) {
+    *x = (Explorer){
+        .graph = graph, .cap = cap, .fiber = fiber_create(graph->vm), .clean_id = UINT32_MAX};
+    vm_add_root(graph->vm, (Root){.owner = x, .values = &x->clean_globals, .count = 1});
+}
+
+/* Expands the states from `first` on, and then frees the explorer. */
+static void explorer_finish(Explorer *x, uint32_t first) {
+    StateGraph *graph = x->graph;
+    for (uint32_t state = first; state < graph->states.count && !x->is_stopped; state++) {
+        tell_progress(graph->findings, "visiting states", graph->states.count, x->cap);
+        if (graph->states.items[state].site != NO_SITE) expand(x, state);
     }
-    vm_remove_roots(vm, &x);
-    fiber_destroy(vm, x.fiber);
-    LIST_FREE(x.draws);
-    LIST_FREE(x.linked_from);
-    map_free(&x.given_up);
-    buffer_free(&x.bytes);
+    vm_remove_roots(graph->vm, x);
+    fiber_destroy(graph->vm, x->fiber);
+    LIST_FREE(x->draws);
+    LIST_FREE(x->linked_from);
+    map_free(&x->given_up);
+    buffer_free(&x->bytes);
+}
+
+void states_explore(StateGraph *graph, uint32_t cap) {
+    Explorer x;
+    explorer_init(&x, graph, cap);
+    LIST_EACH (entry, graph->vm->program.entries) begin(&x, entry);
+    explorer_finish(&x, 0);
+}
+
+void states_explore_beyond(StateGraph *graph, Fiber *fiber, uint32_t cap) {
+    Explorer x;
+    explorer_init(&x, graph, graph->states.count + cap);
+    State last = LIST_POP(graph->states);
+    /* The states before it were not stored, so each gets a key that no other can have. */
+    for (uint32_t state = 0; state < graph->states.count; state++) {
+        interner_add(&graph->keys, (Str){(const char *)&state, sizeof state});
+        LIST_PUSH(x.linked_from, NO_STATE);
+    }
+    Position position;
+    x.is_stopped = !take_position(&x, fiber, &position);
+    last.globals = position.globals;
+    last.stack = position.stack;
+    explorer_finish(&x, add_state(&x, last));
 }
 
 void states_destroy(StateGraph *graph) {

@@ -43,6 +43,8 @@ typedef struct {
 
 /* states.c: visits up to `cap` states. Reports E5003 and the faults of story code. */
 void states_explore(StateGraph *graph, uint32_t cap);
+/* The same, from the last state of a graph that holds one route. `fiber` waits in that state. */
+void states_explore_beyond(StateGraph *graph, Fiber *fiber, uint32_t cap);
 void states_destroy(StateGraph *graph);
 uint32_t trail_add(StateGraph *graph, Trail trail);
 /* The route along a path, whose edges are given last first. Free it. */
@@ -68,3 +70,5 @@ void check_endings(StateGraph *graph);
 /* confirm.c: plays one or two routes and reports whatever is wrong along them, as if they were the
  * whole story. True if each arrives where it claims to and, for two, in the same state. */
 bool confirm_routes(Findings *findings, const Route *routes, uint32_t count);
+/* Plays a route, and checks the screens of the states that closely follow it. */
+void confirm_beyond(Findings *findings, const Route *route);

@@ -3,6 +3,8 @@
 #include "base/map.h"
 
 enum { FIRST_SIZE = 256, NODE_LIMIT = 6000000, MEMO_MASK_LIMIT = (1 << 20) - 1 };
+/* Of the recursion, which takes a level at a time. */
+enum { DEPTH_LIMIT = 4000 };
 
 /* For a replacement, `c` is BDD_KEEP and `b` tells one from another. */
 typedef struct BddMemo {
@@ -65,6 +67,14 @@ static BddMemo *memo_for(const Bdds *bdds, Bdd a, Bdd b, Bdd c) {
     return &bdds->memos[hash_three(a, b, c) & bdds->mask & MEMO_MASK_LIMIT];
 }
 
+/* False once the work has run out. Otherwise the caller takes the depth back. */
+static bool descend(Bdds *bdds) {
+    if (bdds->depth == DEPTH_LIMIT) bdds->work = -1;
+    if (--bdds->work < 0) return false;
+    bdds->depth++;
+    return true;
+}
+
 static BddNode split(const Bdds *bdds, Bdd bdd, uint32_t level) {
     return bdds->nodes.items[bdd].level == level ? bdds->nodes.items[bdd]
                                                  : (BddNode){level, bdd, bdd};
@@ -78,7 +88,7 @@ Bdd bdd_if(Bdds *bdds, Bdd condition, Bdd then, Bdd otherwise) {
     if (then == BDD_TRUE && otherwise == BDD_FALSE) return condition;
     const BddMemo *memo = memo_for(bdds, condition, then, otherwise);
     if (memo->a == condition && memo->b == then && memo->c == otherwise) return memo->result;
-    if (--bdds->work < 0) return BDD_FALSE;
+    if (!descend(bdds)) return BDD_FALSE;
     const BddNode *nodes = bdds->nodes.items;
     uint32_t level = MIN(nodes[condition].level, MIN(nodes[then].level, nodes[otherwise].level));
     BddNode c = split(bdds, condition, level);
@@ -86,6 +96,7 @@ Bdd bdd_if(Bdds *bdds, Bdd condition, Bdd then, Bdd otherwise) {
     BddNode o = split(bdds, otherwise, level);
     Bdd low = bdd_if(bdds, c.low, t.low, o.low);
     Bdd result = bdd_node(bdds, level, low, bdd_if(bdds, c.high, t.high, o.high));
+    bdds->depth--;
     *memo_for(bdds, condition, then, otherwise) = (BddMemo){condition, then, otherwise, result};
     return result;
 }
@@ -95,7 +106,7 @@ static Bdd replace(Bdds *bdds, Bdd bdd, const Bdd *by_level, uint32_t count) {
     if (node.level >= count) return bdd;
     const BddMemo *memo = memo_for(bdds, bdd, bdds->pass, BDD_KEEP);
     if (memo->a == bdd && memo->b == bdds->pass && memo->c == BDD_KEEP) return memo->result;
-    if (--bdds->work < 0) return BDD_FALSE;
+    if (!descend(bdds)) return BDD_FALSE;
     Bdd by = by_level[node.level];
     Bdd low = by == BDD_TRUE ? BDD_FALSE : replace(bdds, node.low, by_level, count);
     Bdd high = by == BDD_FALSE ? BDD_FALSE : replace(bdds, node.high, by_level, count);
@@ -104,6 +115,7 @@ static Bdd replace(Bdds *bdds, Bdd bdd, const Bdd *by_level, uint32_t count) {
             ? bdd_or(bdds, low, high)
             : bdd_if(bdds, by == BDD_KEEP ? bdd_node(bdds, node.level, BDD_FALSE, BDD_TRUE) : by,
                      high, low);
+    bdds->depth--;
     *memo_for(bdds, bdd, bdds->pass, BDD_KEEP) = (BddMemo){bdd, bdds->pass, BDD_KEEP, result};
     return result;
 }

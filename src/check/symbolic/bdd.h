@@ -18,7 +18,7 @@ typedef struct {
     Bdd *unique;
     struct BddMemo *memos;
     uint32_t mask;
-    uint32_t pass;
+    uint32_t pass, depth;
     /* Once it is negative, every result is meaningless. */
     int64_t work;
 } Bdds;

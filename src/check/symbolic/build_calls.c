@@ -8,9 +8,6 @@ enum {
     CALL_DEPTH_LIMIT = 200,
 };
 
-/* How often a scene may be on the stack at once; the next is tried if the model grows too large. */
-static const uint32_t RECURSION_LIMITS[] = {12, 4, 1};
-
 static bool is_named(const Builder *b, Instruction in, const char *prefix) {
     return in.op == OP_NATIVE &&
            str_starts_with(str_from(b->terms->vm->natives.items[in.x].name), prefix);
@@ -68,8 +65,9 @@ static const Term *call_story(Builder *b, Activation *a, const Function *functio
     for (const Activation *outer = a; outer; outer = outer->caller)
         repeats += outer->called == function;
     if (callee.depth >= MIN(CALL_DEPTH_LIMIT, b->terms->vm->depth_limit) ||
-        repeats >= b->recursion_limit) {
+        repeats >= recursion_depth(b->depths, function->index)) {
         end_flow(b, a, NODE_CUT);
+        LIST_LAST(b->model->nodes).site = function->index;
         return b->terms->falsehood;
     }
     callee.flow.registers = ARENA_ARRAY(&b->scratch, const Term *, function->register_count);
@@ -279,8 +277,7 @@ static void translate_entry(Builder *b, uint32_t index) {
     if (node != NO_NODE) node_add(b, NODE_END, node);
 }
 
-static void translate_program(Model *model, Vm *vm, const Wanted *wanted,
-                              uint32_t recursion_limit) {
+bool model_build(Model *model, Vm *vm, const Wanted *wanted, const Map *depths) {
     *model = (Model){0};
     terms_init(&model->terms, vm);
     const Program *program = &vm->program;
@@ -288,7 +285,7 @@ static void translate_program(Model *model, Vm *vm, const Wanted *wanted,
                  .terms = &model->terms,
                  .program = program,
                  .wanted = wanted,
-                 .recursion_limit = recursion_limit};
+                 .depths = depths};
     b.globals = ARENA_ARRAY(&b.scratch, const Term *, program->globals.count);
     for (uint32_t i = 0; i < program->globals.count; i++) {
         b.globals[i] = split_global(&b, program->globals.items[i].shape,
@@ -298,24 +295,8 @@ static void translate_program(Model *model, Vm *vm, const Wanted *wanted,
     for (uint32_t i = 0; i < program->entries.count && !model->obstacle; i++)
         translate_entry(&b, i);
     arena_destroy(&b.scratch);
-}
-
-static bool has_cut(const Model *model) {
-    LIST_EACH (node, model->nodes) {
-        if (node->kind == NODE_CUT) return true;
-    }
-    return false;
-}
-
-bool model_build(Model *model, Vm *vm, const Wanted *wanted) {
-    for (size_t attempt = 0;; attempt++) {
-        translate_program(model, vm, wanted, RECURSION_LIMITS[attempt]);
-        if (!model->obstacle) break;
-        if (attempt + 1 == COUNT_OF(RECURSION_LIMITS) || !has_cut(model)) return false;
-        model_destroy(model);
-    }
-    model_place_nodes(model);
-    return true;
+    if (!model->obstacle) model_place_nodes(model);
+    return !model->obstacle;
 }
 
 void model_destroy(Model *model) {

@@ -168,6 +168,17 @@ static void begin_loop(Builder *b, Activation *a, uint32_t end) {
     map_put_pointer(&a->waiting, map_pair(2, a->pc), head);
 }
 
+void go_round(Builder *b, uint32_t node, uint32_t head) {
+    Model *model = b->model;
+    /* Otherwise the loop could end before one that is inside it. */
+    if (node + 1 != model->nodes.count) {
+        uint32_t last = node_add(b, NODE_JOIN, NO_NODE);
+        LIST_ADD(&model->arena, LIST_LAST(model->nodes).sources, node);
+        node = last;
+    }
+    LIST_ADD(&model->arena, model->nodes.items[head].sources, node);
+}
+
 static void close_loop(Builder *b, Activation *a, Flow flow, uint32_t head_pc) {
     const Flow *head = map_get_pointer(&a->waiting, map_pair(2, head_pc));
     uint32_t open = 0;
@@ -175,7 +186,7 @@ static void close_loop(Builder *b, Activation *a, Flow flow, uint32_t head_pc) {
         if (head->registers[reg] && head->registers[reg] != flow.registers[reg])
             assign(b, &flow.node, &open, head->registers[reg], flow.registers[reg]);
     }
-    LIST_ADD(&b->model->arena, b->model->nodes.items[head->node].sources, flow.node);
+    go_round(b, flow.node, head->node);
 }
 
 static void translate_for(Builder *b, Activation *a, Instruction in) {

@@ -217,8 +217,7 @@ static void write_loop(Builder *b, Region *region, IndexList component, uint32_t
     }
     write_set(b, region, inside, nesting + 1);
     uint32_t way_round = gather(b, region, &loop);
-    if (way_round != NO_NODE)
-        LIST_ADD(&b->model->arena, b->model->nodes.items[head].sources, way_round);
+    if (way_round != NO_NODE) go_round(b, way_round, head);
 }
 
 static void write_set(Builder *b, Region *region, IndexList set, uint32_t nesting) {

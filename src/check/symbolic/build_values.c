@@ -1,5 +1,6 @@
 /* Values and places: what the instructions that neither jump nor call do to terms and variables. */
 #include "check/symbolic/builder.h"
+#include "story/step.h"
 #include "vm/flow.h"
 
 /* Past this a term gets a variable of its own, so that no walk over one is long. */
@@ -200,6 +201,20 @@ static bool is_nested(const Activation *a, int32_t group) {
     return false;
 }
 
+static bool is_plain_line(const Builder *b, const Activation *a, Instruction in) {
+    Instruction next = a->function->code[a->pc + 1];
+    return next.op == OP_STEP && next.b == in.a &&
+           b->program->sites.items[next.x].kind == SITE_SAY && !is_live(b, a, a->pc + 2, in.a);
+}
+
+/* Only a line's render bears on the story, and interning its words would cost far more. */
+static const Term *line_without_words(Builder *b, Value line) {
+    const Term *parts[SAY_RENDER + 1] = {b->terms->falsehood, b->terms->falsehood,
+                                         term_constant(b->terms, value_field(line, SAY_RENDER))};
+    return term_make(b->terms,
+                     (Term){.kind = TERM_RECORD, .parts = parts, .count = COUNT_OF(parts)});
+}
+
 static const Term *compute(Builder *b, Activation *a, Instruction in) {
     Terms *terms = b->terms;
     const Term *const *registers = a->flow.registers;
@@ -209,7 +224,9 @@ static const Term *compute(Builder *b, Activation *a, Instruction in) {
     case OP_LINE: return registers[in.b];
     case OP_INT: return term_constant(terms, value_from_int(in.x));
     case OP_ITEM:
-    case OP_CONSTANT: return term_constant(terms, constants[in.x]);
+    case OP_CONSTANT:
+        return is_plain_line(b, a, in) ? line_without_words(b, constants[in.x])
+                                       : term_constant(terms, constants[in.x]);
     case OP_UNSET: return term_constant(terms, terms->vm->unset);
     case OP_RECORD:
     case OP_CLOSURE:

@@ -10,7 +10,7 @@ typedef struct {
     const Program *program;
     const Wanted *wanted;
     const Term **globals; /* Each a tree of variables. */
-    uint32_t recursion_limit;
+    const Map *depths;
     uint64_t work;
     Arena scratch;
 } Builder;
@@ -49,6 +49,8 @@ void send(Builder *b, Activation *a, Flow flow, uint32_t pc);
 /* One flow for several. Registers that are not live at `pc` are dropped; with NO_NODE, all but 0.
  */
 Flow merge(Builder *b, Activation *a, FlowList flows, uint32_t pc);
+/* Closes a loop. */
+void go_round(Builder *b, uint32_t node, uint32_t head);
 /* Gives the result of these returns, and the node that follows them. */
 const Term *join_returns(Builder *b, Activation *a, FlowList returns, uint32_t *node);
 /* Runs the function from `flow` until it returns or jumps, and gives its result. */

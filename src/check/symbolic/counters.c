@@ -2,7 +2,7 @@
  * who favours the demands that are furthest behind, finds a route for most of the others. */
 #include "base/random.h"
 #include "check/symbolic/demands.h"
-#include "check/symbolic/slice.h"
+#include "check/symbolic/steer.h"
 
 enum { LEAST_ATTEMPTS = 12, MOST_ATTEMPTS = 300, ATTEMPT_WORK = 1000000, LOOKAHEAD = 200 };
 
@@ -159,7 +159,7 @@ static bool *find_ways_to_goal(const Model *model, uint32_t goal) {
     return leads;
 }
 
-Verdict answer_by_counting(Prover *prover, uint32_t goal, Route *route) {
+Verdict answer_by_counting(Prover *prover, uint32_t goal) {
     Model *model = &prover->model;
     Demands demands = demands_of(model, goal);
     if (demands.counter_count < 2) return VERDICT_UNDECIDED;
@@ -171,9 +171,8 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal, Route *route) {
                      .demands = &demands,
                      .leads_to_goal = find_ways_to_goal(model, goal),
                      .random = random_seeded(1)};
-    Value *values = NEW_ARRAY(Value, model->variables.count);
-    for (uint32_t c = 0; c < demands.counter_count; c++)
-        values[demands.counters[c]] = model->variables.items[demands.counters[c]].initial;
+    track_rewind(&prover->track, model, 0);
+    const Value *values = prover->track.values.items;
     int64_t longest = 0;
     for (uint32_t d = 0; d < demands.count; d++) {
         player.at_start[d] = surplus(&demands, d, values);
@@ -186,11 +185,11 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal, Route *route) {
                           prover->work > (attempt < LEAST_ATTEMPTS ? 0 : enough);
          attempt++) {
         player.tolerance = 4 + attempt % 16 + longest / (1 << attempt % 5);
-        if (steer_by_cost(prover, goal, (Chooser){cost_of_option, &player}, route, values)) {
+        if (steer_by_cost(prover, goal, (Chooser){cost_of_option, &player})) {
             verdict = VERDICT_POSSIBLE;
             break;
         }
-        route_free(route);
+
         for (uint32_t d = 0; d < demands.count; d++) {
             int64_t shortfall = MAX(-surplus(&demands, d, values), 0);
             player.urgency[d] += shortfall - player.urgency[d] / 8;
@@ -198,7 +197,7 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal, Route *route) {
         }
         if (is_out_of_reach(&demands, weights)) verdict = VERDICT_IMPOSSIBLE;
     }
-    memory_free(values);
+
     memory_free(player.leads_to_goal);
     return verdict;
 }

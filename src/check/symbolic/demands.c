@@ -2,12 +2,14 @@
 
 enum { NARROW_RANGE = 16, SEARCH_LIMIT = 400, LARGEST_NUMBER = 1 << 24, LARGEST_TERM = 64 };
 
+bool is_counter(const Model *model, uint32_t variable) {
+    const Shape *shape = model->variables.items[variable].shape;
+    return shape && shape->kind == SHAPE_INT && shape->size > NARROW_RANGE &&
+           shape->low >= -LARGEST_NUMBER && shape->high <= LARGEST_NUMBER;
+}
+
 static bool add_counter(Demands *demands, uint32_t variable, int64_t sign, Sum *sum) {
-    const Variable *described = &demands->model->variables.items[variable];
-    const Shape *shape = described->shape;
-    if (!shape || shape->kind != SHAPE_INT || shape->size <= NARROW_RANGE ||
-        shape->low < -LARGEST_NUMBER || shape->high > LARGEST_NUMBER)
-        return false;
+    if (!is_counter(demands->model, variable)) return false;
     uint32_t at = 0;
     while (at < demands->counter_count && demands->counters[at] != variable) at++;
     if (at == COUNTER_LIMIT) return false;

@@ -21,8 +21,11 @@ typedef struct {
 
 /* demands.c. It may leave some out. */
 Demands demands_of(const Model *model, uint32_t goal);
+/* A story variable that holds a number too wide for diagrams to be cheap. */
+bool is_counter(const Model *model, uint32_t variable);
 /* True if the assignment adds `*change` to its variable, saturating. */
 bool is_increment(const Model *model, Assignment assignment, int64_t *change);
 
 /* counters.c */
-Verdict answer_by_counting(Prover *prover, uint32_t goal, Route *route);
+/* With VERDICT_POSSIBLE, the track stands at the goal. */
+Verdict answer_by_counting(Prover *prover, uint32_t goal);

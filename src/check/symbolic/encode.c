@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
-enum { WIDE_BITS = 3 }; /* From here up a variable is taken for a counter. */
+#include "check/symbolic/demands.h"
+
+enum { OPERAND_LIMIT = 4000 }; /* `combine` recurses once for each. */
+enum { WIDE_BITS = 3 };        /* From here up a variable is taken for a counter. */
 
 static int compare_keys(const void *a, const void *b) {
     return (*(const uint64_t *)a > *(const uint64_t *)b) -
@@ -104,7 +107,7 @@ const OutcomeList *outcomes_of(Slice *slice, const Term *term) {
     map_put_pointer(&slice->outcomes, term->id, &unknown);
     const Field *field = term->kind == TERM_VARIABLE ? slice_field(slice, term->number) : NULL;
     if ((term->kind == TERM_VARIABLE && !field) ||
-        (term->count > LEVEL_LIMIT && term->kind != TERM_SELECT))
+        (term->count > OPERAND_LIMIT && term->kind != TERM_SELECT))
         return NULL;
     const OutcomeList **parts = ARENA_ARRAY(&slice->arena, const OutcomeList *, term->count);
     for (uint32_t i = 0; i < term->count; i++) {
@@ -139,13 +142,45 @@ Bdd when_it_may_be(Slice *slice, const Term *term, bool truth) {
     return BDD_FALSE;
 }
 
+/* Listing every outcome of a wide counter is slow, so one that just counts gets an adder. */
+static bool count_in_bits(Slice *slice, const Field *field, const Term *term, Bdd *bits) {
+    const Variable *variable = variable_of(slice, field);
+    int64_t change;
+    if (!is_increment(&slice->prover->model, (Assignment){field->variable, term}, &change))
+        return false;
+    int64_t count = variable->domain.count;
+    int64_t first = value_int(variable->domain.items[0]);
+    int64_t last = value_int(LIST_LAST(variable->domain));
+    if (last - first + 1 != count ||
+        (change < 0 ? first != variable->shape->low : last != variable->shape->high))
+        return false;
+    Bdds *bdds = &slice->bdds;
+    Bdd saturates =
+        change < 0 ? field_is_below(slice, field, (uint32_t)MIN(-change, count))
+                   : bdd_not(bdds, field_is_below(slice, field, (uint32_t)MAX(count - change, 0)));
+    Bdd carry = BDD_FALSE;
+    for (uint32_t bit = field->bit_count; bit-- > 0;) {
+        Bdd own = bdd_node(bdds, field->levels[bit], BDD_FALSE, BDD_TRUE);
+        bool adds = bit_of(field, (uint32_t)change, bit);
+        Bdd sum = bdd_if(bdds, own, adds ? carry : bdd_not(bdds, carry),
+                         adds ? bdd_not(bdds, carry) : carry);
+        carry = adds ? bdd_or(bdds, own, carry) : bdd_and(bdds, own, carry);
+        bits[bit] =
+            bdd_if(bdds, saturates, change >= 0 && bit_of(field, (uint32_t)count - 1, bit), sum);
+    }
+    return true;
+}
+
 const Bdd *assigned_bits(Slice *slice, const Field *field, const Term *term) {
     uint64_t key = map_pair(field->variable + 1, term->id);
     Bdd *bits = map_get_pointer(&slice->outcomes, key);
     if (bits) return bits;
     bits = ARENA_ARRAY(&slice->arena, Bdd, field->bit_count);
     map_put_pointer(&slice->outcomes, key, bits);
+    if (count_in_bits(slice, field, term, bits)) return bits;
     const OutcomeList *outcomes = outcomes_of(slice, term);
+    /* "Either" would be for the best. */
+    if (!outcomes && slice->query->is_pessimist) slice->bdds.work = -1;
     for (uint32_t bit = 0; bit < field->bit_count; bit++)
         bits[bit] = outcomes ? BDD_FALSE : BDD_EITHER;
     for (uint32_t i = 0; outcomes && i < outcomes->count; i++) {

@@ -3,8 +3,6 @@
 
 #include "check/symbolic/slice.h"
 
-enum { LEVEL_LIMIT = 4000 }; /* The diagram operations recurse once for each. */
-
 /* A value that a term can have, and when. */
 typedef struct {
     Value value;

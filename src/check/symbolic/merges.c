@@ -3,6 +3,8 @@
  * part or one of those variables is written. */
 #include "check/symbolic/merges.h"
 
+#include "check/symbolic/demands.h"
+#include "check/symbolic/invariants.h"
 #include "check/symbolic/screen_sets.h"
 
 enum {
@@ -27,6 +29,7 @@ typedef struct {
     Prover *prover;
     Model *model;
     ScreenSets sets;
+    Invariants invariants;
     PartFacts *facts;
     Map varied;  /* By screen: the parts that have several values in it. */
     Map settled; /* Sites and parts that have been reported or given up on. */
@@ -210,6 +213,13 @@ static void give_up_on_part(Merges *m, uint32_t step, uint32_t part) {
     explain(m, step, part, &(IndexList){0});
 }
 
+static bool is_refuted_at_once(Merges *m, Query *query) {
+    bool involves_counter = false;
+    LIST_EACH (variable, query->tracked) involves_counter |= is_counter(m->model, *variable);
+    return (involves_counter && counters_explain(&m->invariants, m->prover, query)) ||
+           (query->floor && query_is_refuted(m->prover, query));
+}
+
 static void ask_about_part(Merges *m, uint32_t step, uint32_t part) {
     const Term *shown = render_term(&m->sets.renders, m->model->nodes.items[step].term, part);
     Query query = {.goal = step, .condition = m->model->terms.truth, .varying = shown};
@@ -220,8 +230,8 @@ static void ask_about_part(Merges *m, uint32_t step, uint32_t part) {
     if (query.writes.count) {
         guess_variables(m, &query, query.floor);
         LIST_EACH (write, query.writes) query_track(&query, write->assignment.term);
-        if (!query.floor || !query_is_refuted(m->prover, &query)) {
-            query.floor = 0;
+        if (!is_refuted_at_once(m, &query)) {
+
             drop_wide_variables(m, &query);
             verdict = query_confirm(m->prover, &query);
         }
@@ -264,7 +274,7 @@ static const IndexList *varied_parts(Merges *m, uint32_t step) {
 
 void prove_screens(Prover *prover) {
     Merges m = {.prover = prover, .model = &prover->model};
-    if (screen_sets_find(&m.sets, m.model, prover->findings)) {
+    if (screen_sets_find(&m.sets, prover)) {
         m.facts = ARENA_ARRAY(&m.arena, PartFacts, m.sets.renders.parts.count);
         for (uint32_t step = 0; step < m.model->nodes.count; step++) {
             const Node *node = &m.model->nodes.items[step];
@@ -278,6 +288,7 @@ void prove_screens(Prover *prover) {
         }
     }
     screen_sets_destroy(&m.sets);
+    invariants_destroy(&m.invariants);
     map_free(&m.varied);
     map_free(&m.settled);
     arena_destroy(&m.arena);

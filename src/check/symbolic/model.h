@@ -37,7 +37,7 @@ typedef struct {
     NodeKind kind;
     bool truth;
     uint32_t previous; /* Of a join, its immediate dominator. */
-    uint32_t site;     /* Or the function, of NODE_ENTER. */
+    uint32_t site;     /* Or the function, of NODE_ENTER and NODE_CUT. */
     Span span;         /* Of a sink. */
     const Term *term;  /* Of a step, its Option<Render>. */
     union {
@@ -99,8 +99,13 @@ typedef struct {
     Arena arena;
 } Model;
 
+/* How often a scene may be on the stack at once. `depths` holds the exceptions, by function. */
+static inline uint32_t recursion_depth(const Map *depths, uint32_t function) {
+    return (uint32_t)MAX(map_get(depths, function), 2);
+}
+
 /* `wanted` may be NULL. False if there is an obstacle. Destroy it either way. */
-bool model_build(Model *model, Vm *vm, const Wanted *wanted);
+bool model_build(Model *model, Vm *vm, const Wanted *wanted, const Map *depths);
 void model_destroy(Model *model);
 const Term *model_add_variable(Model *model, uint32_t mentions, Value initial);
 
@@ -110,6 +115,12 @@ void model_place_nodes(Model *model);
 static inline bool dominates(const Model *model, uint32_t a, uint32_t b) {
     return model->places[a].order <= model->places[b].order &&
            model->places[b].order < model->places[a].order_end;
+}
+
+/* Whether a slice, or a run, can begin here. */
+static inline bool can_be_floor(const Model *model, uint32_t node) {
+    NodeKind kind = model->nodes.items[node].kind;
+    return kind != NODE_ASSIGN && kind != NODE_ASSUME;
 }
 
 static inline IndexList sources_of(const Model *model, uint32_t node) {

@@ -4,52 +4,18 @@
 
 #include "check/states.h"
 #include "check/symbolic/merges.h"
+#include "check/symbolic/recursion.h"
 #include "check/symbolic/sample.h"
 #include "check/symbolic/traps.h"
-
-static bool can_hold(Model *model, const Node *assumption) {
-    const ValueList *values = term_values(model, assumption->term);
-    for (uint32_t i = 0; values && i < values->count; i++) {
-        if (values->items[i] == value_from_int(assumption->truth)) return true;
-    }
-    return !values;
-}
-
-static Verdict ask_whether_reached(Prover *prover, uint32_t node) {
-    Model *model = &prover->model;
-    const Node *previous = &model->nodes.items[model->nodes.items[node].previous];
-    if (previous->kind == NODE_ASSUME && !can_hold(model, previous)) return VERDICT_IMPOSSIBLE;
-    Query query = {.goal = node, .condition = model->terms.truth};
-    Route routes[2];
-    /* Only a fault has something to report; otherwise the run through the model is proof enough. */
-    bool is_fault = model->nodes.items[node].kind == NODE_FAULT;
-    Verdict verdict =
-        is_fault ? query_confirm(prover, &query) : query_answer(prover, &query, routes);
-    if (!is_fault && verdict == VERDICT_POSSIBLE) route_free(routes);
-    query_free(&query);
-    return verdict;
-}
-
-/* False if the model leaves out some of what the story can do. */
-static bool rule_out_cuts(Prover *prover) {
-    for (uint32_t at = 0; at < prover->model.nodes.count; at++) {
-        const Node *node = &prover->model.nodes.items[at];
-        if (node->kind != NODE_CUT || ask_whether_reached(prover, at) == VERDICT_IMPOSSIBLE)
-            continue;
-        leave_undecided(
-            prover->findings, node->span,
-            "what can happen after this call, because it may recurse too deeply to follow");
-        return false;
-    }
-    return true;
-}
 
 static void ask_about_faults(Prover *prover) {
     Map settled = {0};
     for (uint32_t at = 0; at < prover->model.nodes.count; at++) {
         const Node *node = &prover->model.nodes.items[at];
         if (node->kind != NODE_FAULT || map_get(&settled, node->span.start)) continue;
-        Verdict verdict = ask_whether_reached(prover, at);
+        Route route;
+        Verdict verdict =
+            confirm_verdict(prover, ask_whether_reached(prover, at, &route), &route, 1);
         if (verdict != VERDICT_IMPOSSIBLE && !is_precondition(prover->model.terms.vm, node->span))
             map_put(&settled, node->span.start, 1);
         if (verdict != VERDICT_UNDECIDED) continue;
@@ -79,7 +45,7 @@ static void ask_about_dead_code(Prover *prover) {
         bool is_step = node->kind == NODE_STEP;
         if ((is_step ? findings->steps : findings->scenes)[node->site] == REACH_SOMETIMES) continue;
         if (verdicts[at] == VERDICT_POSSIBLE &&
-            (verdicts[at] = (uint8_t)ask_whether_reached(prover, at)) == VERDICT_UNDECIDED) {
+            (verdicts[at] = (uint8_t)ask_whether_reached(prover, at, NULL)) == VERDICT_UNDECIDED) {
             leave_undecided(findings,
                             is_step ? program->sites.items[node->site].span
                                     : program->functions.items[node->site]->span,
@@ -103,7 +69,11 @@ void prove_story(Findings *findings) {
     Prover prover;
     sample_story(findings);
     if (prover_init(&prover, findings, NULL)) {
-        bool is_whole = rule_out_cuts(&prover);
+        bool is_whole = !prover.open_cut;
+        if (!is_whole && !report_endless_recursion(&prover))
+            leave_undecided(
+                findings, prover.model.nodes.items[prover.open_cut].span,
+                "what can happen after this call, because it may recurse too deeply to follow");
         ask_about_faults(&prover);
         if (!findings->wants_only_faults) {
             if (is_whole && !findings->story_can_fail) ask_about_dead_code(&prover);

@@ -1,10 +1,10 @@
 #include "check/states.h"
 #include "check/symbolic/demands.h"
-#include "check/symbolic/slice.h"
+#include "check/symbolic/steer.h"
+#include "check/symbolic/witness.h"
 
 enum {
-    ROUND_LIMIT = 16,
-    DIFFERENCES_TAKEN = 8,
+    ROUND_LIMIT = 32,
     /* In nodes before the goal. */
     FIRST_WINDOW = 32,
     LAST_WINDOW = 20000,
@@ -13,11 +13,15 @@ enum {
     /* Diagram operations for the whole story: a base, and so many for each node. */
     BASE_WORK = 150000000,
     WORK_PER_NODE = 1500,
+    /* For one way of answering one question: at first, and at most. */
+    LEAST_WORK = 20000,
+    QUESTION_WORK = 40000000,
+    WORK_GROWTH = 8,
 };
 
-bool prover_init(Prover *prover, Findings *findings, const Wanted *wanted) {
+bool prover_build(Prover *prover, Findings *findings, const Wanted *wanted, const Map *depths) {
     *prover = (Prover){.findings = findings};
-    if (!model_build(&prover->model, findings->desc->runtime->vm, wanted)) return false;
+    if (!model_build(&prover->model, findings->desc->runtime->vm, wanted, depths)) return false;
     prover->marks = NEW_ARRAY(NodeMark, prover->model.nodes.count);
     prover->work = BASE_WORK + (int64_t)prover->model.nodes.count * WORK_PER_NODE;
     return true;
@@ -25,6 +29,7 @@ bool prover_init(Prover *prover, Findings *findings, const Wanted *wanted) {
 
 void prover_destroy(Prover *prover) {
     model_destroy(&prover->model);
+    track_destroy(&prover->track);
     memory_free(prover->marks);
     LIST_FREE(prover->variable_marks);
     for (int i = 0; i < 2; i++) LIST_FREE(prover->run_values[i]);
@@ -42,7 +47,7 @@ void query_track(Query *query, const Term *term) {
     term_variables(term, &query->tracked);
 }
 
-static bool track_if_new(const Slice *slice, Query *query, uint32_t variable) {
+bool track_if_new(const Slice *slice, Query *query, uint32_t variable) {
     if (slice_field(slice, variable) || list_holds(&query->tracked, variable)) return false;
     LIST_PUSH(query->tracked, variable);
     return true;
@@ -60,47 +65,14 @@ bool track_guards(const Slice *slice, Query *query) {
     return grew;
 }
 
-typedef enum { RUNS_AGREE, RUNS_DIFFER, RUNS_DIFFER_NEWLY } Agreement;
-
-/* Two runs that end in different states show which variables the comparison was missing. */
-static Agreement compare_runs(const Slice *slice, Query *query) {
-    const Prover *prover = slice->prover;
-    Agreement agreement = RUNS_AGREE;
-    for (uint32_t i = prover->model.variables.count, taken = 0;
-         i-- > 0 && taken < DIFFERENCES_TAKEN;) {
-        if (prover->run_values[0].items[i] == prover->run_values[1].items[i] ||
-            !is_in_state(&prover->model, query->goal, i))
-            continue;
-        taken += track_if_new(slice, query, i);
-        agreement = taken ? RUNS_DIFFER_NEWLY : RUNS_DIFFER;
-    }
-    return agreement;
-}
-
-/* True with the routes filled. Otherwise `widened` tells whether the query has gained anything. */
-static bool find_routes(const Slice *slice, Query *query, bool *targets[2], Route routes[2],
-                        IndexList *blamed, bool *widened) {
-    Prover *prover = slice->prover;
-    bool found = true;
-    routes[0] = routes[1] = (Route){0};
-    for (int i = 0; i < (query->varying ? 2 : 1) && found; i++) {
-        LIST_RESERVE(prover->run_values[i], prover->model.variables.count + 1);
-        found = steer(slice, targets[i], &routes[i], prover->run_values[i].items, blamed);
-    }
-    Agreement agreement = found && query->varying ? compare_runs(slice, query) : RUNS_AGREE;
-    *widened |= agreement == RUNS_DIFFER_NEWLY;
-    if (found && agreement == RUNS_AGREE) return true;
-    for (int i = 0; i < 2; i++) route_free(&routes[i]);
-    return false;
-}
-
 static bool widen_further(Query *query, const IndexList *blamed) {
     if (!query->takes_weak_guards) return query->takes_weak_guards = true;
     uint32_t before = query->forced.count;
     LIST_EACH (assumption, *blamed) {
         if (!list_holds(&query->forced, *assumption)) LIST_PUSH(query->forced, *assumption);
     }
-    return query->forced.count > before;
+    if (query->forced.count > before) return true;
+    return !query->takes_every_test && (query->takes_every_test = true);
 }
 
 static Verdict solve(Prover *prover, Query *query, Slice *slice, bool *targets[2]) {
@@ -111,22 +83,31 @@ static Verdict solve(Prover *prover, Query *query, Slice *slice, bool *targets[2
 }
 
 static uint32_t floor_before(const Model *model, uint32_t node, uint32_t latest) {
-    while (node && (node > latest || model->nodes.items[node].kind == NODE_ASSIGN ||
-                    model->nodes.items[node].kind == NODE_ASSUME))
+    while (node && (node > latest || !can_be_floor(model, node)))
         node = model->nodes.items[node].previous;
     return node;
 }
 
-/* Most goals are settled by what comes shortly before them, whatever came earlier. Looking there
- * first keeps the cost of a question from growing with the story. It gets half of what going back
- * to the start has lately cost, so little is lost where it does not help. */
-static Verdict answer_nearby(Prover *prover, Query *query, Route routes[2]) {
+/* Tries the state in which some run happens to reach the floor. */
+static bool find_from_floor(Slice *slice, Query *query, Witness *witness) {
+    Prover *prover = slice->prover;
+    /* The screen is known only from the first of these on. */
+    if (query->writes.count && query->writes.items[0].node < query->floor) return false;
+    /* The questions that follow will start from here too, so the way is not this one's to pay. */
+    int64_t work = prover->work;
+    bool is_there = approach(prover, query->floor);
+    prover->work = work;
+    return is_there && slice_solve_from(slice, prover->track.values.items, witness->targets) &&
+           witness_find(slice, query, witness);
+}
+
+/* Most goals are settled by what comes shortly before them. Looking there first keeps the cost of a
+ * question from growing with the story. */
+static Verdict answer_nearby(Prover *prover, Query *query, Witness *witness) {
     uint32_t tracked = query->tracked.count;
     Verdict verdict = VERDICT_POSSIBLE;
     bool found = false;
-    IndexList blamed = {0};
-    int64_t reserve = MAX(prover->work - prover->usual_cost / 2, 0);
-    prover->work -= reserve;
+
     query->floor = query->goal;
     query->takes_weak_guards = true;
     for (uint32_t window = FIRST_WINDOW;
@@ -135,83 +116,130 @@ static Verdict answer_nearby(Prover *prover, Query *query, Route routes[2]) {
         if (query->floor <= query->goal - window) continue;
         query->floor = floor_before(&prover->model, query->floor, query->goal - window);
         query->tracked.count = tracked;
-        for (bool widened = query->floor != 0; widened && prover->work > 0;) {
+        for (bool widened = query->floor != 0; widened && !found && prover->work > 0;) {
             Slice slice;
-            bool *targets[2];
-            verdict = solve(prover, query, &slice, targets);
-            widened = verdict == VERDICT_POSSIBLE && track_guards(&slice, query);
-            /* A run that comes by any way will do, if the earlier state does not matter. */
-            if (verdict == VERDICT_POSSIBLE && !widened && slice.is_certain && !query->varying &&
-                !query->writes.count)
-                found = find_routes(&slice, query, targets, routes, &blamed, &widened);
+            verdict = solve(prover, query, &slice, witness->targets);
+            witness->has_widened = verdict == VERDICT_POSSIBLE && track_guards(&slice, query);
+            found = verdict == VERDICT_POSSIBLE && find_from_floor(&slice, query, witness);
+            widened = witness->has_widened;
             slice_destroy(&slice);
         }
     }
-    LIST_FREE(blamed);
-    prover->work += reserve;
-    query->takes_weak_guards = false;
-    query->floor = 0;
-    query->tracked.count = tracked;
     return found || verdict == VERDICT_IMPOSSIBLE ? verdict : VERDICT_UNDECIDED;
 }
 
-static Verdict answer_from_start(Prover *prover, Query *query, Route routes[2]) {
-    Verdict verdict = VERDICT_UNDECIDED;
-    IndexList blamed = {0};
+static Verdict answer_from_start(Prover *prover, Query *query, Witness *witness) {
     for (int round = 0; round < ROUND_LIMIT && prover->work > 0; round++) {
         Slice slice;
-        bool *targets[2];
-        verdict = solve(prover, query, &slice, targets);
-        bool widened = verdict == VERDICT_POSSIBLE && track_guards(&slice, query);
+        Verdict verdict = solve(prover, query, &slice, witness->targets);
+        witness->has_widened = verdict == VERDICT_POSSIBLE && track_guards(&slice, query);
         /* A run costs the whole story. Most comparisons are refuted once the nearest guards are
          * tracked, and there are thousands of them, so they wait for that. */
-        bool runs = verdict == VERDICT_POSSIBLE && !(query->varying && widened && round < 2);
-        blamed.count = 0;
-        bool is_settled = verdict != VERDICT_POSSIBLE ||
-                          (runs && find_routes(&slice, query, targets, routes, &blamed, &widened));
+        bool runs = !(query->varying && witness->has_widened && round < 2);
+        bool is_settled =
+            verdict != VERDICT_POSSIBLE || (runs && witness_find(&slice, query, witness));
         slice_destroy(&slice);
-        if (is_settled) break;
-        verdict = VERDICT_UNDECIDED;
-        if (!widened && !widen_further(query, &blamed)) break;
+        if (is_settled) return verdict;
+        if (!witness->has_widened && !widen_further(query, &witness->blamed)) break;
     }
-    LIST_FREE(blamed);
+    return VERDICT_UNDECIDED;
+}
+
+typedef struct {
+    Verdict (*answer)(Prover *prover, Query *query, Witness *witness);
+    int64_t allowed, spent;
+    bool is_hopeless; /* It gave up with work to spare. */
+} Method;
+
+static Verdict try_method(Prover *prover, Query *query, Witness *witness, Method *method) {
+    if (method->is_hopeless) return VERDICT_UNDECIDED;
+    uint32_t tracked = query->tracked.count;
+    int64_t reserve = work_allow(prover, MIN(method->allowed, QUESTION_WORK));
+    method->spent = prover->work;
+    Verdict verdict = method->answer(prover, query, witness);
+    method->spent -= prover->work;
+    method->is_hopeless = prover->work > 0 || method->allowed >= QUESTION_WORK || !reserve;
+    method->allowed *= WORK_GROWTH;
+    prover->work += reserve;
+    query->takes_weak_guards = query->takes_every_test = false;
+    query->floor = query->forced.count = 0;
+    query->tracked.count = tracked;
     return verdict;
 }
 
-Verdict query_answer(Prover *prover, Query *query, Route routes[2]) {
+/* Nothing tells in advance which way is cheap, so they take turns, with ever more work. Going back
+ * to the start gets what it has lately needed, and looking nearby a part of that. */
+static Verdict answer_by_slices(Prover *prover, Query *query, Witness *witness) {
+    Method nearby = {.answer = answer_nearby, .allowed = MAX(prover->usual_cost / 2, LEAST_WORK)};
+    Method from_start = {.answer = answer_from_start, .allowed = WORK_GROWTH * nearby.allowed};
+    Verdict verdict = VERDICT_UNDECIDED;
+    while (verdict == VERDICT_UNDECIDED && !(nearby.is_hopeless && from_start.is_hopeless)) {
+        verdict = try_method(prover, query, witness, &nearby);
+        if (verdict != VERDICT_UNDECIDED) break;
+        verdict = try_method(prover, query, witness, &from_start);
+        if (verdict != VERDICT_UNDECIDED)
+            prover->usual_cost += (from_start.spent - prover->usual_cost) / 4;
+    }
+    return verdict;
+}
+
+Verdict query_answer(Prover *prover, Query *query, Route *routes) {
     const char *task = query->varying ? "comparing screens"
                        : prover->model.nodes.items[query->goal].kind == NODE_FAULT
                            ? "looking for faults"
                            : "looking for routes";
     tell_progress(prover->findings, task, query->goal, prover->model.nodes.count);
-    routes[0] = routes[1] = (Route){0};
+    for (int i = 0; routes && i < (query->varying ? 2 : 1); i++) routes[i] = (Route){0};
+    Witness witness = {.routes = routes};
+    query->floor = 0;
     bool is_plain =
         !query->varying && !query->states.count && query->condition == prover->model.terms.truth;
-    Verdict verdict =
-        is_plain ? answer_by_counting(prover, query->goal, routes) : VERDICT_UNDECIDED;
-    if (verdict == VERDICT_UNDECIDED) verdict = answer_nearby(prover, query, routes);
-    if (verdict != VERDICT_UNDECIDED) return verdict;
-    int64_t before = prover->work;
-    verdict = answer_from_start(prover, query, routes);
-    prover->usual_cost += (before - prover->work - prover->usual_cost) / 4;
+    Verdict verdict = is_plain ? answer_by_counting(prover, query->goal) : VERDICT_UNDECIDED;
+    if (verdict == VERDICT_POSSIBLE && routes)
+        *routes = track_route(&prover->track, &prover->model, query->goal);
+    if (verdict == VERDICT_UNDECIDED) verdict = answer_by_slices(prover, query, &witness);
+    LIST_FREE(witness.blamed);
+    return verdict;
+}
+
+static bool can_hold(Model *model, const Node *assumption) {
+    const ValueList *values = term_values(model, assumption->term);
+    for (uint32_t i = 0; values && i < values->count; i++) {
+        if (values->items[i] == value_from_int(assumption->truth)) return true;
+    }
+    return !values;
+}
+
+Verdict ask_whether_reached(Prover *prover, uint32_t node, Route *route) {
+    Model *model = &prover->model;
+    const Node *previous = &model->nodes.items[model->nodes.items[node].previous];
+    if (previous->kind == NODE_ASSUME && !can_hold(model, previous)) return VERDICT_IMPOSSIBLE;
+    Query query = {.goal = node, .condition = model->terms.truth};
+    Verdict verdict = query_answer(prover, &query, route);
+    query_free(&query);
+    return verdict;
+}
+
+Verdict confirm_verdict(Prover *prover, Verdict verdict, Route *routes, uint32_t count) {
+    if (verdict != VERDICT_POSSIBLE) return verdict;
+    if (!confirm_routes(prover->findings, routes, count)) verdict = VERDICT_UNDECIDED;
+    prover->work -= prover->model.nodes.count;
+    for (uint32_t i = 0; i < count; i++) route_free(&routes[i]);
     return verdict;
 }
 
 Verdict query_confirm(Prover *prover, Query *query) {
     Route routes[2];
-    Verdict verdict = query_answer(prover, query, routes);
-    if (verdict != VERDICT_POSSIBLE) return verdict;
-    if (!confirm_routes(prover->findings, routes, query->varying ? 2 : 1))
-        verdict = VERDICT_UNDECIDED;
-    prover->work -= prover->model.nodes.count;
-    for (int i = 0; i < 2; i++) route_free(&routes[i]);
-    return verdict;
+    return confirm_verdict(prover, query_answer(prover, query, routes), routes,
+                           query->varying ? 2 : 1);
 }
 
 bool query_is_refuted(Prover *prover, Query *query) {
     Slice slice;
     bool *targets[2];
+    int64_t reserve = work_allow(prover, QUESTION_WORK / WORK_GROWTH);
     bool refuted = solve(prover, query, &slice, targets) == VERDICT_IMPOSSIBLE;
+    prover->work += reserve;
     slice_destroy(&slice);
     return refuted;
 }

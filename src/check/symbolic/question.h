@@ -7,7 +7,7 @@
 #pragma once
 
 #include "check/reports.h"
-#include "check/symbolic/model.h"
+#include "check/symbolic/track.h"
 
 /* An assignment that happens at a node although the model does not have it. */
 typedef struct {
@@ -34,6 +34,9 @@ typedef struct {
     /* A dominator of the goal at which to start with nothing known, or 0 for the real start. */
     uint32_t floor;
     bool takes_weak_guards;
+    bool takes_every_test; /* The last resort, which makes the slice the whole story. */
+    bool is_pessimist;  /* A test that is not tracked turns out for the worst, and not for the best.
+                         */
     IndexList compared; /* Set by answering it: the variables that the last slice tracked. */
 } Query;
 
@@ -43,25 +46,40 @@ void query_track(Query *query, const Term *term);
 typedef struct {
     Model model;
     Findings *findings;
+    uint32_t open_cut;  /* A NODE_CUT that may be reached, or 0 if the model is the whole story. */
     int64_t work;       /* Left for all questions. */
     int64_t usual_cost; /* Of a question that is followed back to the start. */
     /* Scratch space for slices, valid where it carries the current stamp. */
     struct NodeMark *marks;
     LIST(struct VariableMark) variable_marks;
     uint32_t stamp;
-    ValueList run_values[2]; /* Where the latest steered runs ended. */
+    Track track;
+    ValueList run_values[2]; /* Where the two runs of the latest comparison ended. */
 } Prover;
 
-/* False if the story cannot be modelled. Destroy it either way. */
-bool prover_init(Prover *prover, Findings *findings, const Wanted *wanted);
+/* With the arguments of model_build, and its result. Destroy it either way. */
+bool prover_build(Prover *prover, Findings *findings, const Wanted *wanted, const Map *depths);
 void prover_destroy(Prover *prover);
+
+/* Leaves it no more than so much work. Returns the rest, to be given back. */
+static inline int64_t work_allow(Prover *prover, int64_t allowed) {
+    int64_t reserve = MAX(prover->work - allowed, 0);
+    prover->work -= reserve;
+    return reserve;
+}
 
 typedef enum { VERDICT_IMPOSSIBLE, VERDICT_POSSIBLE, VERDICT_UNDECIDED } Verdict;
 
-/* With VERDICT_POSSIBLE, fills one route, or two if the query has `varying`. Free them. */
-Verdict query_answer(Prover *prover, Query *query, Route routes[2]);
-/* The same, and plays the routes, which reports whatever is wrong on them. */
+/* With VERDICT_POSSIBLE, fills one route, or two if the query has `varying`. Free them. Without
+ * `varying`, `routes` may be NULL. */
+Verdict query_answer(Prover *prover, Query *query, Route *routes);
+/* With VERDICT_POSSIBLE, plays the routes, which reports whatever is wrong on them, and frees them.
+ */
+Verdict confirm_verdict(Prover *prover, Verdict verdict, Route *routes, uint32_t count);
+/* Those two together. */
 Verdict query_confirm(Prover *prover, Query *query);
+/* Whether a node can be reached at all; `route` is as above. */
+Verdict ask_whether_reached(Prover *prover, uint32_t node, Route *route);
 /* Whether the query as it stands, without widening, is shown impossible. */
 bool query_is_refuted(Prover *prover, Query *query);
 

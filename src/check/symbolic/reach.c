@@ -1,8 +1,6 @@
 /* Works backward from the goal through a slice, with sets of states as diagrams. */
 #include "check/symbolic/encode.h"
 
-enum { QUESTION_WORK = 30000000 };
-
 /* `changes` is BDD_KEEP at every level, before and after. */
 static Bdd states_before(Slice *slice, const SliceNode *node, Bdd after, Bdd *changes) {
     const Node *original = &slice->prover->model.nodes.items[node->node];
@@ -46,6 +44,7 @@ static Bdd goal_states(Slice *slice, const OutcomeList *varying) {
     Bdds *bdds = &slice->bdds;
     Bdd goal = when_it_may_be(slice, slice->query->condition, true);
     if (!varying) return bdd_and(bdds, goal, imported_states(slice));
+    slice->outcome_count = varying->count;
     slice->varying.bit_count = bits_for(varying->count);
     slice->varying.levels = ARENA_ARRAY(&slice->arena, uint32_t, slice->varying.bit_count);
     for (uint32_t bit = 0; bit < slice->varying.bit_count; bit++)
@@ -69,6 +68,42 @@ static Bdd *unchanged_levels(Slice *slice) {
                   slice->level_count * sizeof(Bdd));
 }
 
+/* The story has no faults when a pessimist is asked, so a way into one is never taken. */
+static bool ends_in_fault(const Model *model, uint32_t node) {
+    return model->places[node].successor_count &&
+           model->nodes.items[successors_of(model, node)[0]].kind == NODE_FAULT;
+}
+
+/* The player can take a way that is known to be open; failing that, any of the others may be
+ * forced. */
+static Bdd surely_before_branch(Slice *slice, const SliceNode *branch) {
+    const Model *model = &slice->prover->model;
+    Bdds *bdds = &slice->bdds;
+    Bdd chosen = BDD_FALSE;
+    Bdd forced = BDD_TRUE;
+    LIST_EACH (successor, branch->successors) {
+        const SliceNode *way = &slice->nodes.items[*successor];
+        const Node *test = &model->nodes.items[way->node];
+        if (ends_in_fault(model, way->node)) continue;
+        if (outcomes_of(slice, test->term)) chosen = bdd_or(bdds, chosen, current_states(way));
+        forced = bdd_if(bdds, when_it_may_be(slice, test->term, test->truth),
+                        bdd_and(bdds, forced, current_states(way)), forced);
+    }
+    return bdd_or(bdds, chosen, forced);
+}
+
+static Bdd states_after(Slice *slice, const SliceNode *node) {
+    if (node->is_exit) return BDD_TRUE;
+    const Model *model = &slice->prover->model;
+    if (slice->query->is_pessimist && model->nodes.items[node->node].kind <= NODE_BRANCH &&
+        slice_find(slice, successors_of(model, node->node)[0]))
+        return surely_before_branch(slice, node);
+    Bdd after = BDD_FALSE;
+    LIST_EACH (successor, node->successors)
+        after = bdd_or(&slice->bdds, after, current_states(&slice->nodes.items[*successor]));
+    return after;
+}
+
 /* Later nodes first, going back to the end of a loop whenever its head has gained states. */
 static void spread_backward(Slice *slice) {
     Bdd *changes = unchanged_levels(slice);
@@ -80,10 +115,7 @@ static void spread_backward(Slice *slice) {
         SliceNode *node = &slice->nodes.items[--next];
         if (!node->is_stale) continue;
         node->is_stale = false;
-        Bdd after = node->is_exit ? BDD_TRUE : BDD_FALSE;
-        LIST_EACH (successor, node->successors)
-            after = bdd_or(&slice->bdds, after, current_states(&slice->nodes.items[*successor]));
-        Bdd states = states_before(slice, node, after, changes);
+        Bdd states = states_before(slice, node, states_after(slice, node), changes);
         if (node->node == slice->query->goal) states = bdd_or(&slice->bdds, states, slice->goal);
         if (states == current_states(node)) continue;
         LIST_ADD(&slice->arena, node->history, (Growth){states, time++});
@@ -127,11 +159,14 @@ static Bdd possible_from_start(Slice *slice) {
     }
     states =
         bdd_and(&slice->bdds, valid, bdd_replace(&slice->bdds, states, known, slice->level_count));
-    slice->is_certain = states == valid;
+
     return bdd_replace(&slice->bdds, states, start, slice->level_count);
 }
 
-static bool find_overlap(Slice *slice, Bdd possible, uint32_t outcome_count, bool *targets[2]) {
+static bool find_targets(Slice *slice, Bdd possible, bool *targets[2]) {
+    for (int i = 0; i < 2; i++) targets[i] = ARENA_ARRAY(&slice->arena, bool, slice->level_count);
+    if (!slice->query->varying) return possible != BDD_FALSE;
+    uint32_t outcome_count = slice->outcome_count;
     Bdds *bdds = &slice->bdds;
     const Field *field = &slice->varying;
     Bdd *fixed = unchanged_levels(slice);
@@ -155,21 +190,31 @@ static bool find_overlap(Slice *slice, Bdd possible, uint32_t outcome_count, boo
 }
 
 Verdict slice_solve(Slice *slice, bool *targets[2]) {
-    int64_t budget = MIN(slice->prover->work, QUESTION_WORK);
+    int64_t budget = MAX(slice->prover->work, 0);
     bdds_init(&slice->bdds, budget);
     order_levels(slice);
-    if (slice->level_count > LEVEL_LIMIT) return VERDICT_UNDECIDED;
+
     const OutcomeList *varying =
         slice->query->varying ? outcomes_of(slice, slice->query->varying) : NULL;
     if (slice->query->varying && !varying) return VERDICT_UNDECIDED;
     slice->goal = goal_states(slice, varying);
     spread_backward(slice);
-    Bdd possible = possible_from_start(slice);
-    for (int i = 0; i < 2; i++) targets[i] = ARENA_ARRAY(&slice->arena, bool, slice->level_count);
-    bool found =
-        varying ? find_overlap(slice, possible, varying->count, targets) : possible != BDD_FALSE;
+    bool found = find_targets(slice, possible_from_start(slice), targets);
     slice->prover->work -= budget - MAX(slice->bdds.work, 0);
     return slice->bdds.work < 0 ? VERDICT_UNDECIDED : found ? VERDICT_POSSIBLE : VERDICT_IMPOSSIBLE;
+}
+
+bool slice_solve_from(Slice *slice, const Value *values, bool *targets[2]) {
+    bool *levels = ARENA_ARRAY(&slice->arena, bool, slice->level_count);
+    Bdd *known = unchanged_levels(slice);
+    slice_encode(slice, values, levels);
+    LIST_EACH (field, slice->fields) {
+        for (uint32_t bit = 0; bit < field->bit_count; bit++)
+            known[field->levels[bit]] = levels[field->levels[bit]];
+    }
+    Bdd possible = bdd_replace(&slice->bdds, current_states(&slice->nodes.items[0]), known,
+                               slice->level_count);
+    return find_targets(slice, possible, targets) && slice->bdds.work >= 0;
 }
 
 static uint32_t export_node(const Slice *slice, Bdd bdd, const BitTest *by_level, Map *done,
@@ -195,7 +240,7 @@ bool slice_export_others(Slice *slice, Query *query) {
         for (uint32_t bit = 0; bit < field->bit_count; bit++)
             by_level[field->levels[bit]] = (BitTest){.variable = field->variable, .bit = bit};
     }
-    if (bdds->work < 0) return false;
+    if (bdds->work < 0) return slice->query->is_pessimist;
     Map done = {0};
     query->states.count = 0;
     export_node(slice, others, by_level, &done, query);

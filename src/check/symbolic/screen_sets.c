@@ -1,10 +1,16 @@
 #include "check/symbolic/screen_sets.h"
 
+#include "check/states.h"
+
 enum { SET_LIMIT = 256, LEAF_LIMIT = 4096, WORK_LIMIT = 400000000 };
+enum { SET_INITIAL, SET_MANY }; /* The second stands for whatever the part can ever be. */
 
 static ValueList set_values(const ScreenSets *s, uint32_t set, uint32_t part) {
     Str bytes = s->sets.strings.items[set];
-    if (!set) return (ValueList){&s->renders.parts.items[part].initial, 1, 0};
+    Part *described = &s->renders.parts.items[part];
+    if (set == SET_INITIAL) return (ValueList){&described->initial, 1, 0};
+    if (set == SET_MANY)
+        return s->renders.model->variables.items[described->variable->number].domain;
     return (ValueList){(Value *)bytes.data, (uint32_t)(bytes.size / sizeof(Value)), 0};
 }
 
@@ -43,13 +49,14 @@ static void fail(ScreenSets *s, uint32_t node, const char *reason) {
     Span span = node ? program->sites.items[model->nodes.items[node].site].span
                      : program->functions.items[program->entries.items->function]->span;
     if (!s->has_failed)
-        leave_undecided(s->findings, span,
+        leave_undecided(s->prover->findings, span,
                         "whether every route shows the right screens, because %s", reason);
     s->has_failed = true;
 }
 
-static uint32_t unite(ScreenSets *s, uint32_t a, uint32_t b, uint32_t part, uint32_t node) {
+static uint32_t unite(ScreenSets *s, uint32_t a, uint32_t b, uint32_t part) {
     if (a == b) return a;
+    if (a == SET_MANY || b == SET_MANY) return SET_MANY;
     ValueList first = set_values(s, a, part);
     ValueList second = set_values(s, b, part);
     Value values[2 * SET_LIMIT];
@@ -61,17 +68,11 @@ static uint32_t unite(ScreenSets *s, uint32_t a, uint32_t b, uint32_t part, uint
         i += i < first.count && first.items[i] == values[count];
         j += j < second.count && second.items[j] == values[count];
     }
-    if (count <= SET_LIMIT) return intern_set(s, values, count, part);
-    Buffer reason = {0};
-    screen_describe_part(s->renders.parts.items[part].address, &reason);
-    buffer_format(&reason, " may take over %d values here", SET_LIMIT);
-    fail(s, node, reason.data);
-    buffer_free(&reason);
-    return a;
+    return count <= SET_LIMIT ? intern_set(s, values, count, part) : SET_MANY;
 }
 
 /* These two take and give a screen plus one, or 0 for none. */
-static uint32_t join(ScreenSets *s, uint32_t a, uint32_t b, uint32_t node) {
+static uint32_t join(ScreenSets *s, uint32_t a, uint32_t b) {
     if (!a || !b || a == b) return a ? a : b;
     uint64_t key = map_pair(MIN(a, b), MAX(a, b));
     if (map_get(&s->joined, key)) return (uint32_t)map_get(&s->joined, key);
@@ -79,7 +80,7 @@ static uint32_t join(ScreenSets *s, uint32_t a, uint32_t b, uint32_t node) {
     IndexList second = screen_view(s, b - 1);
     IndexList both = {0};
     for (uint32_t part = 0; part < MAX(first.count, second.count); part++)
-        LIST_PUSH(both, unite(s, set_of_part(first, part), set_of_part(second, part), part, node));
+        LIST_PUSH(both, unite(s, set_of_part(first, part), set_of_part(second, part), part));
     uint32_t result = intern_screen(s, &both) + 1;
     map_put(&s->joined, key, result);
     return result;
@@ -112,23 +113,49 @@ static uint32_t apply_leaf(ScreenSets *s, const Application *a, const Effect *le
     return intern_screen(s, &after) + 1;
 }
 
+/* Most likely it moves the part on at every lap of a loop, which a search around the step will
+ * show. Either way it is then taken to do nothing, so that the rest is still checked. */
+static void give_up_on_render(ScreenSets *s, const Application *a, uint32_t part) {
+    Findings *findings = s->prover->findings;
+    uint32_t errors = findings->desc->diags->error_count;
+    Route route;
+    if (ask_whether_reached(s->prover, a->node, &route) == VERDICT_POSSIBLE) {
+        confirm_beyond(findings, &route);
+        route_free(&route);
+    }
+    if (findings->desc->diags->error_count == errors) {
+        const Model *model = s->renders.model;
+        Buffer name = {0};
+        screen_name_part(s->renders.stage, s->renders.parts.items[part].address, &name);
+        leave_undecided(
+            findings, model->terms.vm->program.sites.items[model->nodes.items[a->node].site].span,
+            "what this render makes of %s, which may have over %d values", name.data, SET_LIMIT);
+        buffer_free(&name);
+    }
+    LIST_ADD(&s->renders.arena, s->ignored, a->render);
+    s->must_restart = true;
+}
+
 static uint32_t apply_effect(ScreenSets *s, Application *a, Effect *effect) {
     if (effect->kind == EFFECT_OPAQUE)
         fail(s, a->node, "this render compares whole screens, or removes the background");
     if (a->leaves > LEAF_LIMIT || a->known.count > SET_LIMIT)
         fail(s, a->node, "this render reads too many parts of the screen");
-    if (s->has_failed || effect->kind == EFFECT_IMPOSSIBLE) return 0;
+    if (s->has_failed || s->must_restart || effect->kind == EFFECT_IMPOSSIBLE) return 0;
     if (effect->kind != EFFECT_READS) {
         a->leaves++;
         return apply_leaf(s, a, effect);
     }
     uint32_t result = 0;
     uint32_t set = set_of_part(screen_view(s, a->before - 1), effect->part);
+    if (set == SET_MANY) {
+        give_up_on_render(s, a, effect->part);
+        return 0;
+    }
     for (uint32_t i = 0; i < set_values(s, set, effect->part).count; i++) {
         LIST_PUSH(a->known, (PartValue){effect->part, set_values(s, set, effect->part).items[i]});
         result = join(s, result,
-                      apply_effect(s, a, effect_case(&s->renders, a->render, effect, &a->known)),
-                      a->node);
+                      apply_effect(s, a, effect_case(&s->renders, a->render, effect, &a->known)));
         a->known.count--;
     }
     return result;
@@ -149,8 +176,7 @@ static uint32_t apply_step(ScreenSets *s, uint32_t node, uint32_t before) {
             .node = node, .render = (uint32_t)value_int(value_field(option, 0)), .before = before};
         after = join(s, after,
                      value_count(option) ? apply_effect(s, &a, render_effect(&s->renders, a.render))
-                                         : before,
-                     node);
+                                         : before);
         LIST_FREE(a.known);
     }
     if (after) map_put(&s->rendered, key, after);
@@ -161,16 +187,15 @@ static uint32_t apply_step(ScreenSets *s, uint32_t node, uint32_t before) {
 static void spread(ScreenSets *s) {
     const Model *model = s->renders.model;
     s->after[0] = 1;
-    for (uint32_t at = 1; at < model->nodes.count && !s->has_failed;) {
+    for (uint32_t at = 1; at < model->nodes.count && !s->has_failed && !s->must_restart;) {
         const Node *node = &model->nodes.items[at];
         uint32_t screen = node->kind == NODE_JOIN ? s->after[at] : s->after[node->previous];
         for (uint32_t i = 0; node->kind == NODE_JOIN && i < node->sources.count; i++)
-            screen = join(s, screen, s->after[node->sources.items[i]], at);
+            screen = join(s, screen, s->after[node->sources.items[i]]);
         s->after[at] = node->kind == NODE_STEP ? apply_step(s, at, screen) : screen;
         if (--s->work < 0) fail(s, at, "that takes too long");
         uint32_t head = model->places[at].successor_count ? successors_of(model, at)[0] : NO_NODE;
-        at = head <= at && join(s, s->after[head], s->after[at], at) != s->after[head] ? head
-                                                                                       : at + 1;
+        at = head <= at && join(s, s->after[head], s->after[at]) != s->after[head] ? head : at + 1;
     }
 }
 
@@ -205,22 +230,31 @@ static void list_writers(ScreenSets *s) {
     map_free(&written);
 }
 
-bool screen_sets_find(ScreenSets *sets, Model *model, Findings *findings) {
-    *sets = (ScreenSets){.renders = {.model = model, .stage = &findings->desc->runtime->stage},
-                         .findings = findings,
-                         .after = NEW_ARRAY(uint32_t, model->nodes.count),
-                         .work = WORK_LIMIT};
+/* True if what it has learnt may change what came before. */
+static bool spread_afresh(ScreenSets *s) {
+    static Effect nothing = {.kind = EFFECT_WRITES};
+    uint32_t known = s->renders.parts.count;
+    map_free(&s->renders.effects);
+    map_free(&s->rendered);
+    LIST_EACH (render, s->ignored) map_put_pointer(&s->renders.effects, *render, &nothing);
+    memset(s->after, 0, s->renders.model->nodes.count * sizeof *s->after);
+    s->must_restart = false;
+    spread(s);
+    return s->must_restart || (s->renders.lists_entities && known != s->renders.parts.count);
+}
+
+bool screen_sets_find(ScreenSets *sets, Prover *prover) {
+    Model *model = &prover->model;
+    *sets =
+        (ScreenSets){.renders = {.model = model, .stage = &prover->findings->desc->runtime->stage},
+                     .prover = prover,
+                     .after = NEW_ARRAY(uint32_t, model->nodes.count),
+                     .work = WORK_LIMIT};
     interner_add(&sets->sets, str_from(""));
+    interner_add(&sets->sets, str_from("many"));
     interner_add(&sets->screens, str_from(""));
     meet_the_background(sets);
-    for (uint32_t known = 0; known != sets->renders.parts.count && !sets->has_failed &&
-                             (!known || sets->renders.lists_entities);) {
-        known = sets->renders.parts.count;
-        map_free(&sets->renders.effects);
-        map_free(&sets->rendered);
-        memset(sets->after, 0, model->nodes.count * sizeof *sets->after);
-        spread(sets);
-    }
+    while (spread_afresh(sets) && !sets->has_failed) continue;
     if (!sets->has_failed) list_writers(sets);
     return !sets->has_failed;
 }

@@ -79,12 +79,20 @@ static uint32_t guard_of(const Cutter *c, uint32_t node) {
 static void mark_assumption(Cutter *c, uint32_t assumption) {
     uint32_t branch = c->model->nodes.items[assumption].previous;
     LIST_ADD(&c->slice->arena, c->slice->guards, assumption);
+    if (c->slice->query->is_pessimist) mark(c, branch);
     if (c->prover->marks[assumption].stamp == c->prover->stamp) return;
-    for (uint32_t i = 0; i < c->model->places[branch].successor_count; i++)
+    for (uint32_t i = 0; i < c->model->places[branch].successor_count; i++) {
         mark(c, successors_of(c->model, branch)[i]);
+        if (c->slice->query->is_pessimist)
+            LIST_ADD(&c->slice->arena, c->slice->guards, successors_of(c->model, branch)[i]);
+    }
 }
 
 static void mark_guards(Cutter *c) {
+    for (uint32_t node = c->floor; c->slice->query->takes_every_test && node <= c->end; node++) {
+        if (c->model->nodes.items[node].kind == NODE_ASSUME && in_window(c, node))
+            mark_assumption(c, node);
+    }
     LIST_EACH (assumption, c->slice->query->forced) {
         if (!in_window(c, *assumption)) continue;
         mark_assumption(c, *assumption);

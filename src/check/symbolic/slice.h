@@ -46,10 +46,10 @@ typedef struct {
     Arena arena;
 
     Bdds bdds;
-    Bdd goal;        /* What must hold on arriving there. */
-    bool is_certain; /* The goal can be reached whatever holds at the floor. */
+    Bdd goal; /* What must hold on arriving there. */
     uint32_t level_count;
     Field varying;
+    uint32_t outcome_count; /* Of that. */
     Map outcomes;
 } Slice;
 
@@ -72,6 +72,8 @@ static inline Field *slice_field(const Slice *slice, uint32_t variable) {
 /* reach.c. With VERDICT_POSSIBLE, `targets` are one or two settings of the levels that fix what is
  * to hold at the goal, in the slice's arena. */
 Verdict slice_solve(Slice *slice, bool *targets[2]);
+/* After solving: the same, given the values of the variables at the floor. */
+bool slice_solve_from(Slice *slice, const Value *values, bool *targets[2]);
 /* After solving: gives `query` the states at the goal that were not found. False if there are none.
  */
 bool slice_export_others(Slice *slice, Query *query);
@@ -80,17 +82,4 @@ void slice_encode(const Slice *slice, const Value *values, bool *levels);
 
 /* question.c. True if the slice's guards test a variable that was not tracked. */
 bool track_guards(const Slice *slice, Query *query);
-
-/* steer.c. Runs the model, choosing by the slice, and records the steps passed as reachable. If the
- * run misses the goal, `blamed` gets the last assumptions that it passed outside the slice. */
-bool steer(const Slice *slice, bool *target, Route *route, Value *values, IndexList *blamed);
-
-#define OPTION_REFUSED UINT64_MAX
-
-typedef struct {
-    uint64_t (*cost)(void *context, uint32_t option, const Value *values);
-    void *context;
-} Chooser;
-
-/* The same with no slice: at each fork it takes the cheapest option that is open. */
-bool steer_by_cost(Prover *prover, uint32_t goal, Chooser chooser, Route *route, Value *values);
+bool track_if_new(const Slice *slice, Query *query, uint32_t variable);

@@ -1,8 +1,9 @@
-/* A slice allows more than the story does, so a state from which even the slice cannot leave a loop
- * is a trap for certain. What remains is whether a route leads to one. */
+/* W5013. A loop is left from every state that leaves it however the untracked tests turn out, and
+ * from none that fails to even if they all turn out well. What remains is which a route leads to.
+ */
 #include "check/symbolic/traps.h"
 
-#include "check/symbolic/slice.h"
+#include "check/symbolic/steer.h"
 
 enum { LOOP_WORK = 1000000 };
 
@@ -18,36 +19,36 @@ static void find_exits(const Model *model, uint32_t head, IndexList *exits) {
     }
 }
 
-/* A step on every lap if there is one, else any; NO_NODE for a loop that shows nothing. */
-static uint32_t step_of_loop(const Model *model, uint32_t head) {
-    uint32_t end = model->places[head].loop_end;
-    uint32_t first = NO_NODE;
-    for (uint32_t node = head; node <= end; node++) {
-        if (model->nodes.items[node].kind != NODE_STEP) continue;
-        if (dominates(model, node, end)) return node;
-        first = MIN(first, node);
+/* The first step within a loop that may be shown; NULL if none. */
+static const Site *step_of_loop(const Prover *prover, uint32_t head) {
+    const Model *model = &prover->model;
+    for (uint32_t at = head; at <= model->places[head].loop_end; at++) {
+        const Node *node = &model->nodes.items[at];
+        if (node->kind == NODE_STEP && prover->findings->steps[node->site] != REACH_NEVER)
+            return &model->terms.vm->program.sites.items[node->site];
     }
-    return first;
+    return NULL;
 }
 
 /* Sets `trapped->states` to those at its goal that take none of the exits. False if there are none.
- */
-static bool find_trapped_states(Prover *prover, uint32_t head, IndexList exits, Query *trapped) {
+ * A pessimist's states are all that may be trapped, and an optimist's are trapped for certain. */
+static bool find_trapped_states(Prover *prover, uint32_t head, IndexList exits, bool is_pessimist,
+                                Query *trapped) {
     Query leaving = {.goal = trapped->goal,
                      .condition = prover->model.terms.falsehood,
                      .floor = prover->model.nodes.items[head].previous,
                      .exits = exits,
-                     .takes_weak_guards = true};
-    int64_t reserve = MAX(prover->work - LOOP_WORK, 0);
-    prover->work -= reserve;
-    bool has_any = false;
+                     .takes_weak_guards = true,
+                     .is_pessimist = is_pessimist};
+    int64_t reserve = work_allow(prover, LOOP_WORK);
+    bool has_any = is_pessimist;
     for (bool widened = true; widened && prover->work > 0;) {
         Slice slice;
         bool *targets[2];
         slice_build(&slice, prover, &leaving);
         widened = slice_solve(&slice, targets) != VERDICT_UNDECIDED;
         if (widened) has_any = slice_export_others(&slice, trapped);
-        widened = widened && track_guards(&slice, &leaving);
+        widened = widened && (has_any || !is_pessimist) && track_guards(&slice, &leaving);
         slice_destroy(&slice);
     }
     prover->work += reserve;
@@ -55,34 +56,44 @@ static bool find_trapped_states(Prover *prover, uint32_t head, IndexList exits, 
     return has_any;
 }
 
-static void ask_about_trap(Prover *prover, Query *trapped) {
+static Verdict ask_about_trap(Prover *prover, uint32_t head, IndexList exits, bool is_pessimist) {
+    Query trapped = {.goal = head, .condition = prover->model.terms.truth};
+    Verdict verdict =
+        !exits.count || find_trapped_states(prover, head, exits, is_pessimist, &trapped)
+            ? query_answer(prover, &trapped, NULL)
+            : VERDICT_IMPOSSIBLE;
+    query_free(&trapped);
+    return verdict;
+}
+
+/* The track stands in the trap. */
+static bool report_trap(Prover *prover, uint32_t head) {
     const CheckDesc *desc = prover->findings->desc;
-    const Site *site =
-        &desc->runtime->vm->program.sites.items[prover->model.nodes.items[trapped->goal].site];
-    Route routes[2];
-    Verdict verdict = query_answer(prover, trapped, routes);
-    if (verdict == VERDICT_UNDECIDED)
-        leave_warning_undecided(prover->findings, site->span,
-                                "whether the loop around this can always end");
-    if (verdict != VERDICT_POSSIBLE) return;
-    tell_route(desc, report_no_ending(desc, site), "the player gets there", routes);
-    route_free(routes);
+    uint32_t step = steer_to_next_step(prover, head);
+    if (step == NO_NODE) return false;
+    Route route = track_route(&prover->track, &prover->model, step);
+    tell_route(desc, report_no_ending(desc, &desc->runtime->vm->program.sites.items[route.site]),
+               "the player gets there", &route);
+    route_free(&route);
+    return true;
 }
 
 void prove_loops_can_end(Prover *prover) {
     const Model *model = &prover->model;
     IndexList exits = {0};
     for (uint32_t head = 1; head < model->nodes.count; head++) {
-        uint32_t step = model->places[head].loop_end ? step_of_loop(model, head) : NO_NODE;
-        if (step == NO_NODE ||
-            prover->findings->steps[model->nodes.items[step].site] == REACH_NEVER)
-            continue;
+        const Site *step = step_of_loop(prover, head);
+        if (!step) continue;
         exits.count = 0;
         find_exits(model, head, &exits);
-        Query trapped = {.goal = step, .condition = model->terms.truth};
-        if (!exits.count || find_trapped_states(prover, head, exits, &trapped))
-            ask_about_trap(prover, &trapped);
-        query_free(&trapped);
+        if (ask_about_trap(prover, head, exits, true) == VERDICT_IMPOSSIBLE) continue;
+        /* The loops inside a reported one would only tell of the same trap. */
+        if (ask_about_trap(prover, head, exits, false) == VERDICT_POSSIBLE &&
+            report_trap(prover, head))
+            head = model->places[head].loop_end;
+        else
+            leave_warning_undecided(prover->findings, step->span,
+                                    "whether the loop around this can always end");
     }
     LIST_FREE(exits);
 }

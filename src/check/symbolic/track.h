@@ -1,0 +1,40 @@
+/* The one run through the model, with real values. It remembers its way, so it can be taken back to
+ * where it first met a node. Questions come in the order of the story, and each goes on from near
+ * where the last left off, rather than from the start. */
+#pragma once
+
+#include "check/symbolic/model.h"
+
+/* The lengths of the track's lists on first reaching a node. */
+typedef struct {
+    uint32_t node, changes, decisions, shown;
+    uint64_t arguments;
+} Footprint;
+
+typedef struct {
+    uint32_t variable;
+    Value before;
+} Change;
+
+typedef struct {
+    ValueList values; /* By variable. */
+    Route route;      /* Without its final step. */
+    LIST(Footprint) footprints;
+    uint32_t *footprint_at; /* By node: an index plus one, or 0. */
+    LIST(Change) changes;
+    IndexList shown; /* The sites of the steps passed, with NO_NODE for each decision. */
+} Track;
+
+void track_destroy(Track *track);
+/* Goes back to just before the first arrival at a node that it has passed, or to the start. */
+void track_rewind(Track *track, const Model *model, uint32_t node);
+/* Notes an arrival at a node. */
+void track_pass(Track *track, const Model *model, uint32_t node);
+void track_assign(Track *track, Model *model, const Assignment *assignments, uint32_t count);
+void track_decide(Track *track, const Model *model, const Node *fork, uint64_t answer);
+/* The way so far, to the node at which it stands. Free it. */
+Route track_route(const Track *track, const Model *model, uint32_t node);
+
+static inline bool track_has_passed(const Track *track, uint32_t node) {
+    return !node || (track->footprint_at && track->footprint_at[node]);
+}

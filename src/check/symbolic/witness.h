@@ -1,0 +1,14 @@
+/* From a solved slice to routes that the real story follows. */
+#pragma once
+
+#include "check/symbolic/slice.h"
+
+typedef struct {
+    bool *targets[2]; /* As slice_solve gives them. */
+    Route *routes;    /* Two; NULL if it is enough to know that they exist. */
+    IndexList blamed; /* See Steering. */
+    bool has_widened; /* A failure has given the query more variables to track. */
+} Witness;
+
+/* The track must have passed the slice's floor. */
+bool witness_find(const Slice *slice, Query *query, Witness *witness);
