@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "check/assets.h"
+#include "check/text_fit.h"
 #include "cli/shaders.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -31,6 +32,7 @@ void game_check_files(Game *game) {
 ExitStatus game_prove(Game *game, ProofOptions *options) {
     const Project *project = &game->project;
     game_check_files(game);
+    check_text_fit(&(RouteSearch){game->runtime, &game->sources, project->state_cap}, &game->diags);
     options->may_hide_error = !check_story(
         &(CheckDesc){game->runtime, &game->diags, project->state_cap, project->screen_cap,
                      project->keyframe_check, project->saturation_check, options->checker,
