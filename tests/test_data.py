@@ -39,8 +39,8 @@ def equals(folder, types, kind, name, expected):
     """Whether the file, read as `kind`, is the value of the expression."""
     write_files(folder, {"main.kix": f"""{types}
         const READ: {kind} = data("{name}");
-        const EXPECTED: {kind} = {expected};
-        const SAME: bool = READ == EXPECTED;
+        const fn expected() -> {kind} {{ {expected} }}
+        const SAME: bool = READ == expected();
         #[entry] #[scene] pushdown fn Main() {{
             if SAME {{ s!(t!["same"]); }} else {{ s!(t!["other"]); }}
         }}"""})

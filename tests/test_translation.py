@@ -8,7 +8,7 @@ from studio import (read_rows, refresh, say, shown, steps, translate, write_game
 
 RICH = """
     s!(who = "Ren", t![["灯台"]("とうだい") " has " {OIL} !["cans"](color_text(hex(0xff0000)))
-                       ![""](mark(1)) ![""](pause(ms(500))) ![{HERO}](bold())]);
+                       ![""](mark(1)) ![""](pause(ms(500))) {HERO} !["!"](bold())]);
     OIL += 1;
     s!(t!["Now " {OIL} ", " {if OIL > 2 { "plenty" } else { "few" }} ": " {DOOR}]);
     match choice! { id = "go", t!["Up"] => Go::Up, t!["Down {not} <b>"] => Go::Down } {
@@ -20,7 +20,7 @@ RICH_ITEMS = """
     const HERO: Text = typed_name("hero", "Ellis");
     const DOOR: Text = t!["the " !["door"](italic())];
     enum Go { Up, Down }"""
-FIRST = "｜灯台《とうだい》 has {OIL}<color>cans</color><mark><wait 0.5><b>{HERO}</b>"
+FIRST = "｜灯台《とうだい》 has {OIL}<color>cans</color><mark><wait 0.5>{HERO}<b>!</b>"
 
 
 def cells(rows, *columns):
@@ -46,7 +46,7 @@ def test_copying_the_source_changes_nothing(tmp_path):
 
 def test_a_translation_moves_holes_and_reaches_into_them(tmp_path):
     translate(write_game(tmp_path, RICH, RICH_ITEMS), {
-        "Ren": "Renate", FIRST: "<mark>{HERO}: <color><i>{OIL}</i></color> ｜Turm《t|u|r|m》",
+        "Ren": "Renate", FIRST: "<mark>{HERO}: <color><i>{OIL}</i></color> ｜Turm《t|u｜r|m》",
         "Now {OIL}, {2}: {DOOR}": "{DOOR}, { 2 }{-OIL}", "the <i>door</i>": "die Tür",
         "plenty": "viel", "Ellis": "Else", "Up": "Hoch"})
     played = steps(tmp_path, "--lang", "de", "--choose", "1")

@@ -15,6 +15,7 @@ typedef struct {
     Heap *heap;
     Map pieces;  /* The strings within lines, by address. */
     Map phrases; /* The plain strings that are listed or ruled out, by their hash. */
+    Map values;  /* By line id: the constants that are texts. */
     Span span;
     const char *scene;
     int64_t work;
@@ -33,6 +34,9 @@ static bool has_own_words(Value text) {
 
 static void add_text(Collector *c, CorpusText text) {
     Arena *arena = &c->corpus->arena;
+    /* The catalog does not run an initializer, so only the value knows its effects. */
+    Value value = (Value)map_get(&c->values, value_object(text.text)->line);
+    if (value) text.text = value;
     if (value_is(text.text, OBJECT_RECORD))
         text.legend = markup_legend(arena, c->heap, text.text, sources_text(c->sources, text.span));
     c->markup.size = 0;
@@ -115,7 +119,7 @@ static void add_entries(Collector *c, bool are_names) {
     LIST_EACH (entry, catalog->entries) {
         if (entry->kind == CATALOG_CHOICE) map_put(&c->phrases, hash_bytes(entry->source), 1);
         if (!catalog_is_text(entry) || (entry->kind == CATALOG_NAME) != are_names) continue;
-        if (entry->blank_count) note_pieces(c, entry->text);
+        if (value_is(entry->text, OBJECT_RECORD)) note_pieces(c, entry->text);
         /* With nothing but holes there can still be an order to change, or a voice to record. */
         if (!has_own_words(entry->text) && entry->kind != CATALOG_LINE) continue;
         add_text(c,
@@ -129,14 +133,23 @@ static void add_entries(Collector *c, bool are_names) {
     }
 }
 
+static void note_constant(Collector *c, Value value) {
+    TypedName name;
+    if (typed_name_unpack(value, &name)) map_put(&c->phrases, hash_bytes(name.key), 1);
+    if (value_is(value, OBJECT_RECORD) && value_object(value)->line)
+        map_put(&c->values, value_object(value)->line, (uint64_t)value);
+}
+
 void corpus_collect(Corpus *corpus, Runtime *runtime, const Sources *sources) {
     *corpus = (Corpus){.catalog = runtime_identify(runtime)};
     corpus->by_entry = ARENA_ARRAY(&corpus->arena, uint32_t, corpus->catalog->entries.count);
     Collector c = {corpus, sources, &runtime->vm->heap, .work = SEARCH_WORK_LIMIT};
     LIST_RESERVE(corpus->texts, corpus->catalog->entries.count);
+    LIST_EACH (constant, runtime->vm->program.constants) note_constant(&c, *constant);
     add_entries(&c, true);
     add_entries(&c, false);
     add_phrases(&c, &runtime->vm->program);
+    map_free(&c.values);
     map_free(&c.pieces);
     map_free(&c.phrases);
     buffer_free(&c.markup);

@@ -159,7 +159,19 @@ static bool read_tag(Compiler *c) {
                 "there is no tag `<%.*s>`", STR_ARG(tag));
 }
 
+/* Readings are parted by a bar of either width. */
+static Str narrow_bars(Arena *arena, Str text) {
+    Buffer narrow = {0};
+    for (size_t i = 0; i < text.size; i++) {
+        bool is_bar = strncmp(text.data + i, "｜", strlen("｜")) == 0;
+        buffer_add(&narrow, (Str){is_bar ? "|" : text.data + i, 1});
+        if (is_bar) i += strlen("｜") - 1;
+    }
+    return str_from(buffer_finish(&narrow, arena));
+}
+
 static bool add_ruby(Compiler *c, Str base, Str reading) {
+    reading = narrow_bars(c->arena, reading);
     size_t count = 1;
     for (size_t i = 0; i < reading.size; i++) count += reading.data[i] == '|';
     if (count > 1 && count != str_count_characters(base))

@@ -51,6 +51,15 @@ static const char *name_of_expression(Arena *arena, Str expression) {
     return is_fit ? name : NULL;
 }
 
+/* A screenplay gives a value an effect as `effect(to_text(gold), bold())`. */
+static Str shown_part(Arena *arena, Str expression) {
+    const char *call = strstr(str_copy(arena, expression), "to_text(");
+    if (!call) return expression;
+    call += strlen("to_text(");
+    size_t size = strcspn(call, "()");
+    return call[size] == ')' ? (Str){call, size} : expression;
+}
+
 static const char *unique_name(Arena *arena, const char *name, Map *uses) {
     uint64_t key = hash_bytes(str_from(name));
     uint64_t count = map_get(uses, key) + 1;
@@ -69,7 +78,7 @@ static void name_holes(Arena *arena, const ValueList *holes, Str written, Legend
         bool is_question = !words.size && text_asks_name(holes->items[i], &asked);
         buffer_free(&words);
         Str expression = expressions.count == holes->count ? expressions.items[i] : str_from("");
-        const char *name = name_of_expression(arena, expression);
+        const char *name = name_of_expression(arena, shown_part(arena, expression));
         /* One variable shown twice is one placeholder. A call might give two values. */
         const char *twin = name && !strchr(name, '(')
                                ? map_get_pointer(&by_expression, hash_bytes(expression))

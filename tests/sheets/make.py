@@ -56,8 +56,10 @@ def main():
                                f"-env:UserInstallation={(folder / 'profile').as_uri()}"]):
             desktop = connect(folder.name)
             try:
+                hidden = uno.createUnoStruct("com.sun.star.beans.PropertyValue")
+                hidden.Name, hidden.Value = "Hidden", True
                 book = desktop.loadComponentFromURL((folder / "lang/ja.xlsx").as_uri(), "_blank",
-                                                    0, ())
+                                                    0, (hidden,))
                 edit(book)
                 book.store()
                 book.close(True)
