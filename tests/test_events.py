@@ -54,7 +54,8 @@ JAPANESE = "イベント表\n\nシーン;条件;備考;時間;場所;キャラ�
 
 
 def project(folder, rows):
-    return write_files(folder, {"kagari.toml": MANIFEST, "main.kix": MAIN, "events.csv": HEADER + rows})
+    return write_files(folder, {"kagari.toml": MANIFEST, "main.kix": MAIN,
+                                "events.csv": HEADER + rows})
 
 
 def cells(game):
@@ -88,13 +89,15 @@ def test_rows_that_never_run(tmp_path, checker):
     game = project(tmp_path, ROWS + "Morning,Library,,,Chat\nMorning,Roof,,LOVE > 2,Chat\n"
                    "Noon,Roof,,,Chat\n")
     found = diagnostics(game, "--checker", checker)
-    assert [(d["code"], d["line"], d["column"]) for d in found] == [("W8505", n, 5) for n in (6, 7, 8)]
+    assert [(d["code"], d["line"], d["column"]) for d in found] == \
+        [("W8505", n, 5) for n in (6, 7, 8)]
     assert found[0]["notes"][0]["line"] == 4
 
 
 @pytest.mark.parametrize("row, code, column, advice", [
     ("Noon,Roof,,,Chta", "E8507", 5, "`Chat`"), ("Noon,Roof,,LOEV > 1,Chat", "E8507", 4, "`LOVE`"),
-    ("Noon,Roof,,LOVE,Chat", "E2001", 4, "compared"), ("Noon,Roof,,LOVE >,Chat", "E8506", 4, "soon"),
+    ("Noon,Roof,,LOVE,Chat", "E2001", 4, "compared"),
+    ("Noon,Roof,,LOVE >,Chat", "E8506", 4, "soon"),
     ("Noon,Roof,,true } fn x() {,Chat", "E8506", 4, "does not fit"),
     ("Noon,Roof,,state::GONE,Chat", "E1016", 4, "GONE"),
     (",Roof,Ren,,Chat", "E8508", 1, "no time"), ("Noon,,Ren,,Chat", "E8508", 2, "no place")])
@@ -125,8 +128,8 @@ def lists(book):
         title, area = rule.formula1.lstrip("=").split("!")
         first = next(iter(rule.sqref.ranges))
         header = sheet.cell(first.min_row - 1, first.min_col).value
-        rows = book[title.strip("'")][area.replace("$", "")]
-        offered[header] = [row[0].value for row in rows] if isinstance(rows, tuple) else [rows.value]
+        area = area.replace("$", "") if ":" in area else f"{area}:{area}".replace("$", "")
+        offered[header] = [row[0].value for row in book[title.strip("'")][area]]
     return offered
 
 
@@ -156,7 +159,8 @@ def test_the_workbook_is_written_and_then_refreshed(tmp_path):
 
 
 def test_lists_from_kagari_and_from_a_csv_sheet(tmp_path):
-    game = write_files(project(tmp_path, ROWS), {"main.kix": MAIN.replace('s!(t', 's!(who = "Aoi", t')})
+    game = write_files(project(tmp_path, ROWS),
+                       {"main.kix": MAIN.replace('s!(t', 's!(who = "Aoi", t')})
     before = told(game, "--choose", "1,2")
     assert butai("events", game, "--convert").returncode == 0
     assert (game / "events.csv.bak").read_text() == HEADER + ROWS
@@ -173,7 +177,8 @@ def test_lists_from_kagari_and_from_a_csv_sheet(tmp_path):
 def test_what_cannot_be_refreshed_is_left_alone(tmp_path):
     game = project(tmp_path, ROWS)
     assert butai("events", game).returncode == 0
-    assert (game / "events.csv").read_text() == HEADER + ROWS and not (game / "events.xlsx").exists()
+    assert (game / "events.csv").read_text() == HEADER + ROWS
+    assert not (game / "events.xlsx").exists()
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as file:
         file.writestr("mine.txt", "mine")

@@ -61,7 +61,8 @@ def test_it_joins_an_existing_folder(tmp_path, spelling):
     assert (folder / "src/notes.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize("obstacle", ["kagari.toml", "story.play", "assets/music/waltz.ogg", "assets"])
+@pytest.mark.parametrize("obstacle",
+                         ["kagari.toml", "story.play", "assets/music/waltz.ogg", "assets"])
 def test_a_refusal_changes_nothing(tmp_path, obstacle):
     done = butai("init", write_files(tmp_path, {obstacle: "mine"}))
     assert done.returncode == 2 and obstacle in done.stderr

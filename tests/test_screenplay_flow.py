@@ -81,7 +81,8 @@ def test_the_story_is_sound_and_its_steps_know_their_lines(tmp_path):
     shown = steps(game, "--choose", "1,2,1")
     assert [(s["file"], s["line"]) for s in shown[:-1]] == \
         [("main.play", line) for line in (4, 8, 12, 4, 25)]
-    assert (shown[0]["who"], shown[0]["arms"], shown[3]["arms"]) == ("Ren", ["Shop", "Home"], ["Home"])
+    assert (shown[0]["who"], shown[0]["arms"], shown[3]["arms"]) == \
+        ("Ren", ["Shop", "Home"], ["Home"])
 
 
 def test_everything_can_be_typed_with_an_input_method(tmp_path):
@@ -123,7 +124,7 @@ def test_staging_before_a_jump_or_an_end_costs_no_step(tmp_path):
     game = write_play(tmp_path, "# A\n@music theme\nOne.\n@bg office\n@wait 1\n-> B\n"
                       "# B\n@call C\nTwo.\n@bg black\n@wait 1\n# C\n@show ren\n")
     assert [step.get("text", "end") for step in steps(game)] == ["One.", "Two.", "end"]
-    direct = write_files(tmp_path, {"b.play": "@music theme\n@bg office\n@show ren\nTwo."}) / "b.play"
+    direct = write_play(tmp_path / "direct", "@music theme\n@bg office\n@show ren\nTwo.")
     assert steps(game)[1]["screen"] == steps(direct)[0]["screen"]
 
 
@@ -138,8 +139,8 @@ def test_staging_before_a_jump_or_an_end_costs_no_step(tmp_path):
     ("@window hide", "@window show", "the text window: hidden or shown", 2),
 ])
 def test_each_fix_for_a_leftover_is_a_command_that_works(tmp_path, first, second, label, fixes):
-    script = f"# A\n* One\n  @wait 1\n  {first}\n  Hm.\n  -> B\n* Two\n  {second}\n  Hm.\n  -> B\n" \
-        "# B\n%s\nSo.\n"
+    script = f"# A\n* One\n  @wait 1\n  {first}\n  Hm.\n  -> B\n" \
+        f"* Two\n  {second}\n  Hm.\n  -> B\n# B\n%s\nSo.\n"
     [found] = diagnostics(write_play(tmp_path, script % ""))
     assert (found["code"], found["line"], found["label"]) == ("W5004", 13, label)
     assert found["notes"][0]["line"] == 4
@@ -183,6 +184,8 @@ def test_each_fix_for_a_leftover_is_a_command_that_works(tmp_path, first, second
     ("@set a = 1.5\n{a}", [("E2022", 1)], "whole numbers"),
     ("@add a\n@set a /= a\n{a}", [("E2016", 2)], "@var"),
     ("@quake 0s\n@vary bg\nA.", [("W5016", 2)], "remove the line"),
+    ("* Yes\nGood.\n* No\nBad.", [("W8509", 1)], "indent"),
+    ("?\n* Yes\nGood.\n* No\nBad.", [], ""),
     ("@wait 500", [("E8506", 1)], "@wait 0.5s"),
     ("@bg", [("E8506", 1)], "@bg NAME"),
     ("@voice door\n-> END", [("E8506", 1)], "just before"),
@@ -212,7 +215,8 @@ hero: I am <b>{hero}</b>.
 """)
     assert places(game) == []
     shown = steps(game, "--choose", "2")
-    assert (shown[1]["who"], shown[1]["text"], shown[2]["arms"][:2]) == ("Ren", "I am Ren.", ["Knock", "Wait"])
+    assert (shown[1]["who"], shown[1]["text"], shown[2]["arms"][:2]) == \
+        ("Ren", "I am Ren.", ["Knock", "Wait"])
     kagari = butai("expand", game).stdout
     for piece in ("ask_name(hero)", 'voice = play::asset("se/door.wav")', "after play::ms(3000)",
                   'hotspot(play::asset("office.png"), play::point(320, 400))', ".write(true)"):
@@ -241,8 +245,12 @@ static mut LOVE: Int<0, 3> = 0;
 mod hidden { #[scene] pub pushdown fn Duel(odds: Int<0, 9>) -> bool { s!(t!["Duel"]); odds > 4 } }
 pub use hidden::*;
 pub pushdown fn is_late() -> bool { crate::LOVE > 2 }
-""", "first.play": "@work visits = 0\n# Hello\n@set met\n@add visits\nVisit {visits}\n-> Bye",
-        "second.play": "# Bye\n@set won = Duel(5)\n@if met and won and not is_late()\n  @set love += 2"})
+""", "first.play": "@work visits = 0\n# Hello\n@set met\n@add visits\nVisit {visits}\n-> Bye", "second.play": """
+# Bye
+@set won = Duel(5)
+@if met and won and not is_late()
+    @set love += 2
+"""})
     assert places(tmp_path) == []
     assert told(tmp_path) == ["Visit 1", "Duel", "Visit 1", "Duel", "Love 3"]
     before = told(tmp_path)
@@ -266,8 +274,8 @@ pub enum Kind { Drizzle, Storm }
 #[command] pub const fn clear(_: Screen) -> Screen { Screen::empty() }
 #[command] pub const fn odd(s: &mut Screen, pair: (u8, u8)) {}
 """}
-    game = write_play(tmp_path, "@include weather\nA.\n@rain 3 dining room loud storm\nB.\n@clear\nC.\n"
-                      "■雨　１０３　ＤＩＮＩＮＧ　ＲＯＯＭ　ｌｏｕｄ\nD.", files)
+    game = write_play(tmp_path, "@include weather\nA.\n@rain 3 dining room loud storm\nB.\n"
+                      "@clear\nC.\n■雨　１０３　ＤＩＮＩＮＧ　ＲＯＯＭ　ｌｏｕｄ\nD.", files)
     assert places(game) == []
     a, b, c, d = (step["screen"] for step in steps(game)[:-1])
     assert a == c != b == d
@@ -278,10 +286,12 @@ pub enum Kind { Drizzle, Storm }
 
 
 def test_a_save_outlives_edits(tmp_path):
-    script = "# A\n@show ren smile\n* Left\n  Left.\n* Right -> B\n# B\n* Up\n  Up.\n  Higher.\n* Down\n"
+    script = "# A\n@show ren smile\n* Left\n  Left.\n* Right -> B\n" \
+        "# B\n* Up\n  Up.\n  Higher.\n* Down\n"
     game = write_play(tmp_path, script)
     assert told(game, "--choose", "2,1", "--steps", "3", "--save", tmp_path / "save") == ["Up."]
-    edited = script.replace("  Left.", "  * New\n  * Other").replace("* Right", "* Back\n* Turn right") \
+    edited = script.replace("  Left.", "  * New\n  * Other") \
+        .replace("* Right", "* Back\n* Turn right") \
         .replace("# B", "# Unused\n@show さくら\n* One\n# B\nNew line.")
     assert told(write_play(tmp_path, edited), "--load", tmp_path / "save") == ["Up.", "Higher."]
 
@@ -301,11 +311,12 @@ def test_the_manuals_examples(tmp_path):
 def test_no_name_gets_in_the_way_of_the_expansion(tmp_path):
     types = "".join(f"pub struct {name} {{}}" for name in "Character Screen Size Text Meta".split())
     names = "s reached play staged ms asset goto Ending None Some match self Choice_1 pause".split()
-    scenes = "".join(f"-> {name}\n# {name}\n@add {name}\n{name} (smile): {{{name}}}<wait>\n* {name}\n"
-                     for name in names)
+    scenes = "".join(f"-> {name}\n# {name}\n@add {name}\n"
+                     f"{name} (smile): {{{name}}}<wait>\n?\n* {name}\n" for name in names)
     rows = "".join(f"character,{name},ren\n" for name in names)
-    game = write_play(tmp_path, f'@include types\n@name hero = Ren\n@set it = "x"\n@unlock fn\n{{it}}\n'
-                      f"@call Last\n{scenes}@end self\n# Last\n* On\n* Off -> END",
+    game = write_play(tmp_path, '@include types\n@name hero = Ren\n@set it = "x"\n@unlock fn\n'
+                      f"{{it}}\n@call Last\n{scenes}@end self\n# Last\n* On\n* Off -> END",
                       {"types.kis": types, "names.csv": "kind,name,value\n" + rows})
     assert places(game) == []
-    assert told(game, "--choose", "1," * len(names) + "1") == ["x", *"1" * len(names), "Ending::self_"]
+    assert told(game, "--choose", "1," * len(names) + "1") == \
+        ["x", *"1" * len(names), "Ending::self_"]

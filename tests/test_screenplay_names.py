@@ -56,7 +56,8 @@ def test_the_only_near_miss_is_used(tmp_path, typo, meant):
     ("@bg room3", "`room2`"), ("@bg twin", "could be"), ("@bg theme", "no bg"),
     ("@show さくら angry", "no face"), ("@show nobody", "no face")])
 def test_otherwise_a_placeholder_is_shown(tmp_path, command, advice):
-    files = {f"assets/{name}.png": png(RED, (1, 1)) for name in ("room1", "room2", "a/twin", "b/twin")}
+    files = {f"assets/{name}.png": png(RED, (1, 1))
+             for name in ("room1", "room2", "a/twin", "b/twin")}
     (first, *others), [found] = screens(tmp_path, [command, "", "@bg room1", "@bg room2"], files)
     assert first not in others
     assert (found["code"], found["line"]) == ("W8503", 3) and advice in words(found)
@@ -93,8 +94,8 @@ def shot(game, line, *options):
 
 
 def test_what_the_staging_draws(tmp_path):
-    game = write_play(tmp_path, "@bg office\n@show ren smile left\nOne.\n@wait 1\n@bg roof cut\n-> B\n"
-                      "# B\nTwo.\nRen (angry right): Three.\n@bg cellar\nFour.")
+    game = write_play(tmp_path, "@bg office\n@show ren smile left\nOne.\n@wait 1\n@bg roof cut\n"
+                      "-> B\n# B\nTwo.\nRen (angry right): Three.\n@bg cellar\nFour.")
     one = shot(game, 3)
     assert (one.getpixel((320, 400)), one.getpixel((960, 400))) == (GRAY, RED)
     # The pause before the jump plays at the start of the next line.

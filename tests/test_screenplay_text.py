@@ -130,10 +130,9 @@ def test_files_as_editors_save_them(tmp_path, encoding, newline):
 
 
 def test_jumbled_syntax_never_reaches_the_writer_as_kagari(tmp_path):
-    pieces = ["# ", "@", "■", "* ", "? ", "-> ", "if ", "set ", "var ", "show ", "bg ", "else", "end ",
-              "call ", "name ", "add ", "unlock ", "[if ", "[once]", "[after 1]", "[at ", "]", "(", ")",
-              "「", "」", "《", "》", "｜", "<", ">", "<!", "<b>", "{", "}", "\\", '"', "//", ": ", " = ",
-              " + ", "not ", "A", "x", "ren ", "smile", "1", "字", "fn", "s", "\n", "\n", "\n", "\n  "]
+    pieces = ("# ~@~■~* ~? ~-> ~if ~set ~var ~show ~bg ~else~end ~call ~name ~add ~unlock ~[if ~"
+              "[once]~[after 1]~[at ~]~(~)~「~」~《~》~｜~<~>~<!~<b>~{~}~\\~\"~//~: ~ = ~ + ~not ~"
+              "A~x~ren ~smile~1~字~fn~s~\n~\n~\n~\n  ").split("~")
     for seed in range(25):
         script = "".join(random.Random(seed).choices(pieces, k=400))
         for found in diagnostics(write_play(tmp_path, script)):

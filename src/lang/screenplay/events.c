@@ -67,7 +67,8 @@ static void write_clash(Events *e, const EventRow *first, const EventRow *second
     output_reword(e->out, start,
                   (Rewording){E5012, .new_code = E8504, .message = message,
                               .help = "give the two rows conditions that never hold together",
-                              .note = {NOTE_RELATED, first->people_cell, "this is the other row"}});
+                              .note = {NOTE_RELATED, first->people_cell,
+                                       .message = "this is the other row"}});
 }
 
 static void write_apart(Events *e, RowList rows) {

@@ -232,6 +232,24 @@ static void write_choice(Flow *f, const Line *caption, const Line *first, const 
     LIST_FREE(arms);
 }
 
+static bool is_bare_arm(const Flow *f, const Line *arm) {
+    return !arm->options->target.data && (arm + 1 == f->end || arm[1].indent <= arm->indent) &&
+           !sibling(f, arm, LINE_ARM);
+}
+
+/* ink needs no indentation, so its writers may leave it out, and get a menu for each arm. */
+static void check_lone_arm(Flow *f, const Line *arm) {
+    if (!is_bare_arm(f, arm)) return;
+    const Line *line = arm + 1;
+    while (line < f->end && line->indent >= arm->indent && line->kind != LINE_SCENE &&
+           line->kind != LINE_CAPTION && line->kind != LINE_ARM)
+        line++;
+    if (line == f->end || line->kind != LINE_ARM || line->indent != arm->indent) return;
+    Diagnostic *diag = REPORT_AT(f->p, W8509, arm->all, "this arm is a choice all by itself");
+    diag_note(diag, span_in(line->source, line->all), "this one begins another choice");
+    diag_help(diag, "to make them one, indent the lines between; if not, put `?` above this one");
+}
+
 static void write_caption(Flow *f, const Line *line, const char *path) {
     if (f->next < f->end && f->next->kind == LINE_ARM) {
         write_choice(f, line, f->next, path);
@@ -300,7 +318,10 @@ static void write_line(Flow *f, const Line *line, const char *path) {
     switch (line->kind) {
     case LINE_TEXT: write_say(f, line, origin); break;
     case LINE_CAPTION: write_caption(f, line, path); break;
-    case LINE_ARM: write_choice(f, NULL, line, path); break;
+    case LINE_ARM:
+        check_lone_arm(f, line);
+        write_choice(f, NULL, line, path);
+        break;
     case LINE_STAGING:
         /* `@ the station` and `■ 見出し` are prose. */
         if (line->is_doubtful && !find_command(p, line->name))

@@ -2,8 +2,8 @@
 
 void output_link(Output *out, Span origin) {
     if (!origin.start) return;
-    const SourceLink *last = out->links.count ? &LIST_LAST(out->links) : NULL;
-    if (last && last->origin.start == origin.start && last->origin.end == origin.end) return;
+    Span last = out->links.count ? LIST_LAST(out->links).origin : (Span){0};
+    if (last.start == origin.start && last.end == origin.end) return;
     LIST_PUSH(out->links, (SourceLink){(uint32_t)out->text.size, origin});
 }
 

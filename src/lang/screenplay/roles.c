@@ -59,6 +59,7 @@ void add_kagari_roles(Production *p) {
         const Def *def = *each;
         if (!def->item || def->parent->kind != DEF_MODULE) continue;
         if (def->kind == DEF_ENUM && !def->has_fields) LIST_PUSH(p->enums, def);
+        if (def->is_std && !(def->attributes & ATTRIBUTE_COMMAND)) continue;
         if (!def->is_std && def->kind != DEF_MODULE) note_kagari_name(p, def->name.symbol);
         Role role = {.written = str_from(def_name(p->names, def)),
                      .span = def->name.span,
@@ -71,8 +72,6 @@ void add_kagari_roles(Production *p) {
                      .is_work = def->attributes & ATTRIBUTE_WORK};
         if (def->attributes & ATTRIBUTE_COMMAND)
             role.kind = ROLE_COMMAND;
-        else if (def->is_std)
-            continue;
         else if (def_function_kind(def) == KIND_SCENE)
             role.kind = ROLE_SCENE;
         else if (def->kind == DEF_STATIC && def->item->is_mut)

@@ -36,6 +36,6 @@ extern const TableColumn EVENT_COLUMNS[EVENT_COLUMN_COUNT];
 typedef LIST(Str) StrList;
 
 /* What a planner can put in that column of an event sheet, in the production's arena. */
-StrList production_list(Production *production, EventColumn listed);
+StrList production_list(Production *production, EventColumn column);
 /* The files of the event sheets that the game names, whether or not they could be read. */
 StrList production_event_files(Production *production);
