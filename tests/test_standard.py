@@ -8,7 +8,7 @@ import re
 import numpy as np
 import pytest
 
-from harness import MANIFEST, ROOT, diagnostics, write_files
+from harness import MANIFEST, ROOT, butai, diagnostics, write_files
 from playing import BLUE, GRAY, GREEN, RATE, RED, SHOW_ANSWER, Run, game, png, render, wav
 
 LINES = 's!(render = red, t!["One."]); s!(render = green, t!["Two."]); ' \
@@ -238,6 +238,21 @@ def test_settings_take_effect_and_last(tmp_path):
     white = (246, 243, 236)
     assert share(after[text], white) > 3 * share(before["before"][text], white)
     assert color(after, 1100, 640) == BLUE and color(before["before"], 1100, 640) != RED
+
+
+def test_the_pages_follow_the_language(tmp_path):
+    def project(name, line):
+        return write_files(tmp_path / name, {
+            "kagari.toml": MANIFEST,
+            "main.kix": f'#[entry] #[scene] pushdown fn Main() {{ s!(t!["{line}"]); }}',
+        }) / "main.kix"
+
+    native = play(project("ja", "きりがでます。"), "wait 200; title", story=False)["title"]
+    path = project("en", "Fog by ten.")
+    assert butai("translate", path.parent, "--lang", "ja", "--format", "csv").returncode == 0
+    english = play(path, "wait 200; title", TITLE_ITEMS[2], "click 300 590", story=False)["title"]
+    switched = play(path, "wait 200; title", story=False)["title"]
+    assert np.array_equal(switched, native) and not np.array_equal(english, native)
 
 
 def test_the_hud_moves_and_restyles_the_window(tmp_path):
