@@ -186,6 +186,7 @@ def test_each_fix_for_a_leftover_is_a_command_that_works(tmp_path, first, second
     ("@quake 0s\n@vary bg\nA.", [("W5016", 2)], "remove the line"),
     ("* Yes\nGood.\n* No\nBad.", [("W8509", 1)], "indent"),
     ("?\n* Yes\nGood.\n* No\nBad.", [], ""),
+    ("A.\nRen: a//b//c//d//e//f//g", [("W8501", 2)], ""),
     ("@wait 500", [("E8506", 1)], "@wait 0.5s"),
     ("@bg", [("E8506", 1)], "@bg NAME"),
     ("@voice door\n-> END", [("E8506", 1)], "just before"),
@@ -245,7 +246,14 @@ static mut LOVE: Int<0, 3> = 0;
 mod hidden { #[scene] pub pushdown fn Duel(odds: Int<0, 9>) -> bool { s!(t!["Duel"]); odds > 4 } }
 pub use hidden::*;
 pub pushdown fn is_late() -> bool { crate::LOVE > 2 }
-""", "first.play": "@work visits = 0\n# Hello\n@set met\n@add visits\nVisit {visits}\n-> Bye", "second.play": """
+""", "first.play": """
+@work visits = 0
+# Hello
+@set met
+@add visits
+Visit {visits}
+-> Bye
+""", "second.play": """
 # Bye
 @set won = Duel(5)
 @if met and won and not is_late()

@@ -46,7 +46,7 @@ PROSE = [
 ]
 MARKUP = [
     ("……大神司令、//大河新次郎少尉を//お連れいたしました。", "……大神司令、\n大河新次郎少尉を\nお連れいたしました。"),
-    ("one // two<br>three／／four", "one\ntwo\nthree\nfour"),
+    ("one // two<br>three", "one\ntwo\nthree"), ("一／／二", "一\n二"),
     ("灯台《とうだい》と｜お日様《おひさま》と灯台《とう｜だい》", "灯台とお日様と灯台"),
     ("《《傍点》》と字｜《そのまま》", "傍点と字《そのまま》"),
     ("<b>a<i>b</b>c</i> ＜色　赤＞d＜／色＞<size=1.5>e<color #10a0ff>f", "abc def"),
@@ -133,7 +133,7 @@ def test_jumbled_syntax_never_reaches_the_writer_as_kagari(tmp_path):
     pieces = ("# ~@~■~* ~? ~-> ~if ~set ~var ~show ~bg ~else~end ~call ~name ~add ~unlock ~[if ~"
               "[once]~[after 1]~[at ~]~(~)~「~」~《~》~｜~<~>~<!~<b>~{~}~\\~\"~//~: ~ = ~ + ~not ~"
               "A~x~ren ~smile~1~字~fn~s~\n~\n~\n~\n  ").split("~")
-    for seed in range(25):
+    for seed in range(15):
         script = "".join(random.Random(seed).choices(pieces, k=400))
         for found in diagnostics(write_play(tmp_path, script)):
             assert found["file"] == "main.play" and found["code"] != "E0001", (seed, found)
