@@ -16,8 +16,15 @@ static bool convert(Str bytes, const char *encoding, Buffer *text) {
     buffer_reserve(text, bytes.size * WORST_EXPANSION + 1);
     char *out = text->data + text->size;
     const char *in = bytes.data;
-    ucnv_convertEx(to, from, &out, text->data + text->capacity - 1, &in, in + bytes.size, NULL,
-                   NULL, NULL, NULL, true, true, &status);
+    char *end = text->data + text->capacity - 1;
+    UChar pivot[1024];
+    UChar *read = pivot;
+    UChar *written = pivot;
+    ucnv_convertEx(to, from, &out, end, &in, in + bytes.size, pivot, &read, &written,
+                   pivot + COUNT_OF(pivot), true, true, &status);
+    /* What came just before a bad byte is still in the pivot, and it locates the error. */
+    ucnv_fromUnicode(to, &out, end, (const UChar **)&read, written, NULL, true,
+                     &(UErrorCode){U_ZERO_ERROR});
     buffer_truncate(text, (size_t)(out - text->data));
     ucnv_close(from);
     ucnv_close(to);
