@@ -29,8 +29,8 @@ find_package(PkgConfig REQUIRED)
 include(cmake/Layers.cmake)
 
 # Lowest first; docs/architecture.md says what each owns.
-foreach(layer base formats text vm shader sprite stage story ui draw audio platform player lang check
-              studio cli)
+foreach(layer base formats text vm shader sprite field stage story ui draw audio platform player lang check
+              studio lsp cli)
   if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
     add_subdirectory(src/${layer})
   endif()

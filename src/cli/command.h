@@ -49,3 +49,8 @@ int command_translate(int argc, char **argv);
 int command_voices(int argc, char **argv);
 int command_hsl(int argc, char **argv);
 int command_anim(int argc, char **argv);
+int command_map(int argc, char **argv);
+int command_signal(int argc, char **argv);
+int command_report(int argc, char **argv);
+int command_fmt(int argc, char **argv);
+int command_lsp(int argc, char **argv);

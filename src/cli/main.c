@@ -1,6 +1,11 @@
 #include "cli/command.h"
 #include "lang/project.h"
 
+#pragma weak command_map
+#pragma weak command_signal
+#pragma weak command_report
+#pragma weak command_fmt
+#pragma weak command_lsp
 #pragma weak command_build
 #pragma weak command_expand
 #pragma weak command_events
@@ -26,6 +31,11 @@ static const struct {
     {"voices", "Write recording scripts, and list missing voices", command_voices},
     {"hsl", "Convert an HSL file between text and binary", command_hsl},
     {"anim", "Trace or draw a sprite animation", command_anim},
+    {"map", "Draw a field map, or list its tiles", command_map},
+    {"signal", "Run a signal function over some samples", command_signal},
+    {"report", "Write a site that maps the story", command_report},
+    {"fmt", "Format source files", command_fmt},
+    {"lsp", "Serve an editor", command_lsp},
     {"explain", "Describe a diagnostic code", command_explain},
     {"call", "Run one function and print its result", command_call},
 };
