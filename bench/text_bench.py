@@ -44,7 +44,6 @@ def bench(options: Options) -> None:
     rng = random.Random(options.seed)
     vocabulary = ["".join(rng.choices("etaoinshrdlucmfwypg", k=rng.randint(2, 7)))
                   for _ in range(VOCABULARY)]
-    # Lines with ruby are always laid out, so the last is the worst case.
     languages: list[tuple[str, str, Callable[[], str]]] = [
         ("Western", "de", lambda: western(rng, vocabulary, rng.randint(3, 24))),
         ("Japanese", "ja", lambda: japanese(rng, rng.randint(1, 12), False)),

@@ -150,7 +150,7 @@ def test_a_translation_is_reported_at_its_cell(tmp_path):
 
     missing = ("W8502", "lang/en.csv", lines["う"])
     assert places() == [("W8501", "lang/en.csv", lines["い"]), missing]
-    write_files(tmp_path, {"lang/en.toml": "text-size = 80\n"})
+    write_files(tmp_path, {"lang/en.toml": "text-size = 70\n"})
     assert places() == [missing]
 
 

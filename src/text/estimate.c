@@ -38,7 +38,7 @@ enum { PAGE_SIZE = 256, PAGE_COUNT = 256 };
 /* What is known of the text of one style. */
 typedef struct {
     RunStyle style;
-    bool vertical;
+    bool vertical, is_reading;
     Character *pages[PAGE_COUNT];
     Map words; /* The bits of each one's width, plus one. */
 } Measures;
@@ -91,15 +91,17 @@ static float room_taken(const Cell *cell) {
     return cell->advance + fmaxf(cell->spacing, 0);
 }
 
+/* A sample is a letter, a lone space, a piece, and the piece between spaces, on four lines. */
+enum { LEAD_CELLS = 4, FRAME_CELLS = LEAD_CELLS + 3 };
+
 /* `lead` is one letter, which gives the sample its script. INFINITY if a glyph is missing. */
 static float measure_after(Typesetter *typesetter, const Measures *measures, const char *lead,
                            Str piece) {
-    enum { LEAD_CELLS = 4, FRAME_CELLS = LEAD_CELLS + 3 };
     Buffer *sample = &typesetter->estimator->sample;
     buffer_truncate(sample, 0);
     Str parts[] = {str_from(lead), str_from("\n \n"), piece, str_from("\n "), piece, str_from(" ")};
     for (size_t i = 0; i < COUNT_OF(parts); i++) buffer_add(sample, parts[i]);
-    Shaped *shaped = &typesetter->base;
+    Shaped *shaped = measures->is_reading ? &typesetter->reading : &typesetter->base;
     shaped->is_vertical = measures->vertical;
     typesetter->missing.count = 0;
     shape_runs(typesetter, &(TextRun){buffer_str(sample), .style = measures->style}, 1, shaped);
@@ -141,8 +143,7 @@ static bool has_fixed_forms(UChar32 code_point) {
            script == HB_SCRIPT_CYRILLIC;
 }
 
-static CharacterKind find_kind(Typesetter *typesetter, const Measures *measures, UChar32 code_point,
-                               Str bytes) {
+static CharacterKind find_kind(const Measures *measures, UChar32 code_point) {
     if (code_point == ' ') return CHARACTER_SPACE;
     if (code_point == '\n') return CHARACTER_LINE_END;
     int32_t role = u_getIntPropertyValue(code_point, UCHAR_GRAPHEME_CLUSTER_BREAK);
@@ -153,18 +154,26 @@ static CharacterKind find_kind(Typesetter *typesetter, const Measures *measures,
     if ((role != U_GCB_OTHER && role != U_GCB_LV && role != U_GCB_LVT) || code_point == 0xFFFD ||
         code_point == FRACTION_SLASH)
         return CHARACTER_DOUBTFUL;
-    if (!is_wide && !has_fixed_forms(code_point)) return CHARACTER_LETTER;
-    const Font *face = choose_face(typesetter, &measures->style, bytes);
-    hb_codepoint_t glyph = 0;
-    hb_font_get_nominal_glyph(face->shaper, code_point, &glyph);
-    return hb_set_has(active_glyphs(typesetter->estimator, face), glyph) ? CHARACTER_LETTER
-                                                                         : CHARACTER_ALONE;
+    return is_wide || has_fixed_forms(code_point) ? CHARACTER_ALONE : CHARACTER_LETTER;
+}
+
+/* Of the character that has just been measured: its usual glyph, and those that it came out as. */
+static bool is_active(Typesetter *typesetter, const Measures *measures) {
+    const Shaped *shaped = measures->is_reading ? &typesetter->reading : &typesetter->base;
+    const Cell *cell = &shaped->cells.items[LEAD_CELLS];
+    const hb_set_t *active = active_glyphs(typesetter->estimator, cell->face);
+    hb_codepoint_t usual = 0;
+    hb_font_get_nominal_glyph(cell->face->shaper, cell->first, &usual);
+    LIST_EACH (placed, shaped->glyphs) {
+        if (placed->grapheme == LEAD_CELLS && hb_set_has(active, placed->glyph.id)) return true;
+    }
+    return hb_set_has(active, usual);
 }
 
 static Character learn_character(Typesetter *typesetter, const Measures *measures,
                                  UChar32 code_point, Str bytes) {
     int32_t class = u_getIntPropertyValue(code_point, UCHAR_LINE_BREAK);
-    Character character = {.kind = (uint8_t)find_kind(typesetter, measures, code_point, bytes),
+    Character character = {.kind = (uint8_t)find_kind(measures, code_point),
                            .is_wide = is_east_asian_wide(code_point)};
     character.is_ideograph = character.is_wide && class == U_LB_IDEOGRAPHIC;
     character.frees_ideograph =
@@ -176,6 +185,8 @@ static Character learn_character(Typesetter *typesetter, const Measures *measure
                            character.kind == CHARACTER_MARK;
     if (character.kind == CHARACTER_SPACE || character.kind == CHARACTER_ALONE)
         character.width = measure_piece(typesetter, measures, bytes);
+    if (character.kind == CHARACTER_ALONE && is_active(typesetter, measures))
+        character.kind = CHARACTER_LETTER;
     return character;
 }
 
@@ -194,16 +205,19 @@ static Character read_character(Typesetter *typesetter, Measures *measures, Str 
     return *character;
 }
 
-static Measures *find_measures(Estimator *estimator, const RunStyle *style, bool vertical) {
+static Measures *find_measures(Estimator *estimator, const RunStyle *style, bool vertical,
+                               bool is_reading) {
     double parts[] = {style->font ? (double)style->font->serial : 0,
                       style->effect_font ? (double)style->effect_font->serial : 0, style->size,
-                      style->letter_spacing, style->bold + 2 * style->italic + 4 * vertical};
+                      style->letter_spacing,
+                      style->bold + 2 * style->italic + 4 * vertical + 8 * is_reading};
     uint64_t key = hash_bytes((Str){(const char *)parts, sizeof parts});
     Measures *measures = map_get_pointer(&estimator->by_style, key);
     if (measures) return measures;
     measures = ARENA_NEW(&estimator->arena, Measures);
     measures->style = *style;
     measures->vertical = vertical;
+    measures->is_reading = is_reading;
     LIST_ADD(&estimator->arena, estimator->measures, measures);
     map_put_pointer(&estimator->by_style, key, measures);
     return measures;
@@ -253,6 +267,12 @@ static bool is_in_word(Character character) {
     return character.kind == CHARACTER_LETTER || character.kind == CHARACTER_MARK;
 }
 
+/* A joined script's word that goes on from the run before is shaped with that as its context. */
+static bool may_begin_piece(const Filler *filler, Character first) {
+    if (first.kind != CHARACTER_LETTER) return first.kind == CHARACTER_ALONE;
+    return first.is_wide || filler->follows_space || !is_in_word(filler->last);
+}
+
 static bool fill_run(Typesetter *typesetter, Measures *measures, const TextRun *run,
                      Filler *filler) {
     Str text = run->text;
@@ -269,10 +289,7 @@ static bool fill_run(Typesetter *typesetter, Measures *measures, const TextRun *
             *filler = (Filler){filler->length, filler->hangs, .lines = filler->lines + 1};
             continue;
         }
-        /* A word that goes on from the run before is shaped with that as its context. */
-        bool goes_on = start == 0 && !filler->follows_space && is_in_word(filler->last);
-        if (first.kind != CHARACTER_ALONE && (first.kind != CHARACTER_LETTER || goes_on))
-            return false;
+        if (!may_begin_piece(filler, first)) return false;
         for (int32_t end = at; first.kind == CHARACTER_LETTER && end < (int32_t)text.size;) {
             Character next = read_character(typesetter, measures, text, &end);
             if (!is_in_word(next)) break;
@@ -288,17 +305,58 @@ static bool fill_run(Typesetter *typesetter, Measures *measures, const TextRun *
     return true;
 }
 
+/* A run that is never broken. Its `length` is zero if that is in doubt. */
+static Filler fill_whole(Typesetter *typesetter, Measures *measures, const TextRun *run) {
+    Filler whole = {.length = INFINITY};
+    bool is_known = fill_run(typesetter, measures, run, &whole) && !whole.lines;
+    whole.length = is_known ? whole.used + whole.chunk + whole.spaces : 0;
+    return whole;
+}
+
+/* With or without overhang, it takes no more than the longer of its base and its reading. */
+static bool fill_ruby(Typesetter *typesetter, Measures *measures, const TextRun *run,
+                      Filler *filler) {
+    TextRun small = reading_run(run);
+    Filler base = fill_whole(typesetter, measures, run);
+    Filler reading = fill_whole(
+        typesetter, find_measures(typesetter->estimator, &small.style, measures->vertical, true),
+        &small);
+    if (base.length == 0 || reading.length == 0 || base.follows_space) return false;
+    Character first = read_character(typesetter, measures, run->text, &(int32_t){0});
+    if (!may_begin_piece(filler, first)) return false;
+    float width = fmaxf(base.length, reading.length + fmaxf(run->style.letter_spacing, 0));
+    bool fits = add_piece(filler, run->text, first, width, run_size(run));
+    filler->last = base.last;
+    return fits;
+}
+
+/* What ruby and dots take beside a run. */
+static float annotation_depth(const TextRun *run) {
+    return (run->reading.size ? reading_run(run).style.size : 0) +
+           (run->style.dots ? run_size(run) * DOT_ROOM : 0);
+}
+
 bool text_surely_fits(Typesetter *typesetter, const TextLayoutDesc *desc) {
     if (!typesetter->estimator) typesetter->estimator = NEW(Estimator);
     Filler filler = {side_or(desc->vertical ? desc->height : desc->width, INFINITY),
                      desc->hanging_indent, .lines = 1};
-    float size = 0;
+    float size = 0, annotations = 0;
+    bool has_one_baseline = true;
     for (const TextRun *run = desc->runs; run < desc->runs + desc->run_count; run++) {
-        if (run->reading.size || run->style.dots) return false;
         size = fmaxf(size, run_size(run));
-        Measures *measures = find_measures(typesetter->estimator, &run->style, desc->vertical);
-        if (!fill_run(typesetter, measures, run, &filler)) return false;
+        annotations = fmaxf(annotations, annotation_depth(run));
+        has_one_baseline &=
+            run->style.size == desc->runs->style.size &&
+            leading_font(typesetter, &run->style) == leading_font(typesetter, &desc->runs->style);
+        Measures *measures =
+            find_measures(typesetter->estimator, &run->style, desc->vertical, false);
+        if (!(run->reading.size ? fill_ruby : fill_run)(typesetter, measures, run, &filler))
+            return false;
     }
-    return end_chunk(&filler) && (float)filler.lines * size * line_height_of(desc) <=
-                                     side_or(desc->vertical ? desc->width : desc->height, INFINITY);
+    if (!end_chunk(&filler) || (annotations > 0 && !has_one_baseline)) return false;
+    /* Ruby and dots part the lines if the gap between them is too small. */
+    float line = size * line_height_of(desc);
+    float pitch = annotations > 0 ? fmaxf(line, size + annotations) : line;
+    return line + (float)(filler.lines - 1) * pitch <=
+           side_or(desc->vertical ? desc->width : desc->height, INFINITY);
 }

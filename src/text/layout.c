@@ -6,8 +6,7 @@
 #include "text/font_faces.h"
 #include "text/shaping.h"
 
-/* In ems: the room that an emphasis dot takes beside the text, and the size of its ink. */
-#define DOT_ROOM 0.3f
+/* The size of an emphasis dot, in ems. */
 #define DOT_INK 0.24f
 #define WESTERN_DOT_INK 0.16f
 /* In ems. A line that would need wider gaps to reach the margin is left short. */

@@ -80,15 +80,16 @@ static float spread_reading(Stretch reading, float room, float size) {
     return end_gap - side;
 }
 
-static float reading_size(const TextRun *run) {
-    return run->reading_size > 0 ? bounded(run->reading_size, 0) : run_size(run) / 2;
+TextRun reading_run(const TextRun *run) {
+    TextRun small = {.text = run->reading, .style = run->style};
+    small.style.size = run->reading_size > 0 ? bounded(run->reading_size, 0) : run_size(run) / 2;
+    small.style.letter_spacing = 0;
+    return small;
 }
 
 /* It lasts until the next call. */
 static Stretch shape_reading(Typesetter *typesetter, const TextRun *run) {
-    TextRun small = {.text = run->reading, .style = run->style};
-    small.style.size = reading_size(run);
-    small.style.letter_spacing = 0;
+    TextRun small = reading_run(run);
     Shaped *shaped = &typesetter->reading;
     shaped->is_vertical = typesetter->base.is_vertical;
     shape_runs(typesetter, &small, 1, shaped);
@@ -154,7 +155,7 @@ static void hang_reading(Typesetter *typesetter, Stretch base, Stretch reading, 
 static void attach_reading(Annotator *annotator, uint32_t index, Stretch base) {
     Typesetter *typesetter = annotator->typesetter;
     const TextRun *run = &annotator->desc->runs[index];
-    float size = reading_size(run), free_before = annotator->free_after_previous;
+    float size = reading_run(run).style.size, free_before = annotator->free_after_previous;
     float free_after = free_before_next(annotator, index);
     Stretch reading = shape_reading(typesetter, run);
     float excess = (stretch_width(reading) - stretch_width(base)) / 2, x = -excess;

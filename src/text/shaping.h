@@ -116,6 +116,11 @@ bool opens_speech(UChar32 code_point);
 /* ruby.c: shapes the readings of `base` into `ruby`, and makes room for those that are too long. */
 void attach_ruby(Typesetter *typesetter, const TextLayoutDesc *desc);
 
+/* A run's reading, as a run of its own. */
+TextRun reading_run(const TextRun *run);
+/* The room that an emphasis dot takes beside the text, in ems. */
+#define DOT_ROOM 0.3f
+
 /* ellipsis.c: `layout` is that of the whole text, and has too many lines. */
 void cut_to_max_lines(Typesetter *typesetter, const TextLayoutDesc *desc, TextLayout *layout);
 

@@ -263,22 +263,29 @@ static void write_prose(Random *random, Buffer *text) {
 
 /* Each box is shrunk to the least that the proof accepts, where a mistake would show. */
 TEST(what_surely_fits_does_fit) {
+    static const char *const bases[] = {"湖", "黄昏", "office", "「", "منارة"};
+    static const char *const readings[] = {"み", "たそがれ", "こころざしのかたち", "To AVA"};
     Font *fonts[] = {NULL, mincho, garamond, naskh, squares};
     Random random = random_seeded(3);
-    Buffer texts[2] = {0};
+    Buffer texts[3] = {0};
     int proved = 0;
-    for (int round = 0; round < 4000; round++) {
+    for (int round = 0; round < 8000; round++) {
         uint64_t bits = random_next(&random);
-        TextRun runs[2];
-        for (int i = 0; i < 2; i++) {
+        TextRun runs[3];
+        for (int i = 0; i < 3; i++) {
             write_prose(&random, &texts[i]);
             runs[i] = in_font(fonts[round % COUNT_OF(fonts)], buffer_str(&texts[i]).data);
             runs[i].style.letter_spacing = bits & 3 ? 0 : bits & 4 ? 1 : -1;
         }
         runs[1].style.bold = bits & 8;
-        runs[1].style.size = bits & 16 ? 10 : 14;
-        TextLayoutDesc desc = {runs, bits & 32 ? 1 : 2, .hanging_indent = bits & 64,
-                               .vertical = !(bits & 0x380)};
+        runs[1].style.size = bits & 0x1010 ? 10 : 14;
+        runs[2].style.dots = !(bits & 0x6000);
+        if (bits & 0x400) {
+            runs[1].text = str_from(pick(&random, bases, COUNT_OF(bases)));
+            runs[1].reading = str_from(pick(&random, readings, COUNT_OF(readings)));
+        }
+        TextLayoutDesc desc = {runs, bits & 32 ? 1 : 3, .hanging_indent = bits & 64,
+                               .vertical = !(bits & 0x380), .line_height = bits & 0x800 ? 1.5f : 1};
         float *length = desc.vertical ? &desc.height : &desc.width;
         *(desc.vertical ? &desc.width : &desc.height) = (float)(21 * (1 + round % 4));
         *length = 1024;
@@ -292,11 +299,11 @@ TEST(what_surely_fits_does_fit) {
         text_layout(typesetter, &desc, &layout);
         if (layout.width > desc.width + 0.02f || layout.height > desc.height + 0.02f ||
             layout.missing.count)
-            fail_msg("round %d: %s|%s", round, runs[0].text.data, runs[1].text.data);
+            fail_msg("round %d: %s|%s|%s", round, runs[0].text.data, runs[1].text.data,
+                     runs[2].text.data);
     }
     assert_true(proved > 1000);
-    buffer_free(&texts[0]);
-    buffer_free(&texts[1]);
+    for (size_t i = 0; i < COUNT_OF(texts); i++) buffer_free(&texts[i]);
 }
 
 int main(void) {
