@@ -8,7 +8,7 @@ from screenplays import places, steps, told, write_play
 
 SPEECH = [
     ("Ren: Hello.", "Ren", "Hello."),
-    ("ren: hello: there", "ren", "hello: there"),
+    ("ren: hello: there", "Ren", "hello: there"),
     ("Ren:tight", "Ren", "tight"),
     ("Mr. Tanaka: Sit.", "Mr. Tanaka", "Sit."),
     ("Old man: Who's there?", "Old man", "Who's there?"),
@@ -25,7 +25,7 @@ SPEECH = [
     ("さくら『もしもし』", "さくら", "『もしもし』"),
     ("さくら（どうしよう）", "さくら", "（どうしよう）"),
     ("さくら（エガオ）「ふふ」", "さくら", "ふふ"),
-    ("ｻｸﾗ｢半角｣", "ｻｸﾗ", "半角"),
+    ("ｻｸﾗ｢半角｣", "さくら", "半角"),
     ("【謎の声は】「来い」", "謎の声は", "来い"),
     ("まこと「やあ」", "まこと", "やあ"),
     ("いろは「やあ」", "いろは", "やあ"),

@@ -100,6 +100,7 @@ typedef struct Term {
 typedef struct {
     Str name;
     Folded folded;
+    Str spoken_as;          /* The spelling of their first line, which all their lines show. */
     const char *identifier; /* Once it is staged. */
     uint32_t entity;
     const Def *declared_in; /* The module last expanded that has its constant. */
