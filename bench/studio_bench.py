@@ -30,7 +30,8 @@ def show(name: str, seconds: float, without: float) -> None:
 
 def bench(options: Options) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        game = write_game(Path(scratch), options.lines, options.seed, japanese=True)
+        # A sixth of the screenplay is commands, which get no row.
+        game = write_game(Path(scratch), options.lines * 6 // 5, options.seed, japanese=True)
         translate: Command = [BUTAI, "translate", game, "--lang", "en"]
         play: Command = [BUTAI, "play", game, "--steps", "1"]
         without = median_seconds(play, options.runs)

@@ -200,11 +200,14 @@ def test_a_cell_can_hold_a_list_or_an_asset(tmp_path):
                   '[R { icon: asset("a.png"), at: (1, 2) }]')
 
 
-def test_a_bad_cell_is_named(tmp_path):
-    write_files(tmp_path, {"d.csv": 'name,price,kind,rare\nTea,"1,200",Food,\n',
+@pytest.mark.parametrize("rows, line, column", [
+    ('Tea,"1,200",Food,', 2, 2), ("Tea,1,Food,\nPie,2,Food,\nTotal,3,Food,", 4, 1)])
+def test_a_bad_cell_is_named(rows, line, column, tmp_path):
+    write_files(tmp_path, {"d.csv": "name,price,kind,rare\n" + rows,
                            "main.kis": ITEM + 'const X: Vec<Item> = data("d.csv");'})
     [found] = diagnostics(tmp_path / "main.kis")
-    assert [found[key] for key in ("code", "file", "line", "column")] == ["E8561", "d.csv", 2, 2]
+    assert [found[key] for key in ("code", "file", "line", "column")] == \
+        ["E8561", "d.csv", line, column]
 
 
 @pytest.mark.parametrize("path", ["../outside.hsl", "link.hsl", "none.hsl"])

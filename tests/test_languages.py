@@ -48,12 +48,13 @@ def test_a_language_has_its_own_pictures_and_voices(light_butai, tmp_path):  # n
 
 def test_changing_language_redraws_the_step_that_is_on_screen(tmp_path):
     main = dubbed_game(tmp_path, system(
-        view="""column![button!(on_click = || std::system::set_language("de"), t!["x"]),
+        view="""column![button!{ on_click = || std::system::set_language("de"), t!["x"] },
                         label(t!["One"])]"""))
     switched = Run(main, "wait 500; capture a; click 5 5; wait 500; capture b")
     before, after = switched["a"], switched["b"]
     assert (tuple(before[50, 50]), tuple(after[50, 50])) == (RED, BLUE)
-    assert (after == Run(main, "wait 1000; capture c", "--lang", "de")["c"]).all()
+    started_so = Run(main, "wait 500; click 5 5; wait 500; capture c", "--lang", "de")
+    assert (after == started_so["c"]).all() and (after[:40] != before[:40]).any()
 
 
 @pytest.mark.parametrize("settings", ['fonts = ["serif.ttf"]', "text-size = 150"])

@@ -118,6 +118,12 @@ def test_an_edited_line_keeps_its_translation_marked_stale_until_it_is_revised(t
         assert cells(refresh(tmp_path), "status", "old source")[2] == ("translated", "")
 
 
+def test_a_sheet_saved_with_decomposed_accents_is_not_stale(tmp_path):
+    [row] = translate(write_game(tmp_path, say("Caf\u00e9")), {"Caf\u00e9": "Kaffee"})
+    write_rows(tmp_path / "lang/de.csv", [{**row, "source": "Cafe\u0301"}])
+    assert (diagnostics(tmp_path), shown(tmp_path)) == ([], ["Kaffee"])
+
+
 def test_a_writers_edit_never_breaks_the_build(tmp_path):
     items = "static mut N: Int<0, 9> = 2;"
     translate(write_game(tmp_path, 's!(t!["I see " {N} " boats out there."]);', items),

@@ -40,6 +40,16 @@ def test_each_character_gets_a_script_with_cues_and_file_names(tmp_path):
         ("Mio: Then we light it.", "With what?", f"voices/{lines[3]['id']}.ogg")]
 
 
+def test_a_line_of_another_branch_is_no_cue(tmp_path):
+    voices(write_game(tmp_path, f"""
+        match choice! {{ id = "c", t!["Up"] => Go::Up, t!["Down"] => Go::Down }} {{
+            Go::Up => {{ {say("Ren: a", "Ren: b")} }}
+            Go::Down => {{ {say("Ren: c")} }}
+        }}""", "enum Go { Up, Down }"))
+    assert [row["cue"] for row in script(tmp_path / "voice-scripts/Ren.xlsx")] == \
+        ["Choice: Up / Down", "Ren: a", "(Another branch)"]
+
+
 def test_missing_and_unused_recordings_are_listed(tmp_path):
     lines = voices(write_game(tmp_path, say(*LINES)))
     write_files(tmp_path / "assets/voices", {

@@ -1,6 +1,9 @@
 """Translators' workbooks as other programs save them, through a refresh."""
 
 import io
+import os
+import random
+import re
 import shutil
 import zipfile
 
@@ -125,6 +128,26 @@ def test_the_size_that_a_workbook_unpacks_to_is_limited_and_held_to(size, words,
         archive.writestr("other", "")
     [found] = diagnostics(tmp_path)
     assert found["code"] == "E8540" and words in found["message"]
+
+
+def test_a_damaged_workbook_is_refused_or_refreshed(tmp_path):
+    fixture = ROOT / "tests/sheets/libreoffice.xlsx"
+    parts = zipfile.ZipFile(fixture)
+    write_game(tmp_path, say("First", "Half"))
+    rng = random.Random(2)
+    values = ["", "0", "-1", "99999999999", "A0", "XFD1048576", "B9:A1", "../../x", "s", "e"]
+    statuses = set()
+    for _ in range(int(os.environ.get("WORKBOOK_TRIALS", 16))):
+        name = rng.choice([name for name in parts.namelist() if re.search("sheet1|omm|vml|book", name)])
+        text = re.sub(r'(?<==")[^"]*|(?<=>)[^<>]+(?=</)',
+                      lambda found: rng.choice(values) if rng.random() < 0.05 else found[0],
+                      parts.read(name).decode().split("?>")[-1])
+        damaged = with_parts(fixture, {name: text})
+        path = write_files(tmp_path, {"lang/ja.xlsx": damaged}) / "lang/ja.xlsx"
+        status = butai("translate", tmp_path, "--lang", "ja").returncode
+        assert status != 2 or path.read_bytes() == damaged
+        statuses.add(status)
+    assert {0, 2} <= statuses
 
 
 def test_a_workbook_that_libreoffice_edited_and_saved(tmp_path):

@@ -6,6 +6,7 @@
 
 /* 2000-01-01, so that the same workbook is always the same bytes. */
 enum { PART_TIME = 946728000 };
+enum { LARGE_PART_SIZE = 1 << 16 };
 
 bool package_open(Package *package, Str bytes, Arena *arena, Problem *problem) {
     *package = (Package){.arena = arena, .problem = problem};
@@ -122,6 +123,8 @@ void package_put(Package *package, const char *part, const XmlNode *root) {
     size_t size = text.size;
     zip_source_t *source =
         zip_source_buffer(package->zip, buffer_finish(&text, package->arena), size, 0);
+    /* libzip ignores the level for a part that it replaces, which matters only for a large one. */
+    if (size > LARGE_PART_SIZE) package_remove(package, part);
     zip_int64_t index = locate(package, part);
     if (index >= 0)
         zip_file_replace(package->zip, (zip_uint64_t)index, source, 0);

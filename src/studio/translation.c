@@ -1,5 +1,6 @@
 #include "studio/translation.h"
 
+#include "base/unicode.h"
 #include "studio/rows.h"
 
 #define COLUMNS(id_is_required)                                                                    \
@@ -131,7 +132,10 @@ static void find_donor(Matcher *m, const CorpusText *text, Match *match) {
     if (!match->donor) return;
     bool is_marked = is_marked_stale(m, match->donor);
     match->old_source = text_at(m, match->donor, is_marked ? COLUMN_OLD_SOURCE : COLUMN_SOURCE);
-    match->is_stale = !str_equal(match->old_source, text->source);
+    Arena *arena = &m->t->book.arena;
+    match->is_stale = !str_equal(match->old_source, text->source) &&
+                      strcmp(unicode_compose(arena, match->old_source),
+                             unicode_compose(arena, text->source)) != 0;
 }
 
 static void compile_match(Matcher *m, const CorpusText *text, Match *match) {

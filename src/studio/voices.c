@@ -50,28 +50,57 @@ static Str spelled(Arena *arena, Value text) {
     return str_from(buffer_finish(&words, arena));
 }
 
+/* Whether play can go straight on from one step to a later one. */
+static bool follows(const Program *program, const CatalogEntry *before, const CatalogEntry *after) {
+    const Function *function = program->functions.items[before->function];
+    for (uint32_t pc = before->pc; before->function == after->function && pc < after->pc; pc++) {
+        Instruction in = function->code[pc];
+        if (in.op == OP_RETURN || in.op == OP_TAIL_CALL) return false;
+        /* A jump within a line's own holes lands before the step. */
+        if (in.op == OP_JUMP && (in.x < 0 || pc + (uint32_t)in.x > after->pc)) return false;
+    }
+    return before->function == after->function;
+}
+
+static Take make_take(const Voices *voices, Locale *locale, const CorpusText *text) {
+    Arena *arena = &voices->languages->arena;
+    const Corpus *corpus = &voices->languages->corpus;
+    const Translation *translation = voices->edition->translation;
+    const CatalogEntry *name = catalog_name(corpus->catalog, text->entry->speaker);
+    Take take = {text, .shown = locale_text(locale, text->text), .cue = {"", 0}};
+    take.words = spelled(arena, take.shown);
+    take.speaker = name ? spelled(arena, locale_text(locale, name->text)) : text->speaker;
+    bool has_words =
+        voices->edition == voices->languages->editions.items ||
+        (translation && translation->matches[text - corpus->texts.items].template.size);
+    take.state = has_words ? TAKE_MISSING : TAKE_UNTRANSLATED;
+    return take;
+}
+
 static void add_takes(Voices *voices, Locale *locale) {
     Arena *arena = &voices->languages->arena;
-    const Corpus *corpus = languages_corpus(voices->languages);
-    const Translation *translation = voices->edition->translation;
-    bool is_source = voices->edition == voices->languages->editions.items;
-    const char *scene = NULL;
-    Str cue = str_from("");
-    LIST_EACH (text, corpus->texts) {
-        if (text->kind != CATALOG_LINE || text->is_std) continue;
-        const CatalogEntry *name = catalog_name(corpus->catalog, text->entry->speaker);
-        Take take = {text, locale_text(locale, text->text),
-                     .cue = text->scene == scene ? cue : str_from("")};
-        take.words = spelled(arena, take.shown);
-        take.speaker = name ? spelled(arena, locale_text(locale, name->text)) : text->speaker;
-        bool is_translated =
-            translation && translation->matches[text - corpus->texts.items].template.size;
-        take.state = is_source || is_translated ? TAKE_MISSING : TAKE_UNTRANSLATED;
-        LIST_ADD(arena, voices->takes, take);
-        scene = text->scene;
-        cue = take.speaker.size
-                  ? str_from(str_format(arena, "%.*s: %s", STR_ARG(take.speaker), take.words.data))
-                  : take.words;
+    const Program *program = &voices->languages->runtime->vm->program;
+    const CorpusText *before = NULL;
+    const char *cue = "";
+    LIST_EACH (text, languages_corpus(voices->languages)->texts) {
+        if (text->kind == CATALOG_ARM) {
+            bool is_first =
+                !before || before->kind != CATALOG_ARM || before->entry->site != text->entry->site;
+            cue = str_format(arena, "%s%s", is_first ? "Choice: " : str_format(arena, "%s / ", cue),
+                             spelled(arena, locale_text(locale, text->text)).data);
+            before = text;
+        } else if (text->kind == CATALOG_LINE && !text->is_std) {
+            Take take = make_take(voices, locale, text);
+            if (before && before->scene == text->scene)
+                take.cue = str_from(before->kind == CATALOG_ARM ||
+                                            follows(program, before->entry, text->entry)
+                                        ? cue
+                                        : "(Another branch)");
+            LIST_ADD(arena, voices->takes, take);
+            cue = str_format(arena, "%.*s%s%s", STR_ARG(take.speaker),
+                             take.speaker.size ? ": " : "", take.words.data);
+            before = text;
+        }
     }
 }
 

@@ -22,7 +22,7 @@ typedef struct Take {
     Value shown; /* The line in this language. */
     Str words;   /* What is spoken, with readings. */
     Str speaker; /* In this language. */
-    /* What it answers: the line before it in the scene, with who says it. */
+    /* What it answers: the line or the choice before it in the scene, with who says it. */
     Str cue;
     const char *file; /* Within the assets: its recording, or the name to give it. */
     bool has_file;

@@ -1,5 +1,6 @@
 /* A character's recording script, as a workbook and as a page to print. */
 #include "formats/xml.h"
+#include "story/align.h"
 #include "studio/rows.h"
 #include "studio/voices.h"
 
@@ -144,7 +145,7 @@ void role_write_page(const Voices *voices, const Role *role, Buffer *html) {
     for (uint32_t i = 0; i < role->takes.count; i++) {
         const Take *take = role->takes.items[i];
         if (take->text->scene != scene)
-            add_element(html, "<h2>", str_from(take->text->scene), "</h2>\n");
+            add_element(html, "<h2>", path_last_segment(str_from(take->text->scene)), "</h2>\n");
         scene = take->text->scene;
         add_take(html, take, i + 1);
     }

@@ -1,6 +1,9 @@
 /* Finds and reads the file that `data` names. */
 #include "lang/sema/data.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "base/folder.h"
 #include "base/unicode.h"
 #include "formats/sheet_table.h"
@@ -90,6 +93,28 @@ static void add_row(DataFile *file, const Table *table, const SheetRow *row) {
     }
 }
 
+/* Planners add up their columns, and such a row would pass for one more record. */
+static void refuse_totals(DataFile *file) {
+    const HslNodes *rows = &file->hsl.root.children;
+    if (rows->count < 3) return;
+    const HslNodes *last = &LIST_LAST(*rows)->attributes;
+    const HslNode *label = NULL;
+    bool has_sum = false;
+    for (uint32_t i = 0; i < last->count; i++) {
+        Str word = table_name_key(&file->hsl.arena, last->items[i]->text, false);
+        if (str_is(word, "total") || str_is(word, "sum") || str_is(word, "合計") ||
+            str_is(word, "計"))
+            label = last->items[i];
+        double sum = 0, stated = strtod(last->items[i]->text.data, NULL);
+        for (uint32_t row = 0; row + 1 < rows->count; row++)
+            sum += strtod(rows->items[row]->attributes.items[i]->text.data, NULL);
+        has_sum |= stated != 0 && fabs(sum - stated) < 1e-6;
+    }
+    if (label && has_sum)
+        diag_help(data_report(file, label, "this row adds up the others, and is not a record"),
+                  "move it above the header, or to another sheet");
+}
+
 static bool read_sheet(DataFile *file, const char *path, const char *encoding, Type *type) {
     Checker *c = file->c;
     Type *row_type = data_is_list(type) ? type->parts[0] : NULL;
@@ -112,6 +137,7 @@ static bool read_sheet(DataFile *file, const char *path, const char *encoding, T
                 table_find(&table, &book, columns, count, &problem);
     if (!read) REPORT(c, E8560, file->literal, "cannot read `%s`: %s", file->name, problem.text);
     for (SheetRow *row = NULL; read && (row = table_next(&table, row));) add_row(file, &table, row);
+    refuse_totals(file);
     workbook_destroy(&book);
     return read;
 }
