@@ -29,7 +29,7 @@ const char *def_path(Names *names, const Def *def) {
 }
 
 FunctionKind def_function_kind(const Def *def) {
-    if (def->kind != DEF_FUNCTION) return KIND_CONST;
+    if (def->kind != DEF_FUNCTION || def->attributes & ATTRIBUTE_SIGNAL) return KIND_CONST;
     return def->attributes & ATTRIBUTE_SCENE ? KIND_SCENE : def->item->function_kind;
 }
 
@@ -53,6 +53,7 @@ static const struct {
     {"work", "a `static mut`"},
     {"shown", "a `static mut`"},
     {"command", "a `const fn`"},
+    {"signal", "a plain `fn` or a `const fn`"},
     {"opaque", "a struct"},
 };
 
@@ -64,6 +65,8 @@ static bool attribute_fits(AttributeFlag flag, const Item *item) {
     case ATTRIBUTE_WORK:
     case ATTRIBUTE_SHOWN: return item->kind == ITEM_STATIC && item->is_mut;
     case ATTRIBUTE_COMMAND: return item->kind == ITEM_FUNCTION && item->function_kind == KIND_CONST;
+    case ATTRIBUTE_SIGNAL:
+        return item->kind == ITEM_FUNCTION && item->function_kind != KIND_INSTANT;
     case ATTRIBUTE_BUILTIN:
         return item->kind == ITEM_FUNCTION || item->kind == ITEM_STRUCT || item->kind == ITEM_TRAIT;
     default: return item->kind == ITEM_STRUCT;
@@ -86,7 +89,7 @@ static void apply_attribute(Names *names, Def *def, const Attribute *attribute) 
         else if (!diag_near_miss(diag, attribute->name.span, &search))
             diag_help(diag,
                       "the attributes are `scene`, `entry`, `allow`, `work`, `shown`, `command`, "
-                      "`must_use` and `shader_arg`");
+                      "`signal`, `must_use` and `shader_arg`");
         return;
     }
     AttributeFlag flag = 1 << index;

@@ -252,6 +252,7 @@ struct Block {
     Expr *tail;
     ItemList items;
     const Block *outer; /* The enclosing block of the same item. */
+    bool is_rec;        /* Written `rec { let ...; }`. */
 };
 
 typedef enum {

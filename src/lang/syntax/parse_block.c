@@ -38,12 +38,31 @@ static Expr *parse_leading_expr(Parser *p, bool *is_complete) {
     return expr;
 }
 
-/* statement = let | expr ";" | block-like */
+/* `rec` is no keyword, but a struct of that name could not begin with `let`. */
+static bool at_rec(const Parser *p) {
+    return at(p, TOKEN_NAME) && peek(p, 1)->kind == '{' && peek(p, 2)->symbol == SYM_LET &&
+           str_is(token_text(p, p->token), "rec");
+}
+
+/* rec = "rec" block */
+static Expr *parse_rec(Parser *p) {
+    Span start = advance(p);
+    parser_enter(p);
+    Expr *rec = parse_block(p);
+    parser_leave(p);
+    rec->block->is_rec = true;
+    rec->span = span_since(p, start);
+    return p->failed ? expr_create(p, EXPR_ERROR, start) : rec;
+}
+
+/* statement = let | rec | expr ";" | block-like */
 static void parse_statement(Parser *p, Block *block, const Token *owner) {
     const Token *start = p->token;
     Expr *expr;
     if (at_word(p, SYM_LET)) {
         expr = parse_let(p);
+    } else if (at_rec(p)) {
+        expr = parse_rec(p);
     } else {
         bool is_complete;
         expr = parse_leading_expr(p, &is_complete);
