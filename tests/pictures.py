@@ -167,5 +167,6 @@ def capture(folder, *steps, items="", shaders=None, warnings=()):
     run = Run(game, "; wait 2000; key Enter; ".join(
         f"wait {wait}; capture c{i}" for i, (_, wait) in enumerate(steps)))
     skipped = [line for line in run.stderr.splitlines() if line.startswith("warning")]
-    assert len(skipped) == len(warnings) and all(each in run.stderr for each in warnings), skipped
+    assert len(skipped) == len(warnings), skipped
+    assert all(each in run.stderr for each in warnings), skipped
     return [run[f"c{i}"] for i in range(len(steps))]

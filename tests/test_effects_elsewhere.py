@@ -23,7 +23,7 @@ fn effect(uv: vec2f) -> vec4f {
 
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
-    """A game with a filter of its own, a mix over the window and a stalled motion; and its picture."""
+    """A game with its own filter, a mix over the window and a stalled motion; and its picture."""
     items = "#[shader_arg] struct Tint { color: Color }" + render(
         "r", swap("s.background()", "sky")
         + change("s.hud().text_window()", "Visibility::Hidden")

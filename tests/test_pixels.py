@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from pictures import (FILES, HEIGHT, IMAGES, ITEMS, SEA, SECOND, SKY, WIDTH, X, Y, capture, change,
-                      entity, expect, flat, mix, named_in, pasted, placed, stack, swap)
+from pictures import (FILES, IMAGES, SEA, SECOND, SKY, X, Y, capture, change, entity, expect, flat,
+                      mix, named_in, pasted, placed, stack, swap)
 from playing import Run, render, write_game
 
 

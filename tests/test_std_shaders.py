@@ -68,8 +68,8 @@ def test_colour_filters_are_those_of_css(tmp_path):
               [(name, a * 150 if name == "hue_rotate" else a)])
              for name in FILTERS for a in (0.0, 0.4, 1.0, 1.7)]
     cases += [("adjust(color::NEUTRAL)", []),
-              ("adjust(color::Adjust { grayscale: 0.2, sepia: 0.5, saturate: 1.8, hue: degrees(40.0), "
-               "invert: 0.1, brightness: 1.2, contrast: 0.9 })",
+              ("adjust(color::Adjust { grayscale: 0.2, sepia: 0.5, saturate: 1.8, "
+               "hue: degrees(40.0), invert: 0.1, brightness: 1.2, contrast: 0.9 })",
                list(zip(FILTERS, (0.2, 0.5, 1.8, 40, 0.1, 1.2, 0.9))))]
     code = "".join(entity(i + 1, "noise", cell(i), filter=f"Some(color::{call})")
                    for i, (call, _) in enumerate(cases))
@@ -172,7 +172,8 @@ def test_blur_and_frosted_glass(tmp_path):
         + entity(2, "noise", (200, 30), filter="Some(color::blur(-1.0))")
         + entity(3, "noise", (-10, 150), filter="Some(color::blur(2.0))")
         + entity(4, "noise", (300, 100))
-        + entity(5, at=(310, 120), mix="Some(mix::frosted_glass(6.0, rgba(0, 0, 255, 64)))", **pane))
+        + entity(5, at=(310, 120),
+                 mix="Some(mix::frosted_glass(6.0, rgba(0, 0, 255, 64)))", **pane))
     corner = np.s_[:250, :500]
     scene = stack(SKY, placed(NOISE, (300, 100)), placed(NOISE, (200, 30)))[corner]
     glass = stack(blurred(scene, 6)[120:200, 310:430], to_linear(flat((0, 0, 255, 64), W, H)),
@@ -272,7 +273,8 @@ def test_noise_rain_and_snow_behave_as_they_are_told(tmp_path):
     assert 15 < some_rain.reshape(240, 50, 8).any(axis=(0, 2)).sum() < 35
     assert 0.35 < some_snow.sum() / snow.sum() < 0.65
     for index in 4, 7:
-        fall = max(range(-40, 41), key=lambda by: (np.roll(before[index], by, 0) * after[index]).sum())
+        fall = max(range(-40, 41),
+                   key=lambda by: (np.roll(before[index], by, 0) * after[index]).sum())
         assert abs(fall - 20) <= 3
 
 

@@ -15,7 +15,8 @@ static bool are_drawn_alike(const Quad *a, const Quad *b) {
         a->effect != b->effect || !str_equal(a->effect_arguments, b->effect_arguments))
         return false;
     for (uint32_t i = 0; i < quad_texture_count(a); i++) {
-        if (a->inputs[i].texture != b->inputs[i].texture || a->inputs[i].exact != b->inputs[i].exact)
+        if (a->inputs[i].texture != b->inputs[i].texture ||
+            a->inputs[i].exact != b->inputs[i].exact)
             return false;
     }
     return true;
@@ -47,8 +48,10 @@ static uint32_t join_in_crowd(Batches *batches, const Quad *quad, uint32_t floor
         quad->rect, (PixelRect){0, 0, (int32_t)target->width, (int32_t)target->height});
     if (rect_is_empty(rect)) return join(batches, quad, floor);
     uint32_t stride = cells_across(target->width), earliest = floor;
-    uint32_t left = (uint32_t)rect.left >> CELL_SHIFT, right = (uint32_t)(rect.right - 1) >> CELL_SHIFT;
-    uint32_t top = (uint32_t)rect.top >> CELL_SHIFT, bottom = (uint32_t)(rect.bottom - 1) >> CELL_SHIFT;
+    uint32_t left = (uint32_t)rect.left >> CELL_SHIFT,
+             right = (uint32_t)(rect.right - 1) >> CELL_SHIFT;
+    uint32_t top = (uint32_t)rect.top >> CELL_SHIFT,
+             bottom = (uint32_t)(rect.bottom - 1) >> CELL_SHIFT;
     uint32_t *cells = batches->cells.items;
     for (uint32_t y = top; y <= bottom; y++) {
         for (uint32_t x = left; x <= right; x++) earliest = MAX(earliest, cells[y * stride + x]);

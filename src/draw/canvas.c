@@ -207,7 +207,10 @@ void canvas_push_view(Canvas *canvas, CanvasRect rect) {
 }
 
 void canvas_push_opacity(Canvas *canvas, float opacity) {
-    CanvasScope scope = {.screen = canvas->screen, .clip = canvas->clip, .opacity = 1, .first_quad = canvas->quads.count};
+    CanvasScope scope = {.screen = canvas->screen,
+                         .clip = canvas->clip,
+                         .opacity = 1,
+                         .first_quad = canvas->quads.count};
     if (!(opacity > 0)) {
         canvas->clip = (PixelRect){0};
     } else if (opacity < 1) {

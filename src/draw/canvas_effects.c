@@ -54,7 +54,8 @@ void canvas_end_mask(Canvas *canvas, EffectScope scope, Affine place, Vector siz
     canvas_add(canvas, &quad);
 }
 
-/* Around the content, as far as the effect can read or change anything. A game's own can anywhere. */
+/* Around the content, as far as the effect can read or change anything. A game's own can anywhere.
+ */
 static PixelRect reach(const Canvas *canvas, EffectScope scope, PixelRect content) {
     enum { DEVIATIONS = 3 };
     if (!scope.compiled->is_local) return canvas->clip;
@@ -62,11 +63,13 @@ static PixelRect reach(const Canvas *canvas, EffectScope scope, PixelRect conten
     float radius;
     memcpy(&radius, scope.effect->arguments.data, sizeof radius);
     int32_t margin = 2 + (int32_t)fmin(fmax(radius, 0) * DEVIATIONS * canvas->view.down.y, 1e6);
-    return rect_intersect(canvas->clip, (PixelRect){content.left - margin, content.top - margin,
-                                                    content.right + margin, content.bottom + margin});
+    return rect_intersect(canvas->clip,
+                          (PixelRect){content.left - margin, content.top - margin,
+                                      content.right + margin, content.bottom + margin});
 }
 
-/* For a filter or a mix, whose textures are all of the target's size and hold something in `area`. */
+/* For a filter or a mix, whose textures are all of the target's size and hold something in `area`.
+ */
 static Quad screen_quad(Canvas *canvas, EffectScope scope, PixelRect area, float opacity) {
     PixelRect screen = canvas->screen;
     Quad quad = start_quad(canvas, scope.effect, scope.compiled->main, area,
@@ -114,7 +117,8 @@ void canvas_end_filter(Canvas *canvas, EffectScope scope) {
 }
 
 void canvas_end_mix(Canvas *canvas, EffectScope scope, float opacity) {
-    PixelRect content = canvas_group_area(canvas, scope.group), area = reach(canvas, scope, content);
+    PixelRect content = canvas_group_area(canvas, scope.group),
+              area = reach(canvas, scope, content);
     canvas_end_group(canvas, scope.group, area);
     if (rect_is_empty(area)) return;
     /* Nothing can read the target that it draws on, so the backdrop is a copy. */
@@ -134,7 +138,8 @@ void canvas_paint(Canvas *canvas, const FramePaint *paint, Affine place) {
     Vector size = {paint->width, paint->height};
     Affine box = affine_compose(place, affine_rect(0, 0, size.x, size.y));
     PixelRect cover = rect_intersect(affine_cover(box), canvas->clip);
-    const CompiledEffect *texture = rect_is_empty(cover) ? NULL : affordable(canvas, paint->texture);
+    const CompiledEffect *texture =
+        rect_is_empty(cover) ? NULL : affordable(canvas, paint->texture);
     if (!texture) return;
     EffectScope mask = canvas_begin_effect(canvas, paint->mask);
     Quad quad = start_quad(canvas, paint->texture, texture->main, cover, box, size);

@@ -19,7 +19,8 @@ void canvas_end_filter(Canvas *canvas, EffectScope scope);
 void canvas_end_mix(Canvas *canvas, EffectScope scope, float opacity);
 
 void canvas_paint(Canvas *canvas, const FramePaint *paint, Affine place);
-/* Makes a transition's quad follow a mask over the placed unit square. False if it cannot be run. */
+/* Makes a transition's quad follow a mask over the placed unit square. False if it cannot be run.
+ */
 bool canvas_mask_transition(Canvas *canvas, Quad *quad, const FrameEffect *mask, Affine box,
                             Vector size);
 

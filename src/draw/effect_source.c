@@ -52,8 +52,8 @@ static void add_shared(Buffer *out, const ShaderFile *file) {
 }
 
 void source_add_prelude(Buffer *out, const ShaderFile *file) {
-    buffer_format(out, "\nconst kg_private_lap_limit = %du;\nconst kg_private_is_linear = %s;\n",
-                  EFFECT_LAP_LIMIT, source_uses(file, "recolor") ? "false" : "true");
+    buffer_format(out, "\nconst kg_private_work_limit = %du;\nconst kg_private_is_linear = %s;\n",
+                  EFFECT_WORK_LIMIT, source_uses(file, "recolor") ? "false" : "true");
     source_add_part(out, "pixel");
     source_add_part(out, "effect");
     for (const char *const *part = ROLES[file->role].parts; *part; part++)
@@ -150,7 +150,8 @@ static Report read_report(Str file, Str text) {
             if (!report.place.data) report.place = start;
         } else if (carets.data) {
             Underline underline = quoted;
-            size_t before = str_display_width((Str){line.data, (size_t)(carets.data - line.data)}) - 1;
+            size_t before =
+                str_display_width((Str){line.data, (size_t)(carets.data - line.data)}) - 1;
             underline.from_end -= MIN(before, underline.from_end);
             for (; str_starts_with(carets, "^"); carets.size--, carets.data++) underline.width++;
             Str place = find_underlined(file, underline);

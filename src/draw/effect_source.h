@@ -7,8 +7,8 @@
 #include "shader/shader.h"
 #include "shader/wgsl.h"
 
-/* Laps of all loops together, for one pixel. A 65 by 65 blur takes half of this. */
-enum { EFFECT_LAP_LIMIT = 8192 };
+/* The weight of all laps of all loops, for one pixel. A 41 by 41 blur fits. */
+enum { EFFECT_WORK_LIMIT = 1 << 20 };
 
 /* Appends a file of src/draw/wgsl, such as "pixel". */
 void source_add_part(Buffer *out, const char *name);

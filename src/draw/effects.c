@@ -69,7 +69,8 @@ bool effect_compile(Painter *painter, const ShaderFile *file, CompiledEffect *co
     if (report.size && compiled->has_loops && build(painter, file, NULL, compiled, &as_written))
         effect_release(compiled);
     if (report.size)
-        source_explain(&wgsl, file->role, buffer_str(as_written.size ? &as_written : &report), fault);
+        source_explain(&wgsl, file->role, buffer_str(as_written.size ? &as_written : &report),
+                       fault);
     buffer_free(&report);
     buffer_free(&as_written);
     wgsl_free(&wgsl);
@@ -92,10 +93,10 @@ static void report(CompiledEffect *compiled, const FrameEffect *effect, const ch
     Buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    buffer_add_printable(
-        &text, str_from(str_format(&arena, "warning: shader `%.*s` (%s) is skipped: %s\n",
-                                   STR_ARG(effect->path), shader_role_name(effect->role),
-                                   str_vformat(&arena, format, arguments))));
+    buffer_add_printable(&text,
+                         str_from(str_format(&arena, "warning: shader `%.*s` (%s) is skipped: %s\n",
+                                             STR_ARG(effect->path), shader_role_name(effect->role),
+                                             str_vformat(&arena, format, arguments))));
     va_end(arguments);
     fputs(text.data, stderr);
     buffer_free(&text);
@@ -123,16 +124,17 @@ static CompiledEffect *find_or_compile(Effects *effects, const FrameEffect *effe
 Quad effect_quad(const Effects *effects, const FrameEffect *effect, WGPURenderPipeline pipeline,
                  Vector box) {
     Vector design = effects->design_size;
-    return (Quad){
-        .effect = pipeline,
-        .effect_arguments = effect->arguments,
-        .arguments = {.border_color = {(float)box.x, (float)box.y, (float)design.x, (float)design.y},
-                      .numbers = {[3] = effect->seconds},
-                      .opacity = 1}};
+    return (Quad){.effect = pipeline,
+                  .effect_arguments = effect->arguments,
+                  .arguments = {.border_color = {(float)box.x, (float)box.y, (float)design.x,
+                                                 (float)design.y},
+                                .numbers = {[3] = effect->seconds},
+                                .opacity = 1}};
 }
 
 /* Runs it over a few pixels spread across its box. Each is left nonzero if a loop was cut short. */
-static Texture *draw_trial(Effects *effects, const FrameEffect *effect, WGPURenderPipeline pipeline) {
+static Texture *draw_trial(Effects *effects, const FrameEffect *effect,
+                           WGPURenderPipeline pipeline) {
     bool is_motion = role_is_motion(effect->role);
     Texture *target = &effects->trials[is_motion];
     target->width = target->height = TRIAL_SIDE;
@@ -174,7 +176,7 @@ static CompiledEffect *get(Effects *effects, const FrameEffect *effect) {
     if (!effect->arguments.data)
         report(compiled, effect, "its arguments take over %d bytes", ARGUMENT_BYTE_LIMIT);
     else if (compiled->has_loops && !loops_end(effects, effect, compiled, name))
-        report(compiled, effect, "its loops take over %d laps for one pixel", EFFECT_LAP_LIMIT);
+        report(compiled, effect, "its loops run too long for one pixel");
     else
         return compiled;
     return NULL;

@@ -9,9 +9,9 @@
 typedef struct {
     /* `other` is a mask's transition, or the first pass of a filter that has two. */
     WGPURenderPipeline main, other;
-    bool is_local;     /* It changes nothing beyond the source, but for its blur. */
-    bool is_blur;      /* See std/shaders/shared/blur.wgsl. */
-    bool has_loops;    /* Of a game's own. */
+    bool is_local;  /* It changes nothing beyond the source, but for its blur. */
+    bool is_blur;   /* See std/shaders/shared/blur.wgsl. */
+    bool has_loops; /* Of a game's own. */
     bool is_warm, has_been_reported;
 } CompiledEffect;
 
@@ -21,7 +21,7 @@ typedef struct {
     Vector design_size;
     Map by_name;
     LIST(CompiledEffect *) compiled;
-    Map verdicts; /* Whether a shader's loops end, by the shader and its arguments. */
+    Map verdicts;      /* Whether a shader's loops end, by the shader and its arguments. */
     Texture trials[2]; /* For colours, and for states. */
     bool has_reported_excess;
 } Effects;

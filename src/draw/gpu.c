@@ -198,18 +198,18 @@ static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStr
 
 bool gpu_end_attempt(Gpu *gpu, Buffer *report) {
     size_t size = report->size;
-    wgpuDevicePopErrorScope(gpu->device,
-                            (WGPUPopErrorScopeCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
-                                                            .callback = on_scope,
-                                                            .userdata1 = report});
+    wgpuDevicePopErrorScope(
+        gpu->device, (WGPUPopErrorScopeCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                     .callback = on_scope,
+                                                     .userdata1 = report});
     return report->size == size;
 }
 
 WGPUShaderModule gpu_create_module(Gpu *gpu, Str wgsl) {
     WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL,
                                    .code = gpu_string(wgsl)};
-    return wgpuDeviceCreateShaderModule(gpu->device,
-                                        &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+    return wgpuDeviceCreateShaderModule(
+        gpu->device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
 }
 
 void gpu_submit(Gpu *gpu, WGPUCommandEncoder encoder) {

@@ -40,7 +40,8 @@ static void create_shared(Painter *painter) {
                                           .buffer.type = WGPUBufferBindingType_ReadOnlyStorage};
     painter->argument_layout = wgpuDeviceCreateBindGroupLayout(
         device, &(WGPUBindGroupLayoutDescriptor){.entryCount = 1, .entries = &arguments});
-    /* Like a target in format and in being no power of two, which is all that a driver compiles for. */
+    /* Like a target in format and in being no power of two, which is all that a driver compiles
+     * for. */
     painter->blank = (Texture){.width = 3, .height = 3};
 
     for (int exact = 0; exact < 2; exact++) {
@@ -74,9 +75,9 @@ WGPURenderPipeline painter_create_pipeline(Painter *painter, const PipelineDesc 
     WGPUBindGroupLayout groups[QUAD_INPUTS + 1] = {[QUAD_INPUTS] = painter->argument_layout};
     for (size_t i = 0; i < QUAD_INPUTS; i++) groups[i] = painter->input_layout;
     WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(
-        device,
-        &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = wanted->is_effect ? COUNT_OF(groups) : wanted->textures,
-                                        .bindGroupLayouts = groups});
+        device, &(WGPUPipelineLayoutDescriptor){
+                    .bindGroupLayoutCount = wanted->is_effect ? COUNT_OF(groups) : wanted->textures,
+                    .bindGroupLayouts = groups});
 
     WGPUBlendComponent over = {WGPUBlendOperation_Add, WGPUBlendFactor_One,
                                WGPUBlendFactor_OneMinusSrcAlpha};
@@ -94,11 +95,10 @@ WGPURenderPipeline painter_create_pipeline(Painter *painter, const PipelineDesc 
                       .frontFace = WGPUFrontFace_CCW,
                       .cullMode = WGPUCullMode_None},
         .multisample = {.count = 1, .mask = UINT32_MAX},
-        .fragment =
-            &(WGPUFragmentState){.module = wanted->module,
-                                 .entryPoint = gpu_string(str_from(wanted->entry)),
-                                 .targetCount = 1,
-                                 .targets = &target},
+        .fragment = &(WGPUFragmentState){.module = wanted->module,
+                                         .entryPoint = gpu_string(str_from(wanted->entry)),
+                                         .targetCount = 1,
+                                         .targets = &target},
     };
     WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(device, &desc);
     wgpuPipelineLayoutRelease(layout);
@@ -161,7 +161,8 @@ static void upload(Gpu *gpu, PainterBuffer *buffer, WGPUBufferUsage usage, const
     if (size > buffer->size) {
         if (buffer->handle) wgpuBufferRelease(buffer->handle);
         buffer->size = MAX(size, 2 * buffer->size);
-        WGPUBufferDescriptor desc = {.usage = usage | WGPUBufferUsage_CopyDst, .size = buffer->size};
+        WGPUBufferDescriptor desc = {.usage = usage | WGPUBufferUsage_CopyDst,
+                                     .size = buffer->size};
         buffer->handle = wgpuDeviceCreateBuffer(gpu->device, &desc);
     }
     if (size) wgpuQueueWriteBuffer(gpu->queue, buffer->handle, 0, data, size);
@@ -198,10 +199,10 @@ static void upload_quads(Painter *painter, const Quad *quads, uint32_t count) {
         Batch *batch = &batches->list.items[batches->of_quad.items[i]];
         fill_instance(&painter->instances.items[batch->first + batch->count++], &quads[i]);
     }
-    upload(painter->gpu, &painter->instance_buffer, WGPUBufferUsage_Vertex, painter->instances.items,
-           count * sizeof(Instance));
-    upload(painter->gpu, &painter->argument_buffer, WGPUBufferUsage_Storage, painter->arguments.data,
-           painter->arguments.size);
+    upload(painter->gpu, &painter->instance_buffer, WGPUBufferUsage_Vertex,
+           painter->instances.items, count * sizeof(Instance));
+    upload(painter->gpu, &painter->argument_buffer, WGPUBufferUsage_Storage,
+           painter->arguments.data, painter->arguments.size);
 }
 
 /* Exactly their size, so that `arrayLength` is true. */
@@ -260,7 +261,8 @@ void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t
             begin_pass(painter, encoder, target, target == result && !cleared);
         cleared |= target == result;
         if (count)
-            wgpuRenderPassEncoderSetVertexBuffer(pass, 0, painter->instance_buffer.handle, 0, WGPU_WHOLE_SIZE);
+            wgpuRenderPassEncoderSetVertexBuffer(pass, 0, painter->instance_buffer.handle, 0,
+                                                 WGPU_WHOLE_SIZE);
         while (at < end && batches[at].model->target == target)
             draw_batch(painter, pass, &batches[at++]);
         wgpuRenderPassEncoderEnd(pass);

@@ -94,7 +94,7 @@ typedef struct {
     Batches batches;
     Buffer arguments;
     PainterBuffer instance_buffer, argument_buffer;
-    Texture blank; /* For the inputs that an effect does without. */
+    Texture blank;          /* For the inputs that an effect does without. */
     uint32_t passes, draws; /* Of the last painter_draw. */
 } Painter;
 

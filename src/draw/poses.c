@@ -21,7 +21,8 @@ static void add_job(Canvas *canvas, Jobs *jobs, uint32_t entity, const FrameEffe
     const CompiledEffect *compiled = effects_get(canvas->effects, effect);
     if (!compiled) return;
     Quad quad = effect_quad(canvas->effects, effect, compiled->main, (Vector){1, 1});
-    int32_t x = (int32_t)jobs->quads.count % ROW_LENGTH, y = (int32_t)jobs->quads.count / ROW_LENGTH;
+    int32_t x = (int32_t)jobs->quads.count % ROW_LENGTH,
+            y = (int32_t)jobs->quads.count / ROW_LENGTH;
     quad.target = &canvas->states;
     quad.rect = (PixelRect){x, y, x + 1, y + 1};
     quad.arguments.color = state_of(is_travel ? effects->start : pose);
@@ -47,7 +48,7 @@ static bool read_state(const uint8_t *pixel, FramePose *pose) {
 }
 
 static void run_jobs(Canvas *canvas, const Jobs *jobs, const StageFrame *frame, bool is_travel,
-                      FramePose *poses) {
+                     FramePose *poses) {
     Texture *states = &canvas->states;
     uint32_t rows = (jobs->quads.count + ROW_LENGTH - 1) / ROW_LENGTH;
     if (rows > states->height) {

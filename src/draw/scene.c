@@ -230,8 +230,8 @@ static void draw_planes(Canvas *canvas, const Scene *scene, Affine camera, bool 
         FramePose pose = poses ? poses[i] : entity->pose;
         Affine turn = affine_compose(affine_pose(pose.x, pose.y, pose.scale, pose.rotation),
                                      affine_rect(0, 0, entity->stretch_x, entity->stretch_y));
-        draw_entity(&(Painting){canvas, scene, entity, camera, turn,
-                                1 - 2 * fabs((double)pose.scale - 1)});
+        draw_entity(
+            &(Painting){canvas, scene, entity, camera, turn, 1 - 2 * fabs((double)pose.scale - 1)});
     }
 }
 

@@ -15,8 +15,8 @@ WGPUTextureFormat texture_format(const Gpu *gpu, TextureKind kind) {
 static WGPUTexture texture_handle(Gpu *gpu, Texture *texture) {
     if (texture->handle) return texture->handle;
     WGPUTextureDescriptor desc = {
-        .usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst |
-                 WGPUTextureUsage_CopySrc,
+        .usage =
+            WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst | WGPUTextureUsage_CopySrc,
         .dimension = WGPUTextureDimension_2D,
         .size = {texture->width, texture->height, 1},
         .format = texture_format(gpu, texture->kind),
@@ -96,7 +96,8 @@ void texture_read(Gpu *gpu, Texture *texture, Image *image) {
             (Image){texture->width, texture->height, memory_alloc(row_bytes * texture->height)};
         for (size_t y = 0; y < texture->height; y++)
             memcpy(image->pixels + y * row_bytes, rows + y * stride, row_bytes);
-        if (texture_format(gpu, texture->kind) == WGPUTextureFormat_BGRA8Unorm) swap_red_and_blue(image);
+        if (texture_format(gpu, texture->kind) == WGPUTextureFormat_BGRA8Unorm)
+            swap_red_and_blue(image);
         wgpuBufferUnmap(buffer);
     }
     wgpuBufferRelease(buffer);

@@ -32,5 +32,7 @@ void texture_release(Texture *texture);
 
 static inline size_t texture_row_bytes(const Texture *texture) {
     TextureKind kind = texture->kind;
-    return (size_t)texture->width * (kind == TEXTURE_COVERAGE ? 1 : kind == TEXTURE_STATES ? STATE_BYTES : 4);
+    return (size_t)texture->width * (kind == TEXTURE_COVERAGE ? 1
+                                     : kind == TEXTURE_STATES ? STATE_BYTES
+                                                              : 4);
 }

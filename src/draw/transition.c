@@ -39,7 +39,8 @@ static void set_rule(Canvas *canvas, Quad *quad, const FrameTransition *transiti
     if (transition->kind == FRAME_MASKED) {
         if (!canvas_mask_transition(canvas, quad, transition->shader, box.place, box.size)) return;
     } else {
-        Picture mask = canvas_picture(canvas, images_get(canvas->images, transition->mask), box.place);
+        Picture mask =
+            canvas_picture(canvas, images_get(canvas->images, transition->mask), box.place);
         if (!mask.input.texture) return;
         quad->shader = SHADER_RULE;
         quad->inputs[2] = mask.input;

@@ -50,6 +50,7 @@ static inline Value layout_field(Value layout, uint32_t index) {
 
 /* The bytes that a shader sees part way between two sets of arguments, padded or cut to `size`.
  * Integers are those of `to`. `data` is NULL if they would be over the limit. */
-Str arguments_pack(Arena *arena, Value layout, uint32_t size, Value from, Value to, double progress);
+Str arguments_pack(Arena *arena, Value layout, uint32_t size, Value from, Value to,
+                   double progress);
 /* Appends words such as "radius: 4, tint: #ff0000", and nothing for unit. */
 void arguments_describe(Value layout, Value arguments, Buffer *out);

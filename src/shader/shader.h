@@ -1,5 +1,6 @@
-/* A shader as a game holds it: a WGSL file, the role that it plays, and the layout of its arguments.
- * The text of a game's own files is attached to the program, and that of std's is embedded. */
+/* A shader as a game holds it: a WGSL file, the role that it plays, and the layout of its
+ * arguments. The text of a game's own files is attached to the program, and that of std's is
+ * embedded. */
 #pragma once
 
 #include "vm/program.h"

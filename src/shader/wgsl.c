@@ -34,8 +34,8 @@ static size_t comment_size(Wgsl *wgsl, Str rest) {
     } else if (str_starts_with(rest, "/*")) {
         int depth = 0;
         do {
-            int change = str_starts_with(after(rest, size), "/*") -
-                         str_starts_with(after(rest, size), "*/");
+            int change =
+                str_starts_with(after(rest, size), "/*") - str_starts_with(after(rest, size), "*/");
             depth += change;
             size += change ? 2 : 1;
         } while (depth && size < rest.size);
@@ -222,7 +222,8 @@ static int64_t product(Evaluation *evaluation) {
         bool shifts = !divides && take(evaluation, "<");
         if (!divides && !take(evaluation, shifts ? "<" : "*")) break;
         int64_t right = in_range(evaluation, operand(evaluation));
-        if ((divides && !right) || (shifts && (right < 0 || right > 30))) return give_up(evaluation);
+        if ((divides && !right) || (shifts && (right < 0 || right > 30)))
+            return give_up(evaluation);
         if (shifts) right = (int64_t)1 << right;
         value = in_range(evaluation, divides ? value / right : value * right);
     }

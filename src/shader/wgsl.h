@@ -65,5 +65,6 @@ bool wgsl_match_arguments(const Wgsl *wgsl, Value layout, const char *subject, b
  * driver can compile it. */
 bool wgsl_is_within_bounds(const Wgsl *wgsl, WgslFault *fault);
 bool wgsl_has_loops(const Wgsl *wgsl);
-/* Appends the text, on the same lines, with every loop made to end once `kg_private_is_spent()`. */
+/* Appends the text, on the same lines, with every loop made to ask `kg_private_is_spent(weight)`
+ * before each lap, and end if so. The file must be within bounds. */
 void wgsl_add_with_bounded_loops(const Wgsl *wgsl, Buffer *out);

@@ -98,7 +98,8 @@ static bool match_struct(Match *match, Value layout, WgslType type, bool is_oute
         }
         Value field = layout_field(layout, index);
         buffer_format(&match->subject, ".%.*s", STR_ARG(layout_field_name(layout, index)));
-        if (!match_type(match, field, read_type(wgsl, name + 2), is_outermost && index + 1 == count))
+        if (!match_type(match, field, read_type(wgsl, name + 2),
+                        is_outermost && index + 1 == count))
             return false;
         Footprint footprint = layout_footprint(field);
         offset = align_up(offset, footprint.alignment);
@@ -116,13 +117,13 @@ static bool match_struct(Match *match, Value layout, WgslType type, bool is_oute
     }
     if (is_outermost) {
         /* An open array ends where its items do, so that `arrayLength` counts no padding. */
-        uint32_t least = match->open_stride ? offset - match->tail_size + match->open_stride : offset;
+        uint32_t least =
+            match->open_stride ? offset - match->tail_size + match->open_stride : offset;
         *match->size = MAX(offset, align_up(least, whole.alignment));
     }
-    return index == count ||
-           wgsl_fail(match->fault, wgsl_token(wgsl, declared->name).text,
-                     "there is no member for `%s.%.*s`", match->subject.data,
-                     STR_ARG(layout_field_name(layout, index)));
+    return index == count || wgsl_fail(match->fault, wgsl_token(wgsl, declared->name).text,
+                                       "there is no member for `%s.%.*s`", match->subject.data,
+                                       STR_ARG(layout_field_name(layout, index)));
 }
 
 static bool match_type(Match *match, Value layout, WgslType type, bool is_last) {

@@ -44,8 +44,8 @@ typedef struct {
     uint8_t softness;          /* Rule, masked */
     bool reverse;              /* Rule, masked: bright pixels turn first. */
     FrameDirection direction;  /* Wipe, blinds, slide, push: the way that the edge travels. */
-    uint32_t count;           /* Blinds: at least 1. */
-    FrameColor color;         /* Through a colour */
+    uint32_t count;            /* Blinds: at least 1. */
+    FrameColor color;          /* Through a colour */
 } FrameTransition;
 
 typedef struct {
@@ -87,10 +87,10 @@ typedef struct {
     OwnerId id;
     Plane plane;
     int32_t z;
-    FramePose pose;           /* Where the anchor is, and the scale and turn about it. */
+    FramePose pose; /* Where the anchor is, and the scale and turn about it. */
     float stretch_x, stretch_y;
     const FrameEffects *effects; /* NULL if it has none. */
-    float anchor_x, anchor_y; /* Fractions of the entity's box. */
+    float anchor_x, anchor_y;    /* Fractions of the entity's box. */
     bool flip_x, flip_y;
     float opacity; /* From 0 to 1. Entities at 0 are listed too. */
     FrameColor fill;

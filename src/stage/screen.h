@@ -34,7 +34,13 @@
 typedef enum { PROPERTIES(PROPERTY_ENUMERATOR) PROPERTY_COUNT } Property;
 #undef PROPERTY_ENUMERATOR
 
-typedef enum { CONTENT_NOTHING, CONTENT_IMAGE, CONTENT_LABEL, CONTENT_MOVIE, CONTENT_PAINT } ContentKind;
+typedef enum {
+    CONTENT_NOTHING,
+    CONTENT_IMAGE,
+    CONTENT_LABEL,
+    CONTENT_MOVIE,
+    CONTENT_PAINT
+} ContentKind;
 typedef enum { PLANE_BACKGROUND, PLANE_STAGE, PLANE_FRONT, PLANE_OVER_WINDOW } Plane;
 
 /* A cue is a variant with these fields. All but the last match `Cue` in std/screen/core.kis. */
@@ -52,7 +58,7 @@ typedef enum {
     CUE_ALIGN_MENU,   /* VAlign */
     CUE_PAGE_BREAK,
     CUE_SPRITE, /* A command for a sprite's animation; the timeline only places it in time. */
-    CUE_CHANGE,       /* owner, PropertyKey, the new value, its Tween, Transition or AudioFade */
+    CUE_CHANGE, /* owner, PropertyKey, the new value, its Tween, Transition or AudioFade */
 } CueKind;
 
 /* An entity's id, or this. */

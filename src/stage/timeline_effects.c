@@ -30,7 +30,8 @@ static double inherited_origin(const Timeline *timeline, OwnerId owner, Property
     return origin;
 }
 
-static void set_inherited_origin(Timeline *timeline, OwnerId owner, PropertyKey key, double origin) {
+static void set_inherited_origin(Timeline *timeline, OwnerId owner, PropertyKey key,
+                                 double origin) {
     uint64_t bits;
     memcpy(&bits, &origin, sizeof bits);
     if (bits) map_put(&timeline->origins, origin_key(owner, key), bits);
@@ -109,8 +110,8 @@ static FrameContent sample_paint(const Timeline *timeline, Value content, double
     return (FrameContent){.kind = CONTENT_PAINT, .paint = arena_copy(arena, &paint, sizeof paint)};
 }
 
-void slot_sample_layer_effects(const Timeline *timeline, const StageSlot *slot, double now, Arena *arena,
-                               FrameLayer *layer) {
+void slot_sample_layer_effects(const Timeline *timeline, const StageSlot *slot, double now,
+                               Arena *arena, FrameLayer *layer) {
     SlotState state = slot_state_at(slot, now);
     const TimedCue *cue = state.cue;
     if (property_holds_paint(layer->property, state.value)) {
@@ -143,14 +144,16 @@ static void sample_travel(const Timeline *timeline, LaneRange lanes, double now,
                           FrameEffects *effects) {
     for (uint32_t i = 0; i < lanes.count; i++) {
         Property property = key_property(lanes.items[i].key);
-        const TimedCue *cue = property_is_tweened(property) ? lane_cue_at(&lanes.items[i], now) : NULL;
+        const TimedCue *cue =
+            property_is_tweened(property) ? lane_cue_at(&lanes.items[i], now) : NULL;
         if (!cue || now >= cue->end || !cue_is_travel(cue)) continue;
         pose_set(&effects->start, property, property_numbers(property, cue->from));
         pose_set(&effects->end, property, property_numbers(property, cue->value));
         if (property != PROPERTY_POSITION) continue;
         effects->progress = frame_number(cue_progress(cue, now));
-        effects->travel = sample_steady(timeline, ROLE_TRANSITIONAL_MOTION,
-                                        value_field(cue->how, TRAVEL_EFFECT), now - cue->start, arena);
+        effects->travel =
+            sample_steady(timeline, ROLE_TRANSITIONAL_MOTION, value_field(cue->how, TRAVEL_EFFECT),
+                          now - cue->start, arena);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The inside of a timeline, shared by its files: timeline.c places the cues in time,
  * timeline_animation.c evaluates one of them,
- * timeline_picture.c fills frames, timeline_effects.c adds their effects, and timeline_sound.c hands out their sounds. */
+ * timeline_picture.c fills frames, timeline_effects.c adds their effects, and timeline_sound.c
+ * hands out their sounds. */
 #pragma once
 
 #include <math.h>
@@ -171,8 +172,8 @@ void lane_set_clocks(const Timeline *timeline, const Lane *lane);
 const FrameEffect *slot_sample_effect(const Timeline *timeline, const StageSlot *slot, double now,
                                       Arena *arena);
 /* Fills in the layer's paints, and the shader of its transition. */
-void slot_sample_layer_effects(const Timeline *timeline, const StageSlot *slot, double now, Arena *arena,
-                               FrameLayer *layer);
+void slot_sample_layer_effects(const Timeline *timeline, const StageSlot *slot, double now,
+                               Arena *arena, FrameLayer *layer);
 /* NULL if it has none at present. Motions must not yet have been added to its pose. */
 FrameEffects *subject_sample_effects(const Timeline *timeline, const Subject *subject, double now,
                                      FramePose pose, Arena *arena);

@@ -90,7 +90,8 @@ static void add_slot(Timeline *timeline, StageSlot slot) {
     if (property != PROPERTY_IMAGE && property != PROPERTY_LABEL && !property_is_effect(property))
         return;
     const Lane *lane = slot.lane;
-    slot.at_rest = read_content(lane ? lane->written[lane->written_count - 1]->value : slot.content);
+    slot.at_rest =
+        read_content(lane ? lane->written[lane->written_count - 1]->value : slot.content);
     LIST_ADD(&timeline->arena, timeline->slots, slot);
     timeline->has_effects |= slot_has_effects(&slot);
 }
@@ -112,10 +113,11 @@ static void add_slots(Timeline *timeline, Value owner, LaneRange lanes) {
         PropertyKey key = i < lanes.count ? lanes.items[i].key : MOTIONS_KEY;
         for (; at < count && owner_key_at(owner, at) <= key; at++) {
             if (owner_key_at(owner, at) != key)
-                add_slot(timeline,
-                         (StageSlot){owner_id(owner), owner_key_at(owner, at), .content = owner_value_at(owner, at)});
+                add_slot(timeline, (StageSlot){owner_id(owner), owner_key_at(owner, at),
+                                               .content = owner_value_at(owner, at)});
         }
-        if (i < lanes.count) add_slot(timeline, (StageSlot){owner_id(owner), key, .lane = &lanes.items[i]});
+        if (i < lanes.count)
+            add_slot(timeline, (StageSlot){owner_id(owner), key, .lane = &lanes.items[i]});
     }
 }
 
@@ -295,7 +297,8 @@ void timeline_sample(Timeline *timeline, double now, StageFrame *frame) {
 static bool is_transparent(const Subject *subject, double now) {
     for (uint32_t i = 0; i < subject->lanes.count; i++) {
         const Lane *lane = &subject->lanes.items[i];
-        if (key_property(lane->key) == PROPERTY_OPACITY) return lane_numbers_at(lane, now).at[0] <= 0;
+        if (key_property(lane->key) == PROPERTY_OPACITY)
+            return lane_numbers_at(lane, now).at[0] <= 0;
     }
     return subject->at_rest.opacity <= 0;
 }

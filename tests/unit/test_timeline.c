@@ -341,10 +341,10 @@ static void follow_on(double left_at) {
 }
 
 TEST(a_new_mask_or_behaviour_restarts_a_clock) {
-    const char *renders[] = {
-        SHOW_RAIN MOVE_ONE("spin(secs(9))"), "",
-        "s.entity(ONE).image().paint(" RAIN ".masked(std::shaders::mask::radial(CENTER)))"
-        ".apply_animation(fade(secs(1)));" MOVE_ONE("spin(secs(8))")};
+    const char *renders[] = {SHOW_RAIN MOVE_ONE("spin(secs(9))"), "",
+                             "s.entity(ONE).image().paint(" RAIN
+                             ".masked(std::shaders::mask::radial(CENTER)))"
+                             ".apply_animation(fade(secs(1)));" MOVE_ONE("spin(secs(8))")};
     open_story(renders, COUNT_OF(renders));
     enter_step(false);
     follow_on(2000);

@@ -1,5 +1,5 @@
 // What effects of every role are given. The fourth number is the effect's clock. The engine adds
-// kg_private_lap_limit, and kg_private_is_linear, without which colours stay as they are stored.
+// kg_private_work_limit, and kg_private_is_linear, without which colours stay as they are stored.
 
 struct KgNoArgs {
     kg_unused: u32,
@@ -10,12 +10,12 @@ struct KgNoArgs {
 const KG_PI: f32 = 3.14159265358979;
 
 var<private> kg_pixel: KgPixel;
-var<private> kg_private_laps: u32;
+var<private> kg_private_work: u32;
 
 // Every loop of a game's file asks this before each lap.
-fn kg_private_is_spent() -> bool {
-    kg_private_laps += 1u;
-    return kg_private_laps > kg_private_lap_limit;
+fn kg_private_is_spent(weight: u32) -> bool {
+    kg_private_work = min(kg_private_work + weight, 2u * kg_private_work_limit);
+    return kg_private_work > kg_private_work_limit;
 }
 
 // A negative opacity asks only whether the loops came to their ends.
@@ -24,7 +24,7 @@ fn kg_is_trial() -> bool {
 }
 
 fn kg_verdict() -> f32 {
-    return f32(kg_private_laps > kg_private_lap_limit);
+    return f32(kg_private_work > kg_private_work_limit);
 }
 
 fn kg_time() -> f32 {

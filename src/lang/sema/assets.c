@@ -143,7 +143,8 @@ void resolve_asset(Checker *c, Ir *ir) {
     const Ir *literal = ir->operands[0];
     Str path = value_str(literal->value);
     Asset asset = {.path = path_normalize(c->arena, path), .span = literal->span};
-    bool is_shader = ir->type->kind == TYPE_NAMED && type_implements(c->types, ir->type, KNOWN_SHADER);
+    bool is_shader =
+        ir->type->kind == TYPE_NAMED && type_implements(c->types, ir->type, KNOWN_SHADER);
     ir->kind = IR_VALUE;
     ir->count = 0;
     if (!path.size) {

@@ -55,7 +55,8 @@ static const Source *read_shader(Checker *c, const Asset *asset) {
     const Source *source = map_get_pointer(&c->sema->assets, key);
     if (source) return source;
     const Project *project = c->types->names->project;
-    size_t root = strlen(path_join(c->arena, path_join(c->arena, project->folder, project->assets), ""));
+    size_t root =
+        strlen(path_join(c->arena, path_join(c->arena, project->folder, project->assets), ""));
     source = project_read(project, path_join(c->arena, project->assets, asset->file + root), E1034,
                           asset->span, c->diags);
     if (source) map_put_pointer(&c->sema->assets, key, source);
@@ -65,9 +66,9 @@ static const Source *read_shader(Checker *c, const Asset *asset) {
 static void report_other_arguments(Checker *c, const Source *source, const WgslFault *fault,
                                    Type *arguments, Span named_at) {
     uint32_t start = source->base + (uint32_t)(fault->place.data - source->text.data);
-    Diagnostic *diag = diag_report(c->diags, E8602, (Span){start, start + (uint32_t)fault->place.size},
-                                   "`Args` does not match `%s`: %s", type_name(c->types, arguments),
-                                   fault->message);
+    Diagnostic *diag = diag_report(
+        c->diags, E8602, (Span){start, start + (uint32_t)fault->place.size},
+        "`Args` does not match `%s`: %s", type_name(c->types, arguments), fault->message);
     diag_note(diag, named_at, "the shader is named here");
     if (arguments->kind == TYPE_NAMED && !arguments->def->is_std)
         diag_note(diag, arguments->def->name.span, "its fields are matched in order");
@@ -98,8 +99,8 @@ void resolve_shader(Checker *c, Ir *ir, const Asset *asset) {
     uint32_t size = layout_footprint(layout).size;
     wgsl_read(&wgsl, file.text);
     if (source && !survey.is_broken && type_implements(c->types, arguments, KNOWN_SHADER_ARG) &&
-        !wgsl_match_arguments(&wgsl, layout, type_name(c->types, arguments),
-                              arguments->count > 0, &size, &fault))
+        !wgsl_match_arguments(&wgsl, layout, type_name(c->types, arguments), arguments->count > 0,
+                              &size, &fault))
         report_other_arguments(c, source, &fault, arguments, asset->span);
     if (source && size > ARGUMENT_BYTE_LIMIT) {
         diag_report(c->diags, W8603, asset->span,

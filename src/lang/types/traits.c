@@ -108,8 +108,7 @@ bool type_implements(Types *types, Type *type, Known trait) {
     case KNOWN_INTEGER: return is_integer;
     case KNOWN_RAND_CHOOSE:
         return type->kind == TYPE_INT || (type_is_plain_enum(type) && type->def->variants.count);
-    case KNOWN_ASSET_TRAIT:
-        return is_between(type, KNOWN_IMAGE, KNOWN_TRANSITIONAL_MOTION_SHADER);
+    case KNOWN_ASSET_TRAIT: return is_between(type, KNOWN_IMAGE, KNOWN_TRANSITIONAL_MOTION_SHADER);
     case KNOWN_SHADER:
         return is_between(type, KNOWN_COLOR_SHADER, KNOWN_TRANSITIONAL_MOTION_SHADER);
     case KNOWN_SHADER_ARG:
