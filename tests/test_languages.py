@@ -5,7 +5,7 @@ import pytest
 from building import build, light_butai  # noqa: F401
 from harness import ROOT, butai, json_lines, write_files
 from playing import BLUE, RATE, RED, Run, game, png, wav
-from studio import read_rows, shown, translate
+from studio import read_rows, shown, translate, write_rows
 from systems import system
 
 STEPS = """s!(render = red, who = "Ren", t!["One"]);
@@ -23,7 +23,8 @@ def dubbed_game(folder, items=""):
     write_files(folder, {"kagari.toml": '[project]\nname = "x"\nversion = "1.0.0"\n'
                          'entry = "main.kix"\n[toolchain]\nkagari = "0.1"\n'})
     one, two = [row["id"] for row in translate(folder, {"One": "Eins"}) if row["speaker"]][:2]
-    write_files(folder / "assets", {f"voices/{one}.wav": level(0.1), f"voices/{two}.wav": level(0.2),
+    write_files(folder / "assets", {f"voices/{one}.wav": level(0.1),
+                                    f"voices/{two}.wav": level(0.2),
                                     f"lang/de/voices/{one}.wav": level(0.3)})
     return main
 
@@ -74,7 +75,7 @@ def test_a_screenplay_is_translated_in_its_writers_terms(tmp_path):
     row = read_rows(tmp_path / "lang/en.csv")[1]
     assert (row["source"], row["context"]) == \
         ("{gold}<b>円</b>の｜灯台《とうだい》", "[Main, main.play:2]")
-    write_files(tmp_path, {"lang/en.csv": f"id,source,translation\n{row['id']},{row['source']},¥{{gold}}"})
+    write_rows(tmp_path / "lang/en.csv", [{**row, "translation": "¥{gold}"}])
     assert shown(tmp_path / "main.play", "en") == ["¥3"]
 
 

@@ -1,7 +1,6 @@
 """Translators' workbooks as other programs save them, through a refresh."""
 
 import io
-import os
 import random
 import re
 import shutil
@@ -72,8 +71,8 @@ def with_parts(path, parts):
     """The workbook's bytes, with some of its parts replaced."""
     out = io.BytesIO()
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new:
-        for name, contents in {**{name: old.read(name) for name in old.namelist()}, **parts}.items():
-            new.writestr(name, contents)
+        for name in old.namelist():
+            new.writestr(name, parts.get(name) or old.read(name))
     return out.getvalue()
 
 
@@ -137,8 +136,8 @@ def test_a_damaged_workbook_is_refused_or_refreshed(tmp_path):
     rng = random.Random(2)
     values = ["", "0", "-1", "99999999999", "A0", "XFD1048576", "B9:A1", "../../x", "s", "e"]
     statuses = set()
-    for _ in range(int(os.environ.get("WORKBOOK_TRIALS", 16))):
-        name = rng.choice([name for name in parts.namelist() if re.search("sheet1|omm|vml|book", name)])
+    for _ in range(16):
+        name = rng.choice(list(filter(re.compile("sheet1|omm|vml|book").search, parts.namelist())))
         text = re.sub(r'(?<==")[^"]*|(?<=>)[^<>]+(?=</)',
                       lambda found: rng.choice(values) if rng.random() < 0.05 else found[0],
                       parts.read(name).decode().split("?>")[-1])

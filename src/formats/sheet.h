@@ -32,7 +32,7 @@ typedef struct {
     /* What the cell shows, followed by a NUL: no furigana, a formula's result, a time as `9:00`,
      * a date as `2024-01-31`. Each row of a merged cell has it. Line ends are "\n". */
     Str text;
-    uint8_t kind;
+    CellKind kind;
     uint32_t style;                  /* In the file, plus one; 0 takes the column's. */
     const struct StoredCell *stored; /* How the file spelt it, while it is unchanged. */
 } SheetCell;

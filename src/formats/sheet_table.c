@@ -98,8 +98,9 @@ static bool search(Table *table, Sheet *const *sheets, uint32_t count, Problem *
     table->at = ARENA_ARRAY(&table->book->arena, uint32_t, table->count);
     uint32_t nearest = 0;
     for (uint32_t i = 0; i < 2 * count; i++) {
-        table->sheet = sheets[i % count];
-        if (table->sheet->is_hidden != (i >= count)) continue;
+        bool wants_hidden = i >= count;
+        table->sheet = sheets[wants_hidden ? i - count : i];
+        if (table->sheet->is_hidden != wants_hidden) continue;
         for (uint32_t row = 0; row < MIN(table->sheet->rows.count, HEADER_SEARCH_ROWS); row++) {
             if (try_header(table, row, &nearest, problem)) return true;
         }

@@ -59,7 +59,7 @@ void xlsx_start_package(Package *package) {
 }
 
 static void write_columns(const Sheet *sheet, uint32_t width, bool has_styles, Buffer *xml) {
-    buffer_format(xml, "<cols>");
+    buffer_format(xml, "<sheetFormatPr defaultRowHeight='15'/><cols>");
     for (uint32_t i = 0; i < width; i++) {
         ColumnSetup found = {.is_input = true};
         LIST_EACH (setup, sheet->setups) {

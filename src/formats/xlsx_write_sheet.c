@@ -222,13 +222,19 @@ static bool move_attachments(Writer *w) {
 
 static bool follow_rows(Writer *w) {
     XmlNode *frame = w->sheet->frame;
-    XmlNode *dimension = xml_child(frame, "dimension");
-    if (dimension) dimension->name = NULL;
     drop_broken(w, "mergeCells");
     drop_broken(w, "hyperlinks");
     xml_prune(frame);
     move_references(w, frame);
     return move_attachments(w);
+}
+
+static void state_size(Writer *w) {
+    uint32_t width = 1;
+    LIST_EACH (row, w->sheet->rows) width = MAX(width, row->cells.count);
+    xml_set(w->arena, xlsx_section(w->arena, w->sheet->frame, "dimension"), "ref",
+            str_format(w->arena, "A1:%s",
+                       sheet_cell_name(width - 1, MAX(w->sheet->rows.count, 1)).text));
 }
 
 bool xlsx_fill_frame(Package *package, Sheet *sheet) {
@@ -238,6 +244,7 @@ bool xlsx_fill_frame(Package *package, Sheet *sheet) {
     if (!is_new) map_rows(&w);
     find_column_styles(&w);
     bool written = (is_new || follow_rows(&w)) && write_rows(&w);
+    if (written) state_size(&w);
     xlsx_section(w.arena, sheet->frame, "sheetData")->raw = buffer_finish(&w.out, w.arena);
     LIST_FREE(w.row_map);
     LIST_FREE(w.column_styles);

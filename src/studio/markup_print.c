@@ -198,7 +198,7 @@ static void print_ruby(Printer *p, Value node) {
 
 static void print(Printer *p, Value text) {
     if (!value_is(text, OBJECT_RECORD)) {
-        print_words(p, value_str(text));
+        if (value_str(text).size) print_words(p, value_str(text));
     } else if (value_tag(text) == TEXT_HOLE) {
         const char *name = p->legend->holes.items[p->holes++].name;
         if (name) buffer_format(p->out, "{%s}", name);
