@@ -155,7 +155,7 @@ typedef struct {
 
 static void print_words(Printer *p, Str words) {
     size_t start = 0;
-    for (size_t i = 0; i < words.size; i++) {
+    for (size_t i = 0; words.data && i < words.size; i++) {
         const char *at = words.data + i;
         bool is_wide_bar = p->escapes_bars && strncmp(at, "｜", strlen("｜")) == 0;
         const char *escape = *at == '{'                            ? "{{"
@@ -198,7 +198,7 @@ static void print_ruby(Printer *p, Value node) {
 
 static void print(Printer *p, Value text) {
     if (!value_is(text, OBJECT_RECORD)) {
-        if (value_str(text).size) print_words(p, value_str(text));
+        print_words(p, value_str(text));
     } else if (value_tag(text) == TEXT_HOLE) {
         const char *name = p->legend->holes.items[p->holes++].name;
         if (name) buffer_format(p->out, "{%s}", name);
