@@ -1,10 +1,12 @@
 if(TARGET butai_studio)
   set(tools studio)
 endif()
-butai_layer(cli USES player lang check ${tools} PACKAGES jansson)
+butai_layer(cli USES player lang check ${tools} PACKAGES jansson libwebp libwebpmux)
 butai_embed(cli STARTER_FILES templates/starter *)
 butai_embed(cli DOC_FILES docs/diagnostics *.md)
 target_compile_definitions(butai_cli PUBLIC BUTAI_VERSION="${PROJECT_VERSION}")
 
 add_executable(butai main.c)
 target_link_libraries(butai PRIVATE -Wl,--whole-archive butai_cli -Wl,--no-whole-archive butai_warnings)
+
+add_subdirectory(shipped)
