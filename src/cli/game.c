@@ -2,11 +2,11 @@
 
 #include "base/unicode.h"
 #include "check/check.h"
+#include "check/sprites.h"
 #include "cli/built.h"
 #include "cli/json.h"
-#if __has_include("studio/languages.h")
+#include "story/sprite_settings.h"
 #include "studio/languages.h"
-#endif
 
 ExitStatus game_open(Game *game, const ProjectDesc *desc) {
     return game_open_with(game, desc, NULL);
@@ -30,6 +30,9 @@ static ExitStatus compile_game(Game *game, const ProjectDesc *desc, Condition *c
                            .diags = &game->diags,
                            .vm = game->runtime->vm,
                            .condition = condition});
+    const Project *project = &game->project;
+    sprites_discover(game->runtime->stage.sprites,
+                     path_join(&game->project.arena, project->folder, project->assets), project->assets);
     check_termination(&game->runtime->vm->program, &game->diags);
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }
@@ -41,9 +44,7 @@ ExitStatus game_compile(Game *game, const ProjectDesc *desc) {
 ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condition) {
     ExitStatus status = compile_game(game, desc, condition);
     if (status != EXIT_OK) return status;
-#if __has_include("studio/languages.h")
     languages_load(game->runtime, &game->project, &game->diags);
-#endif
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }
 
@@ -60,6 +61,14 @@ ExitStatus game_open_to_run(Game *game, const ProjectDesc *desc) {
     ExitStatus status = game_open(game, desc);
     if (status != EXIT_OK) game_print_diagnostics(game, false, false);
     return status;
+}
+
+void game_check_sprites(Game *game) {
+    SpriteLibrary *library = game->runtime->stage.sprites;
+    if (!library->files.count && !library->recipes.strings.count) return;
+    SpriteSettings settings;
+    check_sprites(library, sprite_settings_open(&settings, game->runtime), &game->diags);
+    sprite_settings_close(&settings);
 }
 
 void game_close(Game *game) {

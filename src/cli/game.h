@@ -36,6 +36,9 @@ ExitStatus game_open_built(Game *game, const char *path);
 ExitStatus game_open_to_run(Game *game, const ProjectDesc *desc);
 void game_close(Game *game);
 
+/* After the story's proofs, which see what renders do with sprites. */
+void game_check_sprites(Game *game);
+
 /* To stderr for people, or to stdout as JSON. */
 void game_print_diagnostics(Game *game, bool as_json, bool with_warnings);
 /* Prints the Vm's fault to stderr, and returns EXIT_GAME_ERRORS. */

@@ -2,6 +2,7 @@
 #include "draw/images.h"
 
 #include "base/trace.h"
+#include "sprite/recipe.h"
 
 /* Bilinear filtering begins to skip pixels at 2, and shimmers a little before that. */
 #define SHRINK_LIMIT 1.7
@@ -51,6 +52,14 @@ void image_upload(Gpu *gpu, Image *image, CachedImage *entry) {
     entry->bytes = texture_row_bytes(&entry->levels[0]) * image->height;
 }
 
+bool images_have_room(Images *images, Str path) {
+    if (images->bytes / BUDGET_OVERRUN_LIMIT >= images->budget) {
+        gpu_fail(images->painter->gpu, "the images of one frame take more than %zu MiB, before %.*s",
+                 images->budget * BUDGET_OVERRUN_LIMIT >> 20, STR_ARG(path));
+    }
+    return !gpu_failed(images->painter->gpu);
+}
+
 static void load(Images *images, Str path, CachedImage *entry) {
     Gpu *gpu = images->painter->gpu;
     Image image = {0};
@@ -59,10 +68,7 @@ static void load(Images *images, Str path, CachedImage *entry) {
     if (MAX(image.width, image.height) > gpu->side_limit) {
         gpu_fail(gpu, "%.*s is %u by %u pixels, and %s takes at most %u a side", STR_ARG(path),
                  image.width, image.height, gpu->name.data, gpu->side_limit);
-    } else if (images->bytes / BUDGET_OVERRUN_LIMIT >= images->budget) {
-        gpu_fail(gpu, "the images of one frame take more than %zu MiB, before %.*s",
-                 images->budget * BUDGET_OVERRUN_LIMIT >> 20, STR_ARG(path));
-    } else {
+    } else if (images_have_room(images, path)) {
         entry->broken = false;
         image_upload(gpu, &image, entry);
         images->bytes += entry->bytes;
@@ -76,7 +82,7 @@ CachedImage *images_entry(Images *images, Str path) {
     return images->entries.items[number];
 }
 
-CachedImage *images_get(Images *images, Str path) {
+CachedImage *images_get_file(Images *images, Str path) {
     CachedImage *entry = images_entry(images, path);
     entry->last_frame = images->frame;
     entry->is_unused = false;
@@ -86,6 +92,11 @@ CachedImage *images_get(Images *images, Str path) {
             load(images, images->paths.strings.items[interner_add(&images->paths, path)], entry);
     }
     return entry->broken ? NULL : entry;
+}
+
+CachedImage *images_get(Images *images, Str path) {
+    if (is_cel_name(path) || recipe_window(path).width) return cels_get(images, path);
+    return images_get_file(images, recipe_image(path));
 }
 
 /* Sampling between four pixels averages them. */
@@ -116,6 +127,7 @@ Texture *images_level(Images *images, CachedImage *image, double shrink) {
 }
 
 void images_end_frame(Images *images) {
+    cels_trim(images);
     while (images->bytes > images->budget) {
         CachedImage *oldest = NULL;
         LIST_EACH (entry, images->entries)
@@ -129,6 +141,7 @@ void images_end_frame(Images *images) {
 
 void images_free(Images *images) {
     preload_free(images);
+    cels_free(images);
     LIST_EACH (entry, images->entries) {
         images_evict(images, *entry);
         memory_free(*entry);

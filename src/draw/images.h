@@ -32,16 +32,25 @@ typedef struct Images {
     size_t bytes;
     uint64_t frame;
     struct Preloader *preloader;
+    LIST(struct CachedCel *) cels;
+    Map cels_by_name;
 } Images;
 
-/* NULL if it cannot be loaded. It stays on the GPU until the frame ends. */
+/* By path, recipe or cel name (see sprite/cel.h). NULL if it cannot be loaded. It stays on the GPU until the frame ends. */
 CachedImage *images_get(Images *images, Str path);
 /* The level to draw from when a pixel of the target spans `shrink` pixels of the image. */
 Texture *images_level(Images *images, CachedImage *image, double shrink);
 void images_end_frame(Images *images);
 void images_free(Images *images);
 
-/* Between images.c and preload.c. */
+/* Between images.c, cels.c and preload.c. */
+
+CachedImage *images_get_file(Images *images, Str path);
+/* Otherwise the GPU fails. */
+bool images_have_room(Images *images, Str path);
+CachedImage *cels_get(Images *images, Str name);
+void cels_trim(Images *images);
+void cels_free(Images *images);
 
 /* Without loading it. */
 CachedImage *images_entry(Images *images, Str path);

@@ -1,6 +1,7 @@
 #include "player/lookahead.h"
 
 #include "draw/preload.h"
+#include "sprite/library.h"
 #include "story/foresee.h"
 
 /* Deeper than any property or cue keeps an asset, and more than a crowded screen holds. */
@@ -12,16 +13,18 @@ typedef struct {
     Map listed;
     Map searched; /* Objects, which mostly stay the same from one screen to the next. */
     uint32_t work;
+    bool with_sounds;
 } Needs;
 
-static void add_asset(Needs *needs, Str path, bool with_sounds) {
+static void add_asset(void *context, Str path) {
+    Needs *needs = context;
     Locale *locale = needs->desc->locale;
     const Asset *asset = assets_find(needs->desc->assets, locale ? locale_asset(locale, path) : path);
     if (!asset || map_get(&needs->listed, (uintptr_t)asset)) return;
     bool is_sound = asset->kind == ASSET_AUDIO || asset->kind == ASSET_VOICE;
     if (asset->kind == ASSET_IMAGE)
         LIST_PUSH(needs->images, asset);
-    else if (is_sound && with_sounds)
+    else if (is_sound && needs->with_sounds)
         LIST_PUSH(needs->sounds, asset);
     else
         return;
@@ -30,7 +33,9 @@ static void add_asset(Needs *needs, Str path, bool with_sounds) {
 
 static void search(Needs *needs, Value value, bool with_sounds, int depth) {
     if (value_is_int(value) || ++needs->work > OBJECT_LIMIT) return;
-    if (value_is(value, OBJECT_ASSET)) add_asset(needs, value_str(value), with_sounds);
+    needs->with_sounds = with_sounds;
+    if (value_is(value, OBJECT_ASSET))
+        sprite_library_list(needs->desc->runtime->stage.sprites, value_str(value), add_asset, needs);
     for (uint32_t i = 0; depth < DEPTH_LIMIT && i < MIN(value_count(value), OBJECT_LIMIT); i++)
         search(needs, value_field(value, i), with_sounds, depth + 1);
 }
@@ -38,6 +43,7 @@ static void search(Needs *needs, Value value, bool with_sounds, int depth) {
 /* A track that is on the screen without a cue is playing already. */
 static void search_screen(Needs *needs, Value screen, bool with_sounds) {
     search(needs, screen_cues(screen), with_sounds, 0);
+    renderer_prepare_screen(needs->desc->renderer, &needs->desc->runtime->stage, screen);
     Value owners = screen_owners(screen);
     for (uint32_t i = 0; i < value_count(owners); i++) {
         Value owner = value_field(owners, i);

@@ -1,0 +1,1 @@
+butai_layer(sprite USES vm formats LIBRARIES m)
