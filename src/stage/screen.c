@@ -1,6 +1,7 @@
 #include "stage/screen.h"
 
 #include "stage/screen_builtins.h"
+#include "stage/screen_sprite.h"
 
 uint32_t owners_position(Value owners, OwnerId id) {
     uint32_t low = 0;
@@ -73,10 +74,12 @@ void stage_init(Stage *stage, Vm *vm) {
     stage->poisoned =
         heap_freeze(heap, screen_with_owners(stage, heap_bytes(heap, OBJECT_POISON, (Str){0})));
     screen_register_builtins(stage);
+    sprites_init(stage);
 }
 
 void stage_destroy(Stage *stage) {
     LIST_FREE(stage->variations);
+    sprites_destroy(stage);
 }
 
 bool screen_enter_step(Stage *stage, Value before, Value render, Value *after) {

@@ -116,6 +116,7 @@ typedef struct {
     bool is_checking; /* Otherwise `may_vary` does nothing. */
     LIST(Variation) variations;
     ScreenPart misread; /* After a fault with the code W5004: the varying part that was read. */
+    struct SpriteLibrary *sprites;
 } Stage;
 
 /* Registers the builtins of std::screen. The Stage must stay where it is. */
@@ -195,6 +196,8 @@ bool screen_has_touched(Value screen, ScreenPart part);
 bool value_is_varying(Value value);
 /* For the call of `may_vary` that is running. */
 Value varying_wrap(Stage *stage, Value value);
+/* Where the render that is running has got to, outside the standard library. */
+Span screen_running_call(const Vm *vm);
 bool screen_has_varying(Value screen);
 /* A screen in which all wrapped values are alike, so that they make no difference. */
 Value screen_blur_varying(Stage *stage, Value screen);

@@ -1,5 +1,6 @@
 /* How two logical screens differ, in an author's words. */
 #include "stage/effects.h"
+#include "stage/screen_sprite.h"
 #include "vm/text.h"
 
 #define PROPERTY_WORDS(name, words) words,
@@ -48,6 +49,8 @@ static void add_property_value(Property property, Value value, Buffer *out) {
         effect_describe(property, value, out);
     } else if (property == PROPERTY_WINDOW_STYLE) {
         add_window_style(value_field(value, 0), out);
+    } else if (property == PROPERTY_IMAGE || property == PROPERTY_SIDE_IMAGE) {
+        content_describe_image(value, out);
     } else if (property == PROPERTY_LABEL) {
         buffer_add_char(out, '"');
         text_flatten(value_field(value, 0), out);

@@ -9,7 +9,7 @@ bool value_is_varying(Value value) {
     return value_is(value, OBJECT_RECORD) && value_tag(value) == TAG_VARYING;
 }
 
-static Span running_call(const Vm *vm) {
+Span screen_running_call(const Vm *vm) {
     Span span = {0};
     LIST_EACH (frame, vm->caller->frames) {
         if (!frame->function->is_std) span = frame_span(frame);
@@ -18,7 +18,7 @@ static Span running_call(const Vm *vm) {
 }
 
 Value varying_wrap(Stage *stage, Value value) {
-    Span span = running_call(stage->vm);
+    Span span = screen_running_call(stage->vm);
     uint32_t index = 0;
     while (index < stage->variations.count && stage->variations.items[index].span.end != span.end)
         index++;
