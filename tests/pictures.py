@@ -156,7 +156,7 @@ def named_in(code):
 
 def capture(folder, *steps, items="", shaders=None, warnings=()):
     """Plays steps that each start on the sky, with no text window. A step is a render's code, or
-    that and the milliseconds after which to look. Just the shaders in `warnings` must be skipped."""
+    that and the milliseconds after which to look. It must warn of just the `warnings`."""
     steps = [(step, 0) if isinstance(step, str) else step for step in steps]
     base = swap("s.background()", "sky") + change("s.hud().text_window()", "Visibility::Hidden") \
         + change("s.hud().quick_menu()", "Visibility::Hidden")
