@@ -71,6 +71,14 @@ def test_a_save_loads_in_another_language(tmp_path):
     assert [step["text"] for step in steps(tmp_path, "--load", tmp_path / "s")] == ["Two", "Three"]
 
 
+def test_signs_in_the_source_are_escaped_so_that_a_copy_shows_them(tmp_path):
+    text = "｜a《b》！ {c} <d> <3"
+    [row] = refresh(write_game(tmp_path, say(text)))
+    assert row["source"] == "<bar>a《b》！ {{c}} <lt>d> <3"
+    translate(tmp_path, {row["source"]: row["source"] + "."})
+    assert shown(tmp_path) == [text + "."]
+
+
 def test_signs_that_mean_nothing_are_shown_as_they_are(tmp_path):
     text = "%s [note] \\n <3 a < b | ｜ 《x》 }"
     translate(write_game(tmp_path, say("One", "Two")), {"One": text, "Two": "{{0}}<lt>b><empty>"})

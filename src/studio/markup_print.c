@@ -154,21 +154,21 @@ typedef struct {
 } Printer;
 
 static void print_words(Printer *p, Str words) {
-    size_t start = 0;
-    for (size_t i = 0; words.data && i < words.size; i++) {
-        const char *at = words.data + i;
-        bool is_wide_bar = p->escapes_bars && strncmp(at, "｜", strlen("｜")) == 0;
-        const char *escape = *at == '{'                            ? "{{"
-                             : *at == '}'                          ? "}}"
-                             : *at == '<' && markup_starts_tag(at) ? "<lt>"
-                             : is_wide_bar                         ? "<bar>"
-                                                                   : NULL;
-        if (!escape) continue;
-        buffer_add(p->out, (Str){words.data + start, i - start});
-        buffer_add(p->out, str_from(escape));
-        start = i + (is_wide_bar ? strlen("｜") : 1);
+    for (const char *at = words.data, *end = at + words.size; at < end;) {
+        bool is_bar = p->escapes_bars && str_starts_with((Str){at, (size_t)(end - at)}, "｜");
+        size_t size = is_bar ? strlen("｜") : 1;
+        if (is_bar) {
+            buffer_add(p->out, str_from("<bar>"));
+        } else if (*at == '<' && markup_starts_tag(at)) {
+            buffer_add(p->out, str_from("<lt>"));
+        } else if (*at == '{' || *at == '}') {
+            buffer_format(p->out, "%c%c", *at, *at);
+        } else {
+            size += strcspn(at + 1, "{}<\xEF");
+            buffer_add(p->out, (Str){at, size});
+        }
+        at += size;
     }
-    buffer_add(p->out, (Str){words.data + start, words.size - start});
 }
 
 static void print(Printer *p, Value text);
