@@ -3,13 +3,14 @@
 import fcntl
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from building import build, light_butai, playthrough  # noqa: F401
-from harness import write_files
-from playing import game, write_game
+from harness import BUTAI, SANITIZERS, butai, write_files
+from playing import Run, game, write_game
 
 
 @pytest.fixture(scope="module")
@@ -89,3 +90,31 @@ def test_an_undecided_proof_needs_leave(engine, tmp_path):
         s!(t!["Done"]);""")
     assert "--allow-undecided" in build(engine, source, tmp_path / "out", status=1).stderr
     assert "not checked" in build(engine, source, tmp_path / "out", "--allow-undecided").stderr
+
+
+def test_the_folder_plays_from_anywhere(tmp_path):
+    subprocess.run(["cmake", "--build", BUTAI.parent, "--target", "game"], check=True)
+    source = game(tmp_path / "source", 's!(render = green, t!["Hello"]);')
+    assert butai("build", source, "-o", tmp_path / "out").returncode == 0
+    expected = Run(source, "wait 900; capture a")
+    folder = (tmp_path / "out").rename(tmp_path / "moved 灯台")
+    (tmp_path / "link").symlink_to(folder / "game")
+    shutil.rmtree(source.parent / "assets")
+
+    def play(*options, **variables):
+        return subprocess.run([tmp_path / "link", *options], cwd="/", capture_output=True, text=True,
+                              env={**SANITIZERS, **variables}, timeout=120)
+    script = ["--headless", "--story", "--script", source.parent / "script", "--out", tmp_path / "shots"]
+    assert play(*script).returncode == 0
+    assert (tmp_path / "shots/a.png").read_bytes() == (expected.out / "a.png").read_bytes()
+    assert not any(path.is_symlink() for path in folder.rglob("*"))
+    loaded = play(LD_TRACE_LOADED_OBJECTS="1").stdout
+    assert "build/deps" not in loaded and "toml" not in loaded
+    assert b"mismatched types" not in (folder / "game").read_bytes()
+    assert "Open Font License" in next(folder.glob("licences/fonts-*")).read_text()
+
+    assert play("--verify").returncode == 0
+    (folder / "fonts/BIZUDPGothic-Regular.ttf").unlink()
+    assert "font" in play(*script).stderr
+    (folder / "game.pack").write_bytes(b"BUTAIPAK")
+    assert "cut short" in play(*script).stderr

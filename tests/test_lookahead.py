@@ -35,7 +35,7 @@ def test_every_arm_and_every_draw_is_foreseen(tmp_path, unforeseen, arm):
 
 
 def test_the_opening_is_loaded_behind_the_title_page(tmp_path, unforeseen):
-    run = Run(game(tmp_path, "s!(render = green);"), "wait 900; key Enter; wait 900; capture a",
+    run = Run(game(tmp_path, "s!(render = green);"), "wait 900; click 340 351; wait 900; capture a",
               story=False)
     assert tuple(run["a"][5, 5]) == GREEN and unforeseen() == []
 

@@ -14,7 +14,7 @@ from sprites import (BASE, CELL_EXAMPLE, CELLS, CLIP_EXAMPLE, MACROS, OFF_THE_SH
 USES = "use std::screen::sprite::*;\n"
 SWATCHES = {f"{name}.png": png(color, (20, 20)) for name, color in COLORS.items()}
 LAYER = "s.entity(EntityId(1)).image()"
-NEXT = "key Enter"
+NEXT, FIRST_ON_TITLE = "key Enter", "click 340 351"
 
 
 def place(number, image, x=0):
@@ -89,13 +89,14 @@ def test_loads_and_rollback_restore_only_looping_segments(tmp_path):
         step(f'{SHOW} {LAYER}.anim_start(1, "talk"); {LAYER}.anim_start(2, "nod");', ', t!["a"]'),
         's!(t!["b"]);', step(f"{LAYER}.anim_stop(1);", ', t!["c"]'), 's!(t!["d"]);']),
         assets=files(script))
-    run = Run(source, f"wait 610; {NEXT}; wait 600; capture live; key F5; {NEXT}; wait 600;"
+    run = Run(source, f"wait 610; {NEXT}; wait 600; capture live; {NEXT}; wait 600;"
               " capture stopped; key Backspace; capture back; wait 60; capture on")
     assert not shows(run["live"], TALKING) and shows(run["live"][:50], TALKING[:50])
     assert shows(run["stopped"][:50], QUIET[:50])
     assert shows(run["back"], TALKING) and shows(run["on"], QUIET)
-    loaded = Run(source, "key F9; wait 900; capture asked", story=False)
-    assert shows(loaded["a"], TALKING) != shows(loaded["b"], TALKING)
+    loaded = Run(source, f"wait 900; {FIRST_ON_TITLE}; wait 910; capture a; wait 60; capture b",
+                 story=False)
+    assert shows(loaded["a"], TALKING) and shows(loaded["b"], QUIET)
     screens = [line["screen"] for line in json_lines(butai("play", source, "--json"))[:4]]
     assert screens[0] == screens[1] != screens[2] == screens[3]
 

@@ -104,16 +104,20 @@ static void move_tied_segment(Animated *a, const RecipePart *tie, bool speaks) {
         sprite_start(&a->sprite, (uint8_t)tie->number, label);
 }
 
+/* Several speakers can share a segment, so those that are silent have their say first. */
 static void move_lips(Animated *a, bool is_silent) {
     const SpokenLine *line = &a->host->line;
-    bool was_speaking = a->is_speaking;
+    LIST_EACH (lips, a->lips) {
+        if (lips->kind == RECIPE_MOUTH && a->frames.count) move_mouth(a, 0);
+        if (lips->kind == RECIPE_TIE && a->has_sprite && a->is_speaking) move_tied_segment(a, lips, false);
+    }
     a->is_speaking = false;
     LIST_EACH (lips, a->lips) {
         float level = !is_silent && is_speaker(lips, line) ? line->level(line->context, a->tick) : 0;
-        a->is_speaking |= level != 0;
+        if (level == 0) continue;
+        a->is_speaking = true;
         if (lips->kind == RECIPE_MOUTH && a->frames.count) move_mouth(a, level);
-        if (lips->kind == RECIPE_TIE && a->has_sprite && (was_speaking || level != 0))
-            move_tied_segment(a, lips, level != 0);
+        if (lips->kind == RECIPE_TIE && a->has_sprite) move_tied_segment(a, lips, true);
     }
 }
 

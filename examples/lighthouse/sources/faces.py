@@ -77,6 +77,7 @@ def mouth(shape: str) -> str:
         return brush(LIP, 2.8, closed[shape]) + soft(1, oval(0, 8, 5, 1.6, "#e39a8f", opacity=0.6))
     outline = {"laugh": "M-17,-6 Q0,-2 17,-7 C16,8 8,16 0,16 C-8,16 -16,8 -17,-6Z",
                "talk": "M-11,-3 Q0,-1 11,-4 C10,5 5,9 0,9 C-5,9 -10,5 -11,-3Z",
+               "murmur": "M-9,-1 Q0,0 9,-2 C8,3 4,5 0,5 C-4,5 -8,3 -9,-1Z",
                "gasp": "M-8,3 C-8,-7 8,-7 8,3 C8,14 -8,14 -8,3Z"}[shape]
     return within(outline, path(outline, OPEN_MOUTH), oval(0, 13, 12, 9, "#ee8c8c"),
                   oval(0, -6, 16, 5.5, "#fff")) + line(outline, LIP, 1.6)

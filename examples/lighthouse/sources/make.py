@@ -17,10 +17,12 @@ import numpy as np
 from PIL import Image, ImageOps
 
 import cards
+import cels
 import indoors
 import music
 import outdoors
 from cast import CAST, SHEET
+from faces import Expression
 from paint import image
 from sounds import SOUNDS
 from svg import render
@@ -30,11 +32,12 @@ EXAMPLE = Path(__file__).resolve().parent.parent
 STARTER = EXAMPLE.parent.parent / "templates/starter"
 
 
-def sprite(name: str, expression: str) -> Image.Image:
-    draw, expressions = CAST[name]
-    return render(draw(expressions[expression]), SHEET, zoom=0.9)
+def sprite(name: str, face: Expression) -> Image.Image:
+    return render(CAST[name][0](face), SHEET, zoom=0.9)
 
 
+FACES = {f"cast/{name}_{expression}": (name, face)
+         for name, (_, expressions) in CAST.items() for expression, face in expressions.items()}
 PICTURES: dict[str, Callable[[], Image.Image]] = {
     "places/cape_dusk": lambda: image(outdoors.cape(outdoors.DUSK, lit=0.6)),
     "places/cape_night": lambda: image(outdoors.cape(outdoors.NIGHT, lit=1)),
@@ -50,8 +53,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "cards/vigil": partial(cards.card, "THE END", "The Long Watch", "灯台守"),
     "effects/mist": cards.mist,
     "effects/tide": cards.tide_rule,
-    **{f"cast/{name}_{expression}": partial(sprite, name, expression)
-       for name, (_, expressions) in CAST.items() for expression in expressions},
+    **{path: partial(sprite, *who) for path, who in FACES.items()},
 }
 AUDIO = {"music/theme": music.theme, "music/kettle": music.kettle, "music/fog": music.fog,
          "music/signal": music.signal, **SOUNDS}
@@ -73,11 +75,21 @@ def encode(sound: Wave, file: Path, quality: int) -> None:
                    input=np.round(sound * 32767).astype("<i2").tobytes(), check=True)
 
 
+def animate(name: str) -> None:
+    who, face = FACES[name]
+    base = Image.open(destination(EXAMPLE, f"{name}.webp")).convert("RGBA")
+    sheet, script = cels.animate(base, face, partial(sprite, who))
+    sheet.save(destination(EXAMPLE, f"{name}_a.webp"), lossless=True)
+    destination(EXAMPLE, f"{name}.asd").write_text(script)
+
+
 def make(name: str) -> None:
     copy = STARTER_NAMES.get(name)
     if name in PICTURES:
         picture = PICTURES[name]()
         picture.save(destination(EXAMPLE, f"{name}.webp"), quality=90)
+        if name in FACES:
+            animate(name)
         if copy:
             picture.save(destination(STARTER, f"{copy}.webp"), quality=72)
     else:

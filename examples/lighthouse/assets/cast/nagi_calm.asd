@@ -1,0 +1,30 @@
+; Written by sources/cels.py.
+@loadcell
+@loop
+@macro name=eyes
+@copy dx=192 dy=199 sx=%x sy=21 sw=151 sh=52
+@wait time=%t
+@endmacro
+*rest
+@wait time="&intrandom(2000, 5500)"
+*blink
+@eyes x=151 t=40
+@eyes x=302 t=70
+@eyes x=151 t=50
+@eyes x=0 t=90
+; Now and then, twice.
+@jump target=*blink cond="intrandom(0, 4) == 0"
+@jump target=*rest
+
+*talk
+@loop
+@macro name=mouth
+@copy dx=251 dy=274 sx=%x sy=0 sw=36 sh=21
+@wait time=%t
+@endmacro
+*syllable
+@mouth x=36 t=60
+@mouth x=72 t=70 cond="intrandom(0, 2)"
+@mouth x=0 t=60
+@home
+@jump target=*syllable

@@ -1,0 +1,30 @@
+; Written by sources/cels.py.
+@loadcell
+@loop
+@macro name=eyes
+@copy dx=198 dy=205 sx=%x sy=21 sw=139 sh=46
+@wait time=%t
+@endmacro
+*rest
+@wait time="&intrandom(2000, 5500)"
+*blink
+@eyes x=139 t=40
+@eyes x=278 t=70
+@eyes x=139 t=50
+@eyes x=0 t=90
+; Now and then, twice.
+@jump target=*blink cond="intrandom(0, 4) == 0"
+@jump target=*rest
+
+*talk
+@loop
+@macro name=mouth
+@copy dx=254 dy=274 sx=%x sy=0 sw=30 sh=21
+@wait time=%t
+@endmacro
+*syllable
+@mouth x=30 t=60
+@mouth x=60 t=70 cond="intrandom(0, 2)"
+@mouth x=0 t=60
+@home
+@jump target=*syllable
