@@ -72,6 +72,7 @@ static void load(Images *images, Str path, CachedImage *entry) {
         entry->broken = false;
         image_upload(gpu, &image, entry);
         images->bytes += entry->bytes;
+        trace_detail("upload", path);
     }
     image_free(&image);
 }

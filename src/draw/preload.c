@@ -53,6 +53,7 @@ static void take_result(Images *images, CachedImage *entry) {
         entry->opaque = result->opaque;
         entry->bytes = result->bytes;
         images->bytes += result->bytes;
+        trace_detail("upload", str_from(entry->preload->asset->path));
     }
     memory_free(entry->preload);
     entry->preload = NULL;
