@@ -33,7 +33,7 @@ const fn crowd(mut s: Screen) -> Screen {
         one.position().change(point(n * 37 % 1250, n * 53 % 690)).apply_animation(instant());
     }
     // It keeps frames coming even without a crowd.
-    s.entity(EntityId(99999)).position().change(point(9, 9)).apply_animation(tween(secs(600)));
+    s.entity(EntityId(0)).position().change(point(9, 9)).apply_animation(tween(secs(600)));
     s
 }
 

@@ -24,6 +24,17 @@ typedef struct SpriteOrder {
     bool is_timed;
 } SpriteOrder;
 
+/* What an image showed in the last frame. These lie in the order of drawing, so a frame in which few
+ * change reads one stretch of memory, rather than a dozen places for each sprite. */
+typedef struct Glimpse {
+    uint64_t key;
+    Shown *shown; /* NULL for a still image. */
+    double next_change;
+    Str picture;
+    bool has_lips;
+    char copy[87]; /* Of the picture's name, if it fits. */
+} Glimpse;
+
 static void free_shown(Shown *shown) {
     animated_free(&shown->animated);
     LIST_FREE(shown->logical);
@@ -57,6 +68,7 @@ void animator_free(Animator *animator) {
     LIST_FREE(animator->layers.all);
     LIST_FREE(animator->interface.all);
     LIST_FREE(animator->orders);
+    LIST_FREE(animator->glimpses);
 }
 
 static void set_going(Animator *animator, Shown *shown, Str path, double now) {
@@ -301,34 +313,59 @@ static void carry_out_due(Animator *animator, Timeline *timeline, double now) {
     LIST_FREE(due);
 }
 
-static void show_layer(Animator *animator, OwnerId owner, FrameLayer *layer, double now, bool is_seen) {
-    FrameContent *sides[] = {&layer->from, &layer->to};
+static void take_glimpse(Glimpse *glimpse, double now) {
+    Animated *animated = &glimpse->shown->animated;
+    animated_advance(animated, now);
+    glimpse->next_change = animated_next_change(animated);
+    glimpse->has_lips = animated->lips.count;
+    glimpse->picture = animated_picture(animated);
+    if (glimpse->picture.size <= sizeof glimpse->copy)
+        glimpse->picture.data = memcpy(glimpse->copy, glimpse->picture.data, glimpse->picture.size);
+}
+
+/* `seen` counts the frame's images so far. */
+static void show_image(Animator *animator, uint64_t key, Str *path, double now, bool is_visible,
+                       uint32_t *seen) {
+    Glimpse *glimpse = &animator->glimpses.items[(*seen)++];
+    if (*seen > animator->glimpses.count || glimpse->key != key) {
+        *glimpse = (Glimpse){key, map_get_pointer(&animator->layers.by_key, key), .next_change = now};
+        animator->glimpses.count = MAX(animator->glimpses.count, *seen);
+    }
+    if (!glimpse->shown) return;
+    /* A click can change when lips next move. */
+    if (glimpse->next_change <= now + 1e-6 || glimpse->has_lips) take_glimpse(glimpse, now);
+    *path = glimpse->picture;
+    if (is_visible) animator->next_change = fmin(animator->next_change, glimpse->next_change);
+}
+
+static void show_layer(Animator *animator, OwnerId owner, FrameLayer *layer, double now,
+                       bool is_visible, uint32_t *seen) {
     ScreenPart part = {owner, property_key(layer->property, layer->part)};
+    FrameContent *sides[] = {&layer->to, &layer->from};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        if (sides[i]->kind != CONTENT_IMAGE) continue;
-        Shown *shown = map_get_pointer(&animator->layers.by_key, layer_key(part, sides[i]->path));
-        if (!shown) continue;
-        animated_advance(&shown->animated, now);
-        sides[i]->path = animated_picture(&shown->animated);
-        if (is_seen)
-            animator->next_change = fmin(animator->next_change, animated_next_change(&shown->animated));
+        if (sides[i]->kind == CONTENT_IMAGE)
+            show_image(animator, layer_key(part, sides[i]->path), &sides[i]->path, now, is_visible, seen);
     }
 }
 
 void animator_show(Animator *animator, Timeline *timeline, double now, StageFrame *frame) {
     animator->next_change = INFINITY;
     if (!animator->layers.all.count) return;
+    uint32_t most = 2 * (frame->layers.count + 1);
+    if (!animator->is_in_step_with_screen || most > animator->glimpses.capacity) animator->glimpses.count = 0;
+    LIST_RESERVE(animator->glimpses, most);
     if (animator->orders.count) carry_out_due(animator, timeline, now);
     if (!animator->orders.count && !animator->is_in_step_with_screen) {
         animator->is_in_step_with_screen = true;
         use_owners(animator, screen_owners(timeline->desc.screen), animator->origin);
     }
     now += animator->origin;
+    uint32_t seen = 0;
     LIST_EACH (entity, frame->entities) {
         for (uint32_t i = 0; i < entity->layer_count; i++)
-            show_layer(animator, entity->id, (FrameLayer *)&entity->layers[i], now, entity->opacity > 0);
+            show_layer(animator, entity->id, (FrameLayer *)&entity->layers[i], now, entity->opacity > 0, &seen);
     }
-    show_layer(animator, WHOLE_SCREEN, &frame->hud.side_image, now, true);
+    show_layer(animator, WHOLE_SCREEN, &frame->hud.side_image, now, true, &seen);
 }
 
 double animator_next_change(const Animator *animator) {
@@ -354,6 +391,7 @@ double animator_end_picture(Animator *animator) {
 }
 
 void animator_rename(Animator *animator) {
+    animator->glimpses.count = 0;
     LIST_EACH (shown, animator->layers.all) (*shown)->animated.name.size = 0;
     LIST_EACH (shown, animator->interface.all) (*shown)->animated.name.size = 0;
 }

@@ -21,6 +21,7 @@ typedef struct {
     double origin; /* When the step was entered, on a clock that runs on from step to step. */
     ShownSet layers, interface;
     LIST(struct SpriteOrder) orders; /* What the step's cues have yet to do. */
+    LIST(struct Glimpse) glimpses;
     bool is_in_step_with_screen;
     double next_change;
 } Animator;
