@@ -2,6 +2,7 @@
  * menu, the reveal, the waiting sign and the countdown. */
 #include <math.h>
 
+#include "player/animation.h"
 #include "player/player_private.h"
 
 enum {
@@ -94,6 +95,7 @@ double moment_update(Player *player) {
     GameMoment *moment = &player->system.context.game;
     double wait = performance_next_picture(performance) - performance->now;
     player_sample_frame(player);
+    wait = fmin(wait, animation_next_picture(performance->animation) - performance->now);
     update_reveal(player, moment, &wait);
     update_fades(player, moment, &wait);
     moment->side_image = player->frame.hud.side_image;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "player/animation.h"
+
 static double sound_length_ms(void *context, Str path) {
     Soundtrack *soundtrack = ((Performance *)context)->soundtrack;
     return assets_sound_ms(soundtrack->assets, soundtrack_find(soundtrack, path));
@@ -83,6 +85,7 @@ void performance_enter(Performance *performance, const PerformanceDesc *desc) {
                                         .is_gate_open = is_gate_open,
                                         .context = performance});
     timeline_destroy(previous);
+    animation_enter(performance->animation, desc);
     performance->now = performance->voice_end = 0;
     performance->is_hurried = false;
     performance->text_start = timeline_text_start(performance->timeline);
@@ -128,6 +131,7 @@ void performance_drop(Performance *performance) {
 }
 
 void performance_destroy(Performance *performance) {
+    animation_destroy(performance->animation);
     performance_drop(performance);
     reveal_free(&performance->reveal);
     rich_text_free(&performance->text);

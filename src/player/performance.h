@@ -7,10 +7,11 @@
 #include "ui/reveal.h"
 #include "ui/ui.h"
 
-/* Zero it, then set `runtime` and `soundtrack`. */
+/* Zero it, then set `runtime`, `soundtrack` and `animation`. */
 typedef struct {
     Runtime *runtime;
     Soundtrack *soundtrack;
+    struct Animation *animation;
     Timeline *timeline;
     Reveal reveal;
     double now, text_start;

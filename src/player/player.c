@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "player/animation.h"
 #include "player/lookahead.h"
 #include "player/notices.h"
 #include "player/player_private.h"
@@ -29,13 +30,15 @@ static bool load_image(void *context, Str path, Image *image) {
 }
 
 static Str find_image(void *context, uint64_t identity, Str path) {
-    (void)identity;
-    return locale_asset(locale_of(context), path);
+    Player *player = context;
+    path = animation_element_image(player->performance.animation, identity, path,
+                                   player->system.context.now);
+    return locale_asset(locale_of(player), path);
 }
 
 static bool measure_image(void *context, Str path, uint32_t *width, uint32_t *height) {
-    return renderer_image_size(((Player *)context)->renderer, find_image(context, 0, path), width,
-                               height);
+    return renderer_image_size(((Player *)context)->renderer,
+                               locale_asset(locale_of(context), path), width, height);
 }
 
 static Font *find_font(void *context, Str path) {
@@ -99,6 +102,8 @@ RunStatus player_create(const PlayerDesc *desc, Player **created, Buffer *error)
     vm_add_root(vm, (Root){.owner = player, .values = player->music, .count = 2});
     assets_init(&player->assets, &vm->program, desc->diags);
     soundtrack_init(&player->soundtrack, &player->assets, locale_of(player));
+    player->performance.animation =
+        animation_create(&player->performance, desc->diags->sources, desc->story.seed);
 
     SystemDesc system = {.runtime = desc->runtime,
                          .host = &player->host,
@@ -183,6 +188,7 @@ void player_sample_frame(Player *player) {
     const Performance *performance = &player->performance;
     StageFrame *frame = &player->frame;
     timeline_sample(performance->timeline, performance->now, frame);
+    animation_show(performance->animation, frame);
     LIST_EACH (layer, frame->layers) localize_layer(player, layer);
     localize_layer(player, &frame->hud.side_image);
 }
@@ -216,6 +222,12 @@ static void watch_picture(Player *player, Ui *ui) {
     if (ui_is_animating(ui)) player->picture_due = ui->context->now;
 }
 
+/* Which images of the interface move is known only once they have been drawn. */
+static void watch_sprites(Player *player) {
+    double due = animation_next_element(player->performance.animation);
+    player->picture_due = fmin(player->picture_due, due);
+}
+
 static double persist(Player *player) {
     GameSystem *system = &player->system;
     double wait = session_persist(system->session, system->context.now, saving_time_ms(player));
@@ -247,6 +259,7 @@ static void settle(Player *player) {
         player->notice_ends = INFINITY;
     }
     player->picture_due = fmin(player->picture_due, player->notice_ends);
+    watch_sprites(player);
     ui_update(&player->notice);
     watch_picture(player, &player->notice);
 }
@@ -320,6 +333,8 @@ bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture
     }
     paint_ui(&desc, &player->notice);
     player->needs_picture = false;
+    animation_end_picture(player->performance.animation);
+    watch_sprites(player);
     if (!renderer_end(player->renderer, capture, error)) return false;
     /* A label's font, or a transition's mask, is first asked for by the drawing. */
     if (state == PLAYER_CRASHED || is_running(player)) return true;
