@@ -37,6 +37,7 @@ ExitStatus game_prove(Game *game, ProofOptions *options) {
         &(CheckDesc){game->runtime, &game->diags, project->state_cap, project->screen_cap,
                      project->keyframe_check, project->saturation_check, options->checker,
                      isatty(STDERR_FILENO) ? show_progress : NULL});
+    game_check_sprites(game);
     if (progress.is_shown) fputs(ERASE_LINE, stderr);
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }
