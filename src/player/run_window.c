@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "base/trace.h"
-#include "draw/drivers.h"
 #include "platform/clock.h"
 #include "platform/window.h"
 #include "player/run.h"
@@ -96,7 +95,7 @@ static RunStatus loop(WindowRun *run, Buffer *error) {
     return player->state == PLAYER_CRASHED ? RUN_CRASHED : RUN_FINISHED;
 }
 
-static RunStatus open_window(WindowRun *run, Drivers *drivers, Buffer *error) {
+static RunStatus open_window(WindowRun *run, Buffer *error) {
     Player *player = run->player;
     Buffer title = {0}, reason = {0};
     player_title(player, &title);
@@ -110,16 +109,13 @@ static RunStatus open_window(WindowRun *run, Drivers *drivers, Buffer *error) {
                       buffer_str(&reason).data);
     buffer_free(&title);
     buffer_free(&reason);
-    drivers_wait(drivers);
     return run->window ? player_start(player, window_native(run->window), error) : RUN_CANNOT_START;
 }
 
 RunStatus window_run(const PlayerDesc *game, Buffer *error) {
     WindowRun run = {.drawn_at = -FRAME_MS};
-    Drivers *drivers = drivers_begin_loading();
     RunStatus status = player_create(game, &run.player, error);
-    if (status == RUN_FINISHED) status = open_window(&run, drivers, error);
-    drivers_release(drivers);
+    if (status == RUN_FINISHED) status = open_window(&run, error);
     run.updated_at = clock_ms();
     if (status == RUN_FINISHED) status = loop(&run, error);
     player_destroy(run.player);
