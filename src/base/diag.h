@@ -25,6 +25,7 @@ typedef struct Diagnostic {
     bool is_reworded;  /* Then it has its advice, and takes no more. */
     LIST(Note) notes;
     LIST(const char *) routes; /* Of a fault in the story: how to replay it. */
+    LIST(const char *) stagings; /* Each would settle it, if added to its step. Best first. */
 } Diagnostic;
 
 /* An author's wish not to hear of one warning within a stretch of source. */
@@ -75,6 +76,12 @@ void diag_note(Diagnostic *diag, Span span, const char *format, ...) PRINTF_LIKE
 void diag_help(Diagnostic *diag, const char *format, ...) PRINTF_LIKE(2, 3);
 void diag_suggest(Diagnostic *diag, Span span, const char *replacement, const char *format, ...)
     PRINTF_LIKE(4, 5);
+/* For an editor: a render's statement, or a screenplay's command. NULL offers nothing. */
+static inline void diag_offer_staging(Diagnostic *diag, const char *code) {
+    if (!diag || !code) return;
+    Arena *arena = &diag->owner->arena;
+    LIST_ADD(arena, diag->stagings, str_copy(arena, str_from(code)));
+}
 /* Suggests the search's best candidate, if it found one, in place of `span`. */
 bool diag_near_miss(Diagnostic *diag, Span span, const NearMiss *search);
 

@@ -137,6 +137,8 @@ static int replace_through(const char *draft, const char *path, Str contents) {
     unlink(draft);
     int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0) return errno;
+    struct stat old;
+    if (stat(path, &old) == 0) fchmod(file, old.st_mode & 0777);
     errno = EIO;
     int error = write_and_sync(file, contents) ? 0 : errno;
     if (close(file) != 0 && !error) error = errno;

@@ -206,13 +206,16 @@ static void offer_fixes(Stage *stage, Diagnostic *diag, Value first, Value secon
     bool first_varies = value_is_varying(screen_part_value(stage, first, part));
     screen_spell_setting(stage, first_varies ? second : first, part, &statement);
     diag_help(diag, "to settle just that, put `%s` in this step's render", statement.data);
+    diag_offer_staging(diag, statement.data);
     diag_help(diag, "if more is left over, make the render a keyframe that starts from "
                     "`Screen::empty()`");
     diag_help(diag,
               "if it is meant, record the way in a story variable, and choose the render by that");
     buffer_truncate(&statement, 0);
-    if (screen_spell_waiver(stage, part, &statement))
+    if (screen_spell_waiver(stage, part, &statement)) {
         diag_help(diag, "if either will do, put `%s` in this step's render", statement.data);
+        diag_offer_staging(diag, statement.data);
+    }
     buffer_free(&statement);
 }
 

@@ -135,6 +135,8 @@ bool explain_merge_to_writer(Stage *stage, Diagnostic *diag, Span step, Value fi
             diag_help(diag, "to settle it, put `%s` before this line",
                       ways[ways[1].command != NULL].command);
         if (waiver) diag_help(diag, "if either will do, put `%s` before this line", waiver);
+        for (int i = 0; i < 2; i++) diag_offer_staging(diag, ways[i].command);
+        diag_offer_staging(diag, waiver);
     }
     diag_help(diag, "if it is meant, `@set` a flag on one of the ways, and stage by `@if`");
     return true;

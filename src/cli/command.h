@@ -54,3 +54,4 @@ int command_signal(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_fmt(int argc, char **argv);
 int command_lsp(int argc, char **argv);
+int command_doc(int argc, char **argv);

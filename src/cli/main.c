@@ -6,6 +6,7 @@
 #pragma weak command_report
 #pragma weak command_fmt
 #pragma weak command_lsp
+#pragma weak command_doc
 #pragma weak command_build
 #pragma weak command_expand
 #pragma weak command_events
@@ -36,6 +37,7 @@ static const struct {
     {"report", "Write a site that maps the story", command_report},
     {"fmt", "Format source files", command_fmt},
     {"lsp", "Serve an editor", command_lsp},
+    {"doc", "Write the reference of the standard library", command_doc},
     {"explain", "Describe a diagnostic code", command_explain},
     {"call", "Run one function and print its result", command_call},
 };

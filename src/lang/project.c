@@ -9,17 +9,26 @@ enum { DEFAULT_STATE_CAP = 200000, DEFAULT_SCREEN_CAP = 64 };
 
 static const char MANIFEST[] = "kagari.toml";
 
+static const Draft *find_draft(const Project *project, Arena *arena, const char *path) {
+    const char *real = project->drafts.count ? file_real_path(arena, path) : NULL;
+    LIST_EACH (draft, project->drafts) {
+        if (strcmp(draft->path, real ? real : path) == 0) return draft;
+    }
+    return NULL;
+}
+
 Source *project_read(const Project *project, const char *name, DiagCode code, Span named_at,
                      Diagnostics *diags) {
     Arena arena = {0};
     Buffer bytes = {0};
     Buffer text = {0};
     Source *source = NULL;
-    const char *failure =
-        file_read(path_join(&arena, project->folder, name), SOURCE_SIZE_LIMIT, &bytes);
+    const char *path = path_join(&arena, project->folder, name);
+    const Draft *draft = find_draft(project, &arena, path);
+    const char *failure = draft ? NULL : file_read(path, SOURCE_SIZE_LIMIT, &bytes);
     if (!failure) {
-        bool valid = unicode_decode(buffer_str(&bytes), project->encoding, &text);
-        source = sources_add(diags->sources, name, buffer_str(&text));
+        bool valid = draft || unicode_decode(buffer_str(&bytes), project->encoding, &text);
+        source = sources_add(diags->sources, name, draft ? draft->text : buffer_str(&text));
         if (!source) {
             failure = "the game's sources are over 2 GiB in all";
         } else if (!valid) {
@@ -55,6 +64,7 @@ bool project_open(Project *project, const ProjectDesc *desc, Diagnostics *diags)
                          .assets = "assets",
                          .system_fonts = true,
                          .encoding = desc->encoding,
+                         .drafts = desc->drafts,
                          .state_cap = DEFAULT_STATE_CAP,
                          .screen_cap = DEFAULT_SCREEN_CAP,
                          .recursion_depth = DEFAULT_DEPTH_LIMIT};
@@ -67,7 +77,7 @@ bool project_open(Project *project, const ProjectDesc *desc, Diagnostics *diags)
         return false;
     }
     if (file_kind(path) == FILE_DIRECTORY) path = path_join(arena, path, MANIFEST);
-    if (file_kind(path) != FILE_REGULAR) {
+    if (file_kind(path) != FILE_REGULAR && !find_draft(project, arena, path)) {
         diag_report(diags, E1033, (Span){0}, "there is no file `%s`", path);
         return false;
     }

@@ -6,6 +6,14 @@
 /* The version of Kagari that `toolchain.kagari` is matched against. */
 #define LANGUAGE_VERSION "0.1.0"
 
+/* What an editor holds, to be read in place of a file. */
+typedef struct {
+    const char *path; /* Absolute, with links resolved. */
+    Str text;         /* Already decoded. */
+} Draft;
+
+typedef LIST(Draft) DraftList;
+
 typedef struct {
     const char *folder; /* As the user named it; "" for the working directory. */
     const char *name;
@@ -15,12 +23,14 @@ typedef struct {
     const char *encoding;       /* Of text files that are not Unicode; NULL to refuse them. */
     bool system_fonts, keyframe_check, saturation_check;
     uint32_t state_cap, screen_cap, recursion_depth;
+    DraftList drafts;
     Arena arena;
 } Project;
 
 typedef struct {
     const char *path;     /* A folder, a manifest or a source file; NULL searches upward. */
     const char *encoding; /* Overrides the manifest's. */
+    DraftList drafts;     /* Borrowed. */
 } ProjectDesc;
 
 /* False if there is no usable project; then `diags` says why. Destroy it either way. */

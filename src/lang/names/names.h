@@ -125,6 +125,7 @@ typedef struct {
     LIST(struct Home) awaiting_expansion;
     const char
         *missing_events; /* Where a module named `events` lacks its file, without the ending. */
+    bool is_for_editor; /* Then screenplays keep their lines, and note what they mention. */
     bool imports_resolved;
     bool has_lost_impl; /* One could not be parsed, so a missing method is no surprise. */
     uint32_t visit;

@@ -75,7 +75,7 @@ Source *production_expand(Production *p, const Def *module) {
     (p->script->is_sheet ? write_events : write_screenplay)(p, &out);
     for (size_t i = 0; i < general; i++)
         out.rewordings.items[i].extent.end = (uint32_t)out.text.size;
-    LIST_FREE(p->script->lines);
+    if (!p->names->is_for_editor) LIST_FREE(p->script->lines);
     return output_finish(&out, p->script->file, p->diags);
 }
 

@@ -141,6 +141,12 @@ typedef struct {
     bool is_jump;
 } Passage;
 
+/* A name that was found. Its text may lie in a source, or have been made up. */
+typedef struct {
+    Str name;
+    const Role *role;
+} Mention;
+
 struct Production {
     Names *names;
     Diagnostics *diags;
@@ -154,6 +160,7 @@ struct Production {
     LIST(const Def *) enums;  /* Those without fields. */
     StrList unplanned_events; /* The operands of each `@event` that no sheet has. */
     LIST(Passage) passages;
+    LIST(Mention) mentions; /* In the arena; only for an editor. */
     const Def *ending_module;
 
     LIST(Term *) terms;
@@ -181,6 +188,8 @@ static inline Span span_of(const Production *p, Str text) {
 Str enter_cell(Production *p, Span cell);
 
 /* read.c */
+/* Adds the lines of that file alone to the current script. */
+void read_lines(Production *p, Source *source, bool is_included);
 void read_screenplay(Production *p, Source *source, Output *modules);
 /* NULL for a kind of line that is no command about the story. */
 const char *story_command_name(LineKind kind);

@@ -281,7 +281,7 @@ static void open_scene(Production *p, const Line *first, bool is_included) {
                                        .is_doubtful = is_included});
 }
 
-static void read_lines(Production *p, Source *source, bool is_included) {
+void read_lines(Production *p, Source *source, bool is_included) {
     p->source = source;
     bool is_in_scene = false;
     for (Str rest = source->text; rest.size;) {

@@ -111,6 +111,7 @@ static Role *find_nearest(Production *p, RoleKind kind, Str name, Role **rival) 
         best = role;
         least = cost;
     }
+    if (best && p->names->is_for_editor) LIST_ADD(&p->arena, p->mentions, (Mention){name, best});
     return best;
 }
 

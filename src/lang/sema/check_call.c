@@ -164,6 +164,7 @@ Ir *check_method_call(Checker *c, const Expr *expr, Type *expected) {
     Name name = expr->call.method->name;
     Def *def = type->kind == TYPE_ERROR ? c->types->names->error
                                         : find_associated(c->types, type, name.symbol);
+    OBSERVE(c->types, method, &c->env, name, type, def);
     if (def ? def->kind == DEF_ERROR : may_be_lost(c->types, name.symbol))
         return abandon_call(c, expr, 1);
     Ir *callee = def && def->kind == DEF_FUNCTION

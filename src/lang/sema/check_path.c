@@ -144,7 +144,10 @@ Ir *check_path(Checker *c, const Expr *expr, bool is_callee) {
     Local *local = path->segments.count == 1 && !last->arguments.count
                        ? local_find(c, last->name.symbol)
                        : NULL;
-    if (local) return ir_local(c, expr->span, local);
+    if (local) {
+        OBSERVE(c->types, local, last->name, local);
+        return ir_local(c, expr->span, local);
+    }
     Resolution named = resolve_value(c, path);
     if (named.generic && named.generic->const_type) {
         Type *type = named.generic->const_type;

@@ -65,6 +65,7 @@ static Pat *check_binding(Binder *binder, const Pattern *pattern, Type *type, Bi
                !infer_unify(&c->infer, pat->local->type, bound_type)) {
         report_mismatch(c, name.span, pat->local->type, bound_type);
     }
+    OBSERVE(c->types, local, name, pat->local);
     LIST_ADD(c->arena, binder->bound, pat->local);
     return pat;
 }

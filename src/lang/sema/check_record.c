@@ -17,6 +17,7 @@ int32_t find_field(Checker *c, Type *type, const Def *variant, Name name) {
         position < type->count)
         return (int32_t)position;
     if (type_is_opaque(type) && !c->def->is_std) variant = NULL;
+    OBSERVE(c->types, field, &c->env, name, type, variant);
     uint32_t count = variant ? variant->variant->fields.count : 0;
     for (uint32_t i = 0; i < count; i++) {
         if (variant->variant->fields.items[i].name.symbol == name.symbol) return (int32_t)i;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lang/sema/sema.h"
-#include "lang/types/lower.h"
+#include "lang/types/observer.h"
 
 /* An integer operation or conversion that is judged again once the ranges are known. */
 typedef struct {

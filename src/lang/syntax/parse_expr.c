@@ -204,6 +204,8 @@ static Expr *parse_closure(Parser *p) {
         Pattern *pattern = parse_single_pattern(p);
         LIST_ADD(p->arena, *parameters, (Parameter){pattern, eat(p, ':') ? parse_type(p) : NULL});
     }
+    parser_mark(p, open, MARK_CLOSURE_OPEN);
+    if (!p->failed) parser_mark(p, p->token - 1, MARK_CLOSURE_CLOSE);
     expr->closure.parameters = parameters;
     if (eat_operator(p, "->")) expr->closure.result = parse_type(p);
     expr->closure.body = expr->closure.result ? parse_block(p) : parse_binary(p, BINDS_ASSIGN);
@@ -372,7 +374,8 @@ static Expr *parse_operators(Parser *p, Expr *left, Span start, Precedence weake
             parser_fail(p);
             return left;
         }
-        p->token = after + compound;
+        for (TokenMark mark = MARK_INFIX; p->token < after + compound; mark = MARK_INFIX_REST)
+            parser_mark(p, p->token++, mark);
         bool open_ended = precedence == BINDS_RANGE && !at_operand(p);
         Expr *right =
             open_ended ? NULL

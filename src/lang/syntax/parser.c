@@ -232,8 +232,13 @@ Expr *expr_create(Parser *p, ExprKind kind, Span span) {
     return expr;
 }
 
-/* file = item* */
 ItemList parse_file(const Source *source, Interner *symbols, Diagnostics *diags, Arena *arena) {
+    return parse_file_marking(source, symbols, diags, arena, NULL);
+}
+
+/* file = item* */
+ItemList parse_file_marking(const Source *source, Interner *symbols, Diagnostics *diags,
+                            Arena *arena, Map *marks) {
     TokenList tokens = {0};
     LIST_RESERVE(tokens, source->text.size / 4 + 1);
     lex(source, symbols, diags, &tokens);
@@ -242,6 +247,7 @@ ItemList parse_file(const Source *source, Interner *symbols, Diagnostics *diags,
                      .diags = diags,
                      .arena = arena,
                      .token = tokens.items,
+                     .marks = marks,
                      .allows_forms = str_ends_with(str_from(source->name), ".kix")};
     LIST_EACH (token, tokens) parser.missing_braces += (token->kind == '{') - (token->kind == '}');
     ItemList items = {0};

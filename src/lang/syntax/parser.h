@@ -21,7 +21,12 @@ typedef struct {
     /* How many more `{` than `}` the file has. While some are missing, indentation places them. */
     int64_t missing_braces;
     const Token *statement; /* The start of the innermost item, statement or arm. */
+    Map *marks;             /* May be NULL. */
 } Parser;
+
+static inline void parser_mark(Parser *p, const Token *token, TokenMark mark) {
+    if (p->marks) map_put(p->marks, token->span.start, mark);
+}
 
 /* Looks ahead, never past the end. */
 static inline const Token *peek(const Parser *p, int ahead) {

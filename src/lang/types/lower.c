@@ -1,6 +1,8 @@
 /* Written types, and the paths in them and in expressions. */
 #include "lang/types/lower.h"
 
+#include "lang/types/observer.h"
+
 static Type *generic_type(const Env *env, const Generic *generic) {
     return env->arguments ? env->arguments[generic->index] : generic->type;
 }
@@ -89,6 +91,7 @@ Resolution resolve_path(Types *types, const Env *env, const Path *path, Namespac
                                   : resolve_segment(types, env, lookup, parent, segment);
             if (resolution.def || resolution.generic || resolution.owner) break;
         }
+        OBSERVE(types, segment, env, path, segment->name, parent, resolution);
     }
     return resolution;
 }

@@ -63,6 +63,7 @@ typedef struct {
     Names *names;
     Diagnostics *diags;
     Arena *arena;
+    struct Observer *observer; /* Only for an editor. */
     Map interned, associated;
     Type *error, *never, *boolean, *unit, *text, *decimal, *render, *say, *machine[REP_INT];
     LIST(Def *) associated_defs;
