@@ -3,6 +3,8 @@
 
 usage: illustrate.py [BUTAI [FOLDER]]   FOLDER keeps the full-size captures.
 """
+# Pillow comes without type stubs.
+# mypy: disable-error-code="import"
 
 import re
 import subprocess

@@ -109,7 +109,7 @@ typedef struct {
 
 /* `data` is NULL if the file has no such line. */
 static Str find_underlined(Str text, Underline underline) {
-    Str line = {0};
+    Str line = {text.data, 0};
     for (unsigned long i = 0; i < underline.line; i++) {
         if (!text.size) return (Str){0};
         line = take_line(&text);
@@ -137,12 +137,13 @@ static Report read_report(Str file, Str text) {
     Report report = {.headline = str_from("the driver refuses it")};
     Underline quoted = {0};
     bool has_headline = false;
-    while (text.size) {
+    while (text.data && text.size) {
         Str line = take_line(&text), trimmed = line;
         while (str_starts_with(trimmed, " ")) trimmed = (Str){trimmed.data + 1, trimmed.size - 1};
         Str carets = str_starts_with(trimmed, "│") ? text_after(line, " ^") : (Str){0};
-        if (!has_headline && text_after(line, "error: ").data) {
-            report.headline = text_after(line, "error: ");
+        Str error = text_after(line, "error: ");
+        if (!has_headline && error.size) {
+            report.headline = error;
             has_headline = true;
         } else if (trimmed.size && *trimmed.data >= '1' && *trimmed.data <= '9') {
             quoted = (Underline){strtoul(trimmed.data, NULL, 10), str_display_width(line), 1};

@@ -20,4 +20,4 @@ bool source_uses(const ShaderFile *file, const char *name);
 /* Whether a game's file has what its role needs, within the limits. This takes no driver. */
 bool source_is_fit(const Wgsl *wgsl, ShaderRole role, WgslFault *fault);
 /* Turns wgpu's report on that source into a fault in the author's file. */
-void source_explain(const Wgsl *wgsl, ShaderRole role, Str report, WgslFault *fault);
+void source_explain(const Wgsl *wgsl, ShaderRole role, Str text, WgslFault *fault);

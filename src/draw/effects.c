@@ -110,7 +110,7 @@ static CompiledEffect *find_or_compile(Effects *effects, const FrameEffect *effe
     LIST_PUSH(effects->compiled, compiled);
     map_put_pointer(&effects->by_name, name, compiled);
     ShaderFile file = shader_find(effect->program, effect->role, effect->path);
-    WgslFault fault;
+    WgslFault fault = {.place = file.text};
     if (!file.text.data) {
         report(compiled, effect, "the game has no such file");
     } else if (!effect_compile(effects->painter, &file, compiled, &fault)) {

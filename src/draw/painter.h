@@ -107,7 +107,7 @@ typedef struct {
     TextureKind target;
 } PipelineDesc;
 
-WGPURenderPipeline painter_create_pipeline(Painter *painter, const PipelineDesc *desc);
+WGPURenderPipeline painter_create_pipeline(Painter *painter, const PipelineDesc *wanted);
 /* Clears `result` to black, then draws the quads in order, each on its own target. */
 void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t count);
 void painter_free(Painter *painter);
