@@ -2,7 +2,6 @@
 # Pillow comes without type stubs.
 # mypy: disable-error-code="import"
 
-import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -53,7 +52,8 @@ def write_assets(folder: Path) -> None:
 
 
 def measure(source: Path, screen: str, method: str, count: int, runs: int) -> tuple[float, int]:
-    """The main thread's CPU time for a frame, and the images that were uploaded in all."""
+    """The main thread's CPU time for a frame, and the images that were uploaded in all.
+    The time is that of the quietest second, since rows are differences between two of these."""
     clip = f"one.image().set_clip(0, 0, {SIDE}, {SIDE});" * (method == "clip")
     source.write_text(CROWD.replace("COUNT", str(count)).replace("METHOD", method).replace("CLIP", clip))
     costs = []
@@ -64,7 +64,7 @@ def measure(source: Path, screen: str, method: str, count: int, runs: int) -> tu
             time.sleep(1)
             costs.append((game.cpu_seconds(main_thread_only=True) - seconds) /
                          max(len(game.times("frame")) - frames, 1))
-        return statistics.median(costs) * 1000, len(game.times("upload"))
+        return min(costs) * 1000, len(game.times("upload"))
 
 
 def bench(options: Options) -> None:

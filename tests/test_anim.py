@@ -142,7 +142,8 @@ def test_expressions(anim):
         "+'1'+2": 3, "f.a=4,f.a+=2,f.a++,f.a": 7, "f.b=9 if 0": 0, "(f.b=9 if f.a>6),f.b": 9,
         "f.a==7?5:6": 5, "kag.autoModePageWait+1": 1, "tf.unset==0": 1, "tf.unset===void": 1,
         "Math.max(1,8,3)": 8, "Math.floor(2.7)+int(1.9)": 3, "dm('x'+f.a),4": 4, "'a'<'b'": 1,
-        "0&&(f.c=1),f.c": 0, "intrandom(6,6)": 6, "%['k'=>2].k": 2, "sf.fastBlink*sf.level": 5}
+        "0&&(f.c=1),f.c": 0, "intrandom(6,6)": 6, "%['k'=>2].k": 2, "sf.fastBlink*sf.level": 5,
+        "typeof tf.unset=='undefined'": 1}
     done = anim("".join(f'@copy sx="&{text}"\n' for text in cases),
                 "--set", "FAST_BLINK=true", "--set", "level=5")
     assert dict(zip(cases, (int(line.split()[4]) for line in done.lines))) == cases

@@ -1,8 +1,15 @@
 """Look-ahead: what the next steps need is loaded before they are entered, and nothing else changes."""
 
+import os
+import subprocess
+import time
+from pathlib import Path
+
 import pytest
 
+from harness import BUTAI, SANITIZERS
 from playing import ARMS, GO, GREEN, Run, game, png, render, write_game
+from test_window import display, wait_until  # noqa: F401
 
 NEXT = "wait 400; key Enter"
 
@@ -53,3 +60,35 @@ def test_it_leaves_no_trace(tmp_path):
     run = Run(source, "wait 900; key Digit1; wait 400; capture a; assert-no-crash")
     assert tuple(run["a"][5, 5]) == GREEN and "error[" not in run.stderr
     assert "E1034" in Run(source, "wait 900; key Digit2; expect-crash").stderr
+
+
+def test_at_reading_pace_only_what_is_over_the_budget_is_waited_for(tmp_path, display):  # noqa: F811
+    """Each arm's picture takes 48 MiB, so two of the three fit."""
+    items, assets = backdrops(["one", "two", "three"], (4096, 3072))
+    source = write_game(tmp_path, f"""match choice!{{ id = "c", {ARMS} }} {{
+        Go::Red => s!(render = one), Go::Green => s!(render = two), _ => s!(render = three) }}
+        s!(render = one);""", items + GO, assets)
+    trace = tmp_path / "trace"
+    trace.touch()
+    env = {**os.environ, **SANITIZERS, "DISPLAY": display, "XDG_RUNTIME_DIR": str(tmp_path),
+           "SDL_AUDIODRIVER": "absent", "BUTAI_TRACE": str(trace)}
+
+    def is_at_rest(pid):
+        def switches():
+            return [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/schedstat")]
+        before = switches()
+        time.sleep(0.7)
+        return switches() == before
+
+    with subprocess.Popen([BUTAI, "run", source, "--story", "--data-dir", tmp_path / "data"],
+                          env=env) as running:
+        try:
+            for steps, key in (2, "3"), (3, "Return"):
+                wait_until(lambda: " frame " in trace.read_text() and is_at_rest(running.pid))
+                subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "^main", "windowfocus",
+                                "--sync", "key", "--window", "0", key], env=env, check=True)
+                wait_until(lambda: trace.read_text().count(" step ") == steps)
+        finally:
+            running.kill()
+    waits = [line.split()[1:] for line in trace.read_text().splitlines() if " image-" in line]
+    assert waits == [["image-unforeseen", "three.png"]]

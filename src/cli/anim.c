@@ -159,14 +159,15 @@ static int show(Showing *showing) {
         if (status == EXIT_OK) status = read_cue(showing, *start, USE_START);
     LIST_EACH (stop, options->stops)
         if (status == EXIT_OK) status = read_cue(showing, *stop, USE_STOP);
-    if (status != EXIT_OK) return status;
+    if (!showing->image) return status;
     AsdSettings settings = {read_setting, (void *)options};
     Film film = {.program = &showing->program};
+    /* Even after a bad option, since a label may be missing because the file is broken. */
     check_sprites(&showing->library, settings, &showing->diags);
-    play(showing, settings, &film);
+    if (status == EXIT_OK) play(showing, settings, &film);
     fflush(stdout);
     print_diagnostics(&showing->diags, true);
-    if (options->output) status = save(showing, &film);
+    if (status == EXIT_OK && options->output) status = save(showing, &film);
     film_free(&film);
     return status == EXIT_OK && showing->diags.error_count ? EXIT_GAME_ERRORS : status;
 }

@@ -122,7 +122,13 @@ static double calculate(ExprKind kind, AsdValue a, AsdValue b, AsdProblem *probl
     }
 }
 
+static const char *type_name(AsdValue value) {
+    if (value.kind == ASD_NUMBER) return value.number == trunc(value.number) ? "Integer" : "Real";
+    return value.kind == ASD_STRING ? "String" : value.kind == ASD_OBJECT ? "Object" : "undefined";
+}
+
 static AsdValue apply(ExprKind kind, AsdValue a, AsdValue b, AsdProblem *problem) {
+    if (kind == EXPR_TYPE_OF) return asd_string(str_from(type_name(a)));
     bool joins = kind == EXPR_ADD && (a.kind == ASD_STRING || b.kind == ASD_STRING);
     return joins || kind == EXPR_TO_STRING ? join(a, b) : asd_number(calculate(kind, a, b, problem));
 }

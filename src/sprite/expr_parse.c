@@ -31,6 +31,16 @@ static const struct {
     {"%", 10, EXPR_REMAINDER},
 };
 
+static const struct {
+    const char *spelling;
+    ExprKind kind;
+} PREFIXES[] = {
+    {"!", EXPR_NOT},          {"~", EXPR_COMPLEMENT},     {"-", EXPR_NEGATE},
+    {"+", EXPR_TO_NUMBER},    {"real", EXPR_TO_NUMBER},   {"(real)", EXPR_TO_NUMBER},
+    {"int", EXPR_TO_INTEGER}, {"(int)", EXPR_TO_INTEGER}, {"string", EXPR_TO_STRING},
+    {"(string)", EXPR_TO_STRING}, {"typeof", EXPR_TYPE_OF},
+};
+
 static Str rest(const Parser *p) {
     return (Str){p->text.data + p->at, p->text.size - p->at};
 }
@@ -274,14 +284,12 @@ static Expr *parse_unary(Parser *p) {
     char sign = peek(p);
     if (take(p, "++") || take(p, "--"))
         return increment(p, EXPR_ASSIGN, nested(p, parse_unary), sign);
-    ExprKind kind = take(p, "!")                                           ? EXPR_NOT
-                    : take(p, "~")                                         ? EXPR_COMPLEMENT
-                    : take(p, "-")                                         ? EXPR_NEGATE
-                    : take(p, "+") || take(p, "(real)") || take_word(p, "real") ? EXPR_TO_NUMBER
-                    : take(p, "(int)") || take_word(p, "int")              ? EXPR_TO_INTEGER
-                    : take(p, "(string)") || take_word(p, "string")        ? EXPR_TO_STRING
-                                                                           : EXPR_VALUE;
-    return kind == EXPR_VALUE ? parse_postfix(p) : node(p, kind, nested(p, parse_unary), NULL, NULL);
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
+        const char *spelling = PREFIXES[i].spelling;
+        if (isalpha((uint8_t)*spelling) ? take_word(p, spelling) : take(p, spelling))
+            return node(p, PREFIXES[i].kind, nested(p, parse_unary), NULL, NULL);
+    }
+    return parse_postfix(p);
 }
 
 /* COUNT_OF(OPERATORS) if none is next. `assigns` tells whether an `=` follows it. */

@@ -43,6 +43,7 @@ typedef enum {
     EXPR_TO_NUMBER,
     EXPR_TO_INTEGER,
     EXPR_TO_STRING,
+    EXPR_TYPE_OF,
 } ExprKind;
 
 typedef struct {
