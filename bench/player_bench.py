@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from measure import BUTAI, Options, print_row, report, run, time_peer
+from measure import BUTAI, Command, Options, print_row, report, run, time_peer
 from window import Window, build, display
 
 IDLE_SECONDS = 5
@@ -43,7 +43,7 @@ def time_start(built: Path, screen: str) -> tuple[float, float]:
 
 def time_saves(built: Path, screen: str, runs: int) -> tuple[float, float, float]:
     """Near the story's end: a save, a load, and then the share of a core that waiting takes."""
-    play = [BUTAI, "play", built, "--choose", "random"]
+    play: Command = [BUTAI, "play", built, "--choose", "random"]
     steps = run([*play, "--json"])[1].stdout.count("\n") - 2
     shutil.rmtree(built / "data", ignore_errors=True)
     run([*play, "--steps", str(steps), "--data-dir", built / "data"])
@@ -92,7 +92,8 @@ def write_slides(folder: Path) -> Path:
         f"Arm::C => {shown[n + 3]} }}\n"
         's!(render = |_| Screen::empty(), t!["Next."]);\n' for n in range(0, BACKGROUNDS, 4))
     source = folder / "main.kix"
-    source.write_text(f"enum Arm {{ A, B, C }}\n#[scene] #[entry] pushdown fn Main() {{\n{steps}}}\n")
+    source.write_text("enum Arm { A, B, C }\n"
+                      f"#[scene] #[entry] pushdown fn Main() {{\n{steps}}}\n")
     return source
 
 
@@ -117,10 +118,11 @@ def bench(options: Options) -> None:
         (story / "fade.kix").write_text(CROSSFADE)
         built, fading = build(story), build(story / "fade.kix")
         time_start(built, screen)  # Fills the caches, as time-peers does.
-        first, resident = map(statistics.median,
-                              zip(*(time_start(built, screen) for _ in range(options.runs))))
+        starts = [time_start(built, screen) for _ in range(options.runs)]
+        first, resident = (statistics.median(start[n] for start in starts) for n in (0, 1))
         save, load, idle = time_saves(built, screen, options.runs)
-        fade = statistics.median(time_crossfade(fading, screen) for _ in range(min(options.runs, 3)))
+        fade = statistics.median(time_crossfade(fading, screen)
+                                 for _ in range(min(options.runs, 3)))
         steps, waits = count_waits(build(write_slides(Path(scratch) / "slides")), screen)
     peer = {}
     for what in "renpy-start", "renpy-skip", "renpy-fade":

@@ -1,4 +1,4 @@
-"""What a crowd of animated sprites costs the main thread for each frame, and how much it uploads."""
+"""What a crowd of animated sprites costs the main thread each frame, and what it uploads."""
 # Pillow comes without type stubs.
 # mypy: disable-error-code="import"
 
@@ -55,7 +55,8 @@ def measure(source: Path, screen: str, method: str, count: int, runs: int) -> tu
     """The main thread's CPU time for a frame, and the images that were uploaded in all.
     The time is that of the quietest second, since rows are differences between two of these."""
     clip = f"one.image().set_clip(0, 0, {SIDE}, {SIDE});" * (method == "clip")
-    source.write_text(CROWD.replace("COUNT", str(count)).replace("METHOD", method).replace("CLIP", clip))
+    source.write_text(CROWD.replace("COUNT", str(count)).replace("METHOD", method).replace("CLIP",
+                                                                                           clip))
     costs = []
     with Window(build(source), screen, "--story") as game:
         game.wait_for("frame", 30)
@@ -72,7 +73,7 @@ def bench(options: Options) -> None:
         source = Path(scratch) / "main.kix"
         write_assets(source.parent / "assets")
         empty = measure(source, screen, "cell", 0, options.runs)[0]
-        print(f"{'a frame with no sprites':<28}{empty:>17.2f} ms   (the rows below are on top of it)")
+        print(f"{'a frame with no sprites':<28}{empty:>17.2f} ms   (the rows add to this)")
         for method in SCRIPTS:
             for count in 1000, 4000:
                 whole, uploads = measure(source, screen, method, count, options.runs)

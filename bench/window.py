@@ -62,7 +62,8 @@ class Window:
 
     def send(self, words: str) -> None:
         """Takes xdotool's words. WINDOW stands for the game's."""
-        found = subprocess.run(["xdotool", "search", "--onlyvisible", "--pid", str(self.process.pid)],
+        found = subprocess.run(["xdotool", "search", "--onlyvisible", "--pid",
+                                str(self.process.pid)],
                                env=self.env, check=True, text=True, capture_output=True)
         window = found.stdout.split()[0]
         subprocess.run(["xdotool", "windowfocus", "--sync", window,

@@ -41,16 +41,18 @@ rm -rf "$licences"
 mkdir "$licences"
 ln -s "$own_licence" "$licences/butai.txt"
 {
-    echo "The player is Butai (butai.txt). It uses these libraries and this font, as separate files"
-    echo "that can be replaced. Each has its licence here, under its package's name. The sources of a"
-    echo "package come from the distribution named below, with \`apt-get source NAME=VERSION\`."
+    echo "The player is Butai (butai.txt). It uses these libraries and this font, as separate"
+    echo "files that can be replaced. Each has its licence here, under its package's name. The"
+    echo "sources come from the distribution named below, with \`apt-get source NAME=VERSION\`."
     echo
     sed -n 's/^PRETTY_NAME="\(.*\)"/\1/p' /etc/os-release
 } >"$licences/README.txt"
 
-mapfile -t patterns < <(realpath "${libraries[@]}" "$fonts/BIZUDPGothic-Regular.ttf" | sed 's|.*/|*/|')
+mapfile -t patterns < <(realpath "${libraries[@]}" "$fonts/BIZUDPGothic-Regular.ttf" |
+    sed 's|.*/|*/|')
 owners=$(dpkg-query --search "${patterns[@]}" 2>/dev/null || true)
-for package in $(cut -d: -f1 <<<"$owners" | sort -u); do
+cut -d: -f1 <<<"$owners" | sort -u | while read -r package; do
+    [[ $package && $package != lib32* ]] || continue
     ln -s "/usr/share/doc/$package/copyright" "$licences/$package.txt"
     dpkg-query --show --showformat '${Package} ${Version}\n' "$package" >>"$licences/README.txt"
 done

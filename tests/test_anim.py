@@ -119,14 +119,16 @@ def test_every_encoding_gives_the_same_trace(anim, encoding, line_end):
     ("@if exp=0\n@if exp=1\n@copy sx=1\n@else\n@copy sx=2\n@endif\n@elsif exp=0\n@copy sx=3\n"
      "@elsif exp=1\n@copy sx=4\n@elsif exp=1\n@copy sx=5\n@else\n@copy sx=6\n@endif\n@copy sx=7",
      [4, 7]),
-    ("@endif\n@else\n@ignore exp=1\n@copy sx=1\n@endif\n@ignore exp=0\n@copy sx=2\n@endignore", [2]),
+    ("@endif\n@else\n@ignore exp=1\n@copy sx=1\n@endif\n@ignore exp=0\n@copy sx=2\n@endignore",
+     [2]),
     ("@if exp=1\n@call target=*sub\n@copy sx=2\n@else\n@copy sx=9\n@endif\n@s\n"
      "*sub\n@if exp=1\n@copy sx=1\n@return\n@endif", [1, 2]),
-    ("@macro name=go\n@jump target=*a:2\n@copy sx=9\n@endmacro\n@go\n*a\n@copy sx=8\n*a\n@copy sx=1",
-     [1]),
+    ("@macro name=go\n@jump target=*a:2\n@copy sx=9\n@endmacro\n@go\n"
+     "*a\n@copy sx=8\n*a\n@copy sx=1", [1]),
     ("*l\n@copy sx=&f.i\n@jump target=*l cond=\"++f.i<3\"", [0, 1, 2]),
     ("@call storage=Common.asd target=*two\n@copy sx=3\n@jump storage=common", [2, 3, 1]),
-    ("[iscript]\nvar n = 0; // count\nfor (var i = 1; i <= 4; i++) { if (i % 2) n += i; else n--; }\n"
+    ("[iscript]\nvar n = 0; // count\nfor (var i = 1; i <= 4; i++) {"
+     " if (i % 2) n += i; else n--; }\n"
      "f.x = [5, 6, n];\n[endscript]\n@copy sx=&f.x[f.x.count-1]", [2]),
     ("[o2_iscript]\nf.a = 3\nif (f.a > 2) f.a *= 2\n[o2_endscript]\n[copy sx=&f.a]", [6]),
     ("@s\nwords that nothing reaches", []),
@@ -204,6 +206,7 @@ def test_no_file_hangs_or_crashes(tmp_path):
 
 @pytest.mark.parametrize("options, words", [
     (["--clip", "50"], "50x70"), (["--start", "talk"], "SEGMENT:LABEL"),
-    (["--start", "1:absent"], "no label"), (["-o", "out.gif"], ".webp"), (["-o", "a_a.png"], "own")])
+    (["--start", "1:absent"], "no label"), (["-o", "out.gif"], ".webp"),
+    (["-o", "a_a.png"], "own")])
 def test_bad_usage(anim, options, words):
     assert words in anim(TALK, *options, status=2).stderr

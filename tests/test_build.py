@@ -102,9 +102,11 @@ def test_the_folder_plays_from_anywhere(tmp_path):
     shutil.rmtree(source.parent / "assets")
 
     def play(*options, **variables):
-        return subprocess.run([tmp_path / "link", *options], cwd="/", capture_output=True, text=True,
+        return subprocess.run([tmp_path / "link", *options], cwd="/", capture_output=True,
+                              text=True,
                               env={**SANITIZERS, **variables}, timeout=120)
-    script = ["--headless", "--story", "--script", source.parent / "script", "--out", tmp_path / "shots"]
+    script = ["--headless", "--story", "--script", source.parent / "script", "--out",
+              tmp_path / "shots"]
     assert play(*script).returncode == 0
     assert (tmp_path / "shots/a.png").read_bytes() == (expected.out / "a.png").read_bytes()
     assert not any(path.is_symlink() for path in folder.rglob("*"))

@@ -1,4 +1,4 @@
-"""Look-ahead: what the next steps need is loaded before they are entered, and nothing else changes."""
+"""Look-ahead: what the next steps need is loaded before they begin, and nothing else changes."""
 
 import os
 import subprocess
@@ -23,7 +23,8 @@ def unforeseen(tmp_path, monkeypatch):
 
 
 def backdrops(names, size=(64, 64)):
-    items = "".join(render(name, f's.background().change(asset("{name}.png")).apply_animation(cut());')
+    items = "".join(render(name,
+                           f's.background().change(asset("{name}.png")).apply_animation(cut());')
                     for name in names)
     return items, {f"{name}.png": png(GREEN, size) for name in names}
 
@@ -62,7 +63,7 @@ def test_it_leaves_no_trace(tmp_path):
     assert "E1034" in Run(source, "wait 900; key Digit2; expect-crash").stderr
 
 
-def test_at_reading_pace_only_what_is_over_the_budget_is_waited_for(tmp_path, display):  # noqa: F811
+def test_only_what_is_over_the_budget_is_waited_for(tmp_path, display):  # noqa: F811
     """Each arm's picture takes 48 MiB, so two of the three fit."""
     items, assets = backdrops(["one", "two", "three"], (4096, 3072))
     source = write_game(tmp_path, f"""match choice!{{ id = "c", {ARMS} }} {{
@@ -85,7 +86,8 @@ def test_at_reading_pace_only_what_is_over_the_budget_is_waited_for(tmp_path, di
         try:
             for steps, key in (2, "3"), (3, "Return"):
                 wait_until(lambda: " frame " in trace.read_text() and is_at_rest(running.pid))
-                subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "^main", "windowfocus",
+                subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "^main",
+                                "windowfocus",
                                 "--sync", "key", "--window", "0", key], env=env, check=True)
                 wait_until(lambda: trace.read_text().count(" step ") == steps)
         finally:

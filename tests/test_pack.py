@@ -31,7 +31,8 @@ def small(engine, tmp_path_factory):
             _ => s!(render = tune, t!["Three"]),
         }}
         if N > 0 {{ s!(t!["Lucky"]); }}""",
-                  "static mut N: Int<0, 3> = 0;\n" + render("tune", 's.play(sound(asset("a.wav")));'),
+                  "static mut N: Int<0, 3> = 0;\n" + render("tune",
+                                                            's.play(sound(asset("a.wav")));'),
                   {"a.wav": wav(np.sin(np.arange(4800) / 9) / 2)})
     build(engine, source, folder / "built")
     return source, (folder / "built/game.pack").read_bytes()

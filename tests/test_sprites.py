@@ -30,7 +30,8 @@ def step(body, line=""):
 
 def captures(times, start=0):
     """Each is named after its time."""
-    return "; ".join(f"wait {ms - before}; capture {ms}" for before, ms in zip([start, *times], times))
+    return "; ".join(f"wait {ms - before}; capture {ms}" for before,
+                     ms in zip([start, *times], times))
 
 
 def shows(picture, expected, x=0):
@@ -60,7 +61,8 @@ def test_both_methods_and_the_wrap_from_a_built_game(light_butai, tmp_path):  # 
     run = Run(tmp_path / "built/game.pack", captures(times))
     for ms in times:
         picture, lap = run[ms], ms % 165
-        assert shows(picture, patched(8, 4, 0 if lap < 100 else 10 if lap < 140 else 30, 10, 10)), ms
+        assert shows(picture,
+                     patched(8, 4, 0 if lap < 100 else 10 if lap < 140 else 30, 10, 10)), ms
         assert shows(picture, patched(25, 15, ms // 80 * 50 % 300, 50, 70), 200), ms
         assert shows(picture, window(CELLS, ms // 80 * 50, 50), 400), ms
         left = 0 if ms < 70 else 40 if ms < 100 else 80 if ms < 150 else 81
@@ -72,7 +74,8 @@ def test_home_and_a_wait_for_it(tmp_path):
     flag = place(2, 'asset("red.png")', 200)
     source = write_game(tmp_path, step(
         f'{SHOW} s.wait(ms(1000)); {LAYER}.anim_start(1, "*talk"); s.wait(ms(100));'
-        f"{LAYER}.anim_wait(1); s.wait(ms(70)); {LAYER}.anim_stop(1); {LAYER}.anim_wait(1); {flag}"),
+        f"{LAYER}.anim_wait(1); s.wait(ms(70)); {LAYER}.anim_stop(1);"
+        f"{LAYER}.anim_wait(1); {flag}"),
         assets={**files(TALK), **SWATCHES})
     expected = {999: BASE, 1000: TALKING, 1060: QUIET, 1150: TALKING, 1210: QUIET, 1299: QUIET,
                 1300: QUIET, 1460: QUIET}
@@ -157,7 +160,8 @@ def test_lips_follow_the_voice_or_else_the_text(tmp_path):
 def test_loops_and_blinks_from_lists(tmp_path):
     images = '[asset("red.png"), asset("green.png"), asset("blue.png")]'
     crowd = "".join(place(10 + n, f"blinking({images})", 40 + 20 * n) for n in range(60))
-    source = write_game(tmp_path, step(place(1, f"looping({images}, ms(100))") + crowd), USES, SWATCHES)
+    source = write_game(tmp_path, step(place(1, f"looping({images}, ms(100))") + crowd),
+                        USES, SWATCHES)
     times = [99, 100, 250, 1999, 3000, 3700, 4400, 5100]
     run = Run(source, captures(times))
     assert [swatch(run[ms]) for ms in times[:4]] == ["red", "green", "blue", "green"]
@@ -169,14 +173,17 @@ def test_loops_and_blinks_from_lists(tmp_path):
 def test_settings_are_read_as_sf(tmp_path):
     script = '@copy sx="&sf.mouthAt + sf.unknown" sw=10 sh=10 cond="sf.moves && !sf.still"'
     items = "static MOUTH_AT: Setting<Int<0, 50>> = setting(10);" \
-        "static MOVES: Setting<bool> = setting(true); static STILL: Setting<bool> = setting(false);\n"
-    assert shows(Run(write_game(tmp_path, step(SHOW), items, files(script)), "capture a")["a"], TALKING)
+        "static MOVES: Setting<bool> = setting(true);" \
+        "static STILL: Setting<bool> = setting(false);\n"
+    run = Run(write_game(tmp_path, step(SHOW), items, files(script)), "capture a")
+    assert shows(run["a"], TALKING)
 
 
 def test_a_bad_file_stops_only_its_segment(tmp_path):
     bad = {"spin": "*a\n@jump target=*a", "deep": "@macro name=m\n@m\n@m\n@endmacro\n@m",
            "junk": bytes(range(256)), "lost": "@loadcell storage=absent"}
-    assets = {key: value for name, text in bad.items() for key, value in files(text, name=name).items()}
+    assets = {key: value for name, text in bad.items()
+              for key, value in files(text, name=name).items()}
     cast = "".join(place(2 + n, f'asset("{name}.png")', 200) for n, name in enumerate(bad))
     run = Run(write_game(tmp_path, step(SHOW + cast), assets={**assets, **files(CELL_EXAMPLE)}),
               "wait 80; capture a; assert-no-crash")
@@ -186,7 +193,8 @@ def test_a_bad_file_stops_only_its_segment(tmp_path):
 
 NO_HOME = TALK.replace("@home\n", "\n")
 UNDECLARED = TALK.replace("@loop\n", "\n")
-START, STOP, WAIT = (f"{LAYER}.{call};" for call in ('anim_start(1, "talk")', "anim_stop(1)", "anim_wait(1)"))
+START, STOP, WAIT = (f"{LAYER}.{call};"
+                     for call in ('anim_start(1, "talk")', "anim_stop(1)", "anim_wait(1)"))
 
 
 @pytest.mark.parametrize("script, renders, expected", [
@@ -196,11 +204,13 @@ START, STOP, WAIT = (f"{LAYER}.{call};" for call in ('anim_start(1, "talk")', "a
     (NO_HOME, [START], []),
     (NO_HOME, [START, STOP], [("E8106", "assets/a.asd", 11)]),
     (NO_HOME.replace("@loop", ""), [START, STOP], [("E8106", "assets/a.asd", 11)]),
-    (TALK.replace("*again\n@home", "@home\n*again"), [START + STOP], [("E8106", "assets/a.asd", 11)]),
+    (TALK.replace("*again\n@home", "@home\n*again"), [START + STOP],
+     [("E8106", "assets/a.asd", 11)]),
     (CELL_EXAMPLE, [f"{LAYER}.anim_stop(0);"], [("E8106", "assets/a.asd", 16)]),
     (UNDECLARED, [START + WAIT], [("E8107", "assets/a.asd", 11)]),
     (UNDECLARED, [START, WAIT], [("E8107", "assets/a.asd", 11)]),
-    (NO_HOME, [place(1, 'lip_sync(asset("a.png"), "", 1, "talk")')], [("E8106", "assets/a.asd", 11)]),
+    (NO_HOME, [place(1, 'lip_sync(asset("a.png"), "", 1, "talk")')],
+     [("E8106", "assets/a.asd", 11)]),
     (TALK, [place(1, 'lip_sync(asset("a.png"), "", 1, "tolk")')], [("E8103", "main.kix", 2)]),
     (TALK, [START.replace("talk", "tolk")], [("E8103", "main.kix", 3)]),
     (TALK, [place(1, 'asset("a_a.png")') + START], [("E8110", "main.kix", 3)]),
@@ -215,7 +225,8 @@ def test_check(tmp_path, script, renders, expected):
 
 
 def test_a_missing_default_cell(tmp_path):
-    source = write_game(tmp_path, step(SHOW), assets={"a.png": encoded(BASE), "A.ASD": "\n@loadcell"})
+    source = write_game(tmp_path, step(SHOW),
+                        assets={"a.png": encoded(BASE), "A.ASD": "\n@loadcell"})
     assert [(d["code"], d["file"], d["line"]) for d in diagnostics(source)] == \
         [("E8104", "assets/A.ASD", 2)]
 

@@ -115,7 +115,8 @@ FILE *install_create(Install *install, const char *name, bool is_executable) {
     if (passes_a_link(install, name))
         fail(install, "write", path, "a link or a file stands where its folder should be");
     if (is_taken(path) && (!has_name(&install->earlier, name) || file_kind(path) == FILE_DIRECTORY))
-        fail(install, "replace", path, "no earlier build put it there; move it, or build elsewhere");
+        fail(install, "replace", path,
+             "no earlier build put it there; move it, or build elsewhere");
     return create_staged(install, name, is_executable);
 }
 

@@ -1,6 +1,7 @@
 /* Putting a set of files into a folder that may hold an earlier set, and other people's files too.
- * The folder keeps a list of what was installed, and nothing else in it is ever replaced or removed.
- * New files are written aside and take their places only once all of them are safely on disk. */
+ * The folder keeps a list of what was installed, and nothing else in it is ever replaced or
+ * removed. New files are written aside and take their places only once all of them are safely on
+ * disk. */
 #pragma once
 
 #include "base/file.h"

@@ -1,4 +1,5 @@
-/* A file seen as memory. Pages are read as they are touched, so a file of any size opens at once. */
+/* A file seen as memory. Pages are read as they are touched, so a file of any size opens at once.
+ */
 #pragma once
 
 #include "base/str.h"

@@ -40,10 +40,11 @@ static Str written(const Tag *tag, const char *name) {
     return attribute && attribute->kind == ATTRIBUTE_TEXT ? attribute->text : (Str){0};
 }
 
-static void report_near_miss(Checking *c, AsdPlace place, DiagCode code, const char *what, NearMiss search) {
+static void report_near_miss(Checking *c, AsdPlace place, DiagCode code, const char *what,
+                             NearMiss search) {
     Arena arena = {0};
-    Diagnostic *diag =
-        report_at(c, place, code, str_format(&arena, "there is no %s `%.*s`", what, STR_ARG(search.word)));
+    Diagnostic *diag = report_at(
+        c, place, code, str_format(&arena, "there is no %s `%.*s`", what, STR_ARG(search.word)));
     if (search.best.data) diag_help(diag, "did you mean `%.*s`?", STR_ARG(search.best));
     arena_destroy(&arena);
 }
@@ -52,7 +53,8 @@ static void check_destination(Checking *c, AsdPlace place, const Tag *tag) {
     Str storage = written(tag, "storage");
     NearMiss search = {.word = written(tag, "target")};
     if (!storage.size && tag_attribute(tag, "storage")) return;
-    AsdFile *file = storage.size ? sprite_library_file(c->host.library, place.file, storage) : place.file;
+    AsdFile *file =
+        storage.size ? sprite_library_file(c->host.library, place.file, storage) : place.file;
     if (!file) report_near_miss(c, place, E8103, "file", (NearMiss){.word = storage});
     if (!file || !search.word.size || asd_find_label(file, search.word)) return;
     LIST_EACH (label, file->labels) near_miss_offer(&search, label->name);
@@ -100,7 +102,8 @@ static bool explore(Checking *c, SpriteImage *image, const AsdLabel *label, CelR
     return spin.file;
 }
 
-static void check_start(Checking *c, SpriteImage *image, uint8_t segment, const AsdLabel *label, CelRect window) {
+static void check_start(Checking *c, SpriteImage *image, uint8_t segment, const AsdLabel *label,
+                        CelRect window) {
     if (explore(c, image, label, window)) return;
     Sprite sprite;
     SpriteHost host = c->host;
@@ -121,18 +124,22 @@ static bool is_alike(const SpriteUse *other, const SpriteUse *use, SpriteUseKind
 }
 
 /* What is wrong with the stop or the wait, for a segment that started there, if `place` is set. */
-static const char *judge(Checking *c, const SpriteUse *use, const AsdLabel *label, AsdPlace *place, DiagCode *code) {
+static const char *judge(Checking *c, const SpriteUse *use, const AsdLabel *label, AsdPlace *place,
+                         DiagCode *code) {
     SpriteLibrary *library = c->host.library;
-    Exploration found = sprite_explore(&(SpriteHost){.library = library}, use->image, label, (CelRect){0});
+    Exploration found =
+        sprite_explore(&(SpriteHost){.library = library}, use->image, label, (CelRect){0});
     bool is_stopping = use->kind == USE_STOP || use->is_stopping;
     /* An earlier step may have stopped one that the logical screen does not hold. */
     LIST_EACH (other, library->uses)
         is_stopping |= (!use->label || !found.declares_loop) && is_alike(other, use, USE_STOP);
     *place = is_stopping ? found.homeless : found.endless;
     *code = use->kind == USE_STOP ? E8106 : found.declares_loop && !is_stopping ? W8111 : E8107;
-    if (*code == E8106) return "a segment that is to be stopped can never reach `home` from this loop";
-    return *code == E8107 ? "a segment that is waited for never leaves this loop"
-                          : "a segment that is waited for is still looping here, so the wait ends at once";
+    if (*code == E8106)
+        return "a segment that is to be stopped can never reach `home` from this loop";
+    return *code == E8107
+               ? "a segment that is waited for never leaves this loop"
+               : "a segment that is waited for is still looping here, so the wait ends at once";
 }
 
 /* Where the label is unknown, every one that the segment is ever started at must be wrong. */
@@ -172,7 +179,8 @@ static void note_recipe(Checking *c, Str path) {
         use.segment = (uint8_t)part.number;
         use.label = use.image ? asd_find_label(use.image->file, part.label) : NULL;
         if (!use.label) {
-            diag_report(c->diags, E8103, use.span, "`lip_sync` needs the label `%.*s` in an .asd file for `%.*s`",
+            diag_report(c->diags, E8103, use.span,
+                        "`lip_sync` needs the label `%.*s` in an .asd file for `%.*s`",
                         STR_ARG(part.label), STR_ARG(recipe_image(path)));
         }
         for (use.kind = USE_START; use.label && use.kind <= USE_STOP; use.kind++)
@@ -182,7 +190,8 @@ static void note_recipe(Checking *c, Str path) {
 
 static void check_uses(Checking *c, Map *tried) {
     LIST_EACH (use, c->host.library->uses) {
-        const uint64_t start[] = {(uintptr_t)use->image, (uintptr_t)use->label, use->window.width, use->window.height};
+        const uint64_t start[] = {(uintptr_t)use->image, (uintptr_t)use->label, use->window.width,
+                                  use->window.height};
         uint64_t key = hash_bytes((Str){(const char *)start, sizeof start});
         c->use = use;
         if (use->kind >= USE_STOP)

@@ -34,7 +34,8 @@ static bool read_setting(void *context, uint64_t hash, AsdValue *value) {
     LIST_EACH (setting, options->settings) {
         Str name = {*setting, strcspn(*setting, "=")};
         if (asd_setting_hash(name) != hash) continue;
-        AsdValue text = asd_literal(str_from(name.data[name.size] ? name.data + name.size + 1 : "true"));
+        AsdValue text =
+            asd_literal(str_from(name.data[name.size] ? name.data + name.size + 1 : "true"));
         *value = asd_number(asd_to_number(&text));
         return true;
     }
@@ -74,7 +75,8 @@ static int open_image(Showing *showing) {
     LIST_PUSH(showing->program.assets, (Asset){.kind = ASSET_IMAGE, .path = path, .file = file});
     sprites_discover(&showing->library, root, root);
     showing->image = sprite_library_find(&showing->library, str_from(path));
-    return showing->image ? EXIT_OK : usage_error("`%s` has no .asd file of the same name beside it", file);
+    return showing->image ? EXIT_OK
+                          : usage_error("`%s` has no .asd file of the same name beside it", file);
 }
 
 static int read_clip(Showing *showing) {
@@ -87,7 +89,8 @@ static int read_clip(Showing *showing) {
         MAX(width, height) > IMAGE_SIDE_LIMIT)
         return usage_error("`--clip` takes a size such as 50x70, not `%s`", clip);
     showing->window = (CelRect){0, 0, (int32_t)width, (int32_t)height};
-    sprite_library_note(&showing->library, (SpriteUse){USE_CLIP, showing->image, .window = showing->window});
+    sprite_library_note(&showing->library,
+                        (SpriteUse){USE_CLIP, showing->image, .window = showing->window});
     return EXIT_OK;
 }
 
@@ -98,17 +101,21 @@ static int read_cue(Showing *showing, const char *written, SpriteUseKind kind) {
     const char *at = strrchr(written, '@');
     if (at && str_to_unsigned(str_from(at + 1), &ms)) rest.size = (size_t)(at - written);
     Str number = {written, MIN(strcspn(written, ":"), rest.size)};
-    if (!str_to_unsigned(number, &segment) || segment > UINT8_MAX || (number.size < rest.size) != (kind == USE_START))
+    if (!str_to_unsigned(number, &segment) || segment > UINT8_MAX ||
+        (number.size < rest.size) != (kind == USE_START))
         return usage_error("`%s` is not %s, with a segment from 0 to 255", written,
                            kind == USE_START ? "SEGMENT:LABEL[@MS]" : "SEGMENT[@MS]");
     SpriteUse use = {kind, showing->image, (uint8_t)segment, .window = showing->window};
     if (kind == USE_START) {
         Str name = {written + number.size + 1, rest.size - number.size - 1};
         use.label = asd_find_label(showing->image->file, name);
-        if (!use.label) return usage_error("`%s` has no label `%.*s`", showing->image->file->name, STR_ARG(name));
+        if (!use.label)
+            return usage_error("`%s` has no label `%.*s`", showing->image->file->name,
+                               STR_ARG(name));
     }
     LIST_EACH (cue, showing->cues)
-        if (kind == USE_STOP && cue->use.segment == segment && cue->ms <= (int64_t)ms) use.label = cue->use.label;
+        if (kind == USE_STOP && cue->use.segment == segment && cue->ms <= (int64_t)ms)
+            use.label = cue->use.label;
     LIST_PUSH(showing->cues, (AnimCue){(int64_t)MIN(ms, UNTIL_LIMIT + 1), use});
     sprite_library_note(&showing->library, use);
     return EXIT_OK;
@@ -117,14 +124,17 @@ static int read_cue(Showing *showing, const char *written, SpriteUseKind kind) {
 static void play(Showing *showing, AsdSettings settings, Film *film) {
     const AnimOptions *options = showing->options;
     Sprite sprite;
-    sprite_init(&sprite, &(SpriteHost){&showing->library, settings, observe, showing}, showing->image, options->seed);
+    sprite_init(&sprite, &(SpriteHost){&showing->library, settings, observe, showing},
+                showing->image, options->seed);
     if (showing->window.width) sprite_set_window(&sprite, showing->window);
-    for (int64_t ms = 0, next; ms <= (int64_t)options->until; ms = MIN(next, sprite_next_change(&sprite))) {
+    for (int64_t ms = 0, next; ms <= (int64_t)options->until;
+         ms = MIN(next, sprite_next_change(&sprite))) {
         sprite_advance(&sprite, ms);
         next = SPRITE_NEVER;
         LIST_EACH (cue, showing->cues) {
             if (cue->ms > ms) next = MIN(next, cue->ms);
-            if (cue->ms == ms && cue->use.kind == USE_START) sprite_start(&sprite, cue->use.segment, cue->use.label);
+            if (cue->ms == ms && cue->use.kind == USE_START)
+                sprite_start(&sprite, cue->use.segment, cue->use.label);
             if (cue->ms == ms && cue->use.kind == USE_STOP) sprite_stop(&sprite, cue->use.segment);
         }
         if (options->output && sprite.has_changed) film_add(film, &sprite.cel, ms);
@@ -143,8 +153,9 @@ static int save(const Showing *showing, Film *film) {
         if (real && source && strcmp(real, source) == 0)
             problem_set(&film->problem, "it is one of the animation's own images");
     }
-    bool is_encoded = path_has_extension(path, ".png") ? film_encode_sheet(film, &bytes)
-                                                  : film_encode_webp(film, (int64_t)showing->options->until, &bytes);
+    bool is_encoded = path_has_extension(path, ".png")
+                          ? film_encode_sheet(film, &bytes)
+                          : film_encode_webp(film, (int64_t)showing->options->until, &bytes);
     const char *reason = is_encoded ? file_write(path, buffer_str(&bytes)) : film->problem.text;
     buffer_free(&bytes);
     arena_destroy(&arena);
@@ -175,10 +186,13 @@ static int show(Showing *showing) {
 static int run(const AnimOptions *options) {
     if (!options->has_until || options->until > UNTIL_LIMIT)
         return usage_error("`anim` needs `--until MS`, of at most a day");
-    if (!options->traces && !options->output) return usage_error("`anim` needs `--trace` or `-o FILE`");
-    if (options->output && !path_has_extension(options->output, ".png") && !path_has_extension(options->output, ".webp"))
+    if (!options->traces && !options->output)
+        return usage_error("`anim` needs `--trace` or `-o FILE`");
+    if (options->output && !path_has_extension(options->output, ".png") &&
+        !path_has_extension(options->output, ".webp"))
         return usage_error("`-o` takes a .webp or a .png file");
-    Showing showing = {.options = options, .library.program = &showing.program, .diags.sources = &showing.sources};
+    Showing showing = {
+        .options = options, .library.program = &showing.program, .diags.sources = &showing.sources};
     int status = show(&showing);
     LIST_FREE(showing.cues);
     diag_destroy(&showing.diags);
@@ -191,17 +205,25 @@ static int run(const AnimOptions *options) {
 int command_anim(int argc, char **argv) {
     AnimOptions chosen = {.seed = 1};
     const Option options[] = {
-        {"--until", "MS", "How long to play for", .number = &chosen.until, .given = &chosen.has_until},
+        {"--until", "MS", "How long to play for", .number = &chosen.until,
+         .given = &chosen.has_until},
         {"--trace", NULL, "Print a line for each `clip` and `copy`", .flag = &chosen.traces},
-        {"-o", "FILE", "Save an animated .webp, or a .png of every picture", .text = &chosen.output},
+        {"-o", "FILE", "Save an animated .webp, or a .png of every picture",
+         .text = &chosen.output},
         {"--clip", "WxH", "The size of the window that `clip` moves", .text = &chosen.clip},
         {"--start", "SEG:LABEL", "Start a segment; add @MS to do so later", .list = &chosen.starts},
         {"--stop", "SEG@MS", "Ask a segment to stop at `home`", .list = &chosen.stops},
-        {"--set", "NAME=VALUE", "A number, `true` or `false` for `sf.NAME`", .list = &chosen.settings},
+        {"--set", "NAME=VALUE", "A number, `true` or `false` for `sf.NAME`",
+         .list = &chosen.settings},
         {"--seed", "N", "Seeds its random numbers (default: 1)", .number = &chosen.seed},
     };
-    Syntax syntax = {"anim IMAGE --until MS [OPTIONS]", "Plays the .asd file of an image.", options,
-                     COUNT_OF(options), &chosen.image, 1, 1};
+    Syntax syntax = {"anim IMAGE --until MS [OPTIONS]",
+                     "Plays the .asd file of an image.",
+                     options,
+                     COUNT_OF(options),
+                     &chosen.image,
+                     1,
+                     1};
     int status;
     if (parse_arguments(&syntax, argc, argv, &status)) status = run(&chosen);
     LIST_FREE(chosen.starts);

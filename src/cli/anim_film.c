@@ -4,7 +4,12 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-enum { FRAME_LIMIT = 10000, FILM_PIXEL_LIMIT = 1 << 28, SHEET_WIDTH = 2048, WEBP_FRAME_MS_LIMIT = 1 << 23 };
+enum {
+    FRAME_LIMIT = 10000,
+    FILM_PIXEL_LIMIT = 1 << 28,
+    SHEET_WIDTH = 2048,
+    WEBP_FRAME_MS_LIMIT = 1 << 23
+};
 
 static const Image *source(Film *film, Str path) {
     const Program *program = film->program;
@@ -15,18 +20,21 @@ static const Image *source(Film *film, Str path) {
     Buffer bytes = {0};
     Problem problem;
     const char *reason = asset_read(&program->assets.items[i], IMAGE_FILE_LIMIT, &bytes);
-    if (!reason && !image_decode(buffer_str(&bytes), &film->sources[i], &problem)) reason = problem.text;
+    if (!reason && !image_decode(buffer_str(&bytes), &film->sources[i], &problem))
+        reason = problem.text;
     if (reason) problem_set(&film->problem, "cannot read `%.*s`: %s", STR_ARG(path), reason);
     buffer_free(&bytes);
     return reason ? NULL : &film->sources[i];
 }
 
 static void copy_pixels(Image *to, const Image *from, CelPatch piece) {
-    if (!patch_trim(&piece, from->width, from->height, (CelRect){0, 0, (int32_t)to->width, (int32_t)to->height}))
+    if (!patch_trim(&piece, from->width, from->height,
+                    (CelRect){0, 0, (int32_t)to->width, (int32_t)to->height}))
         return;
     for (size_t row = 0; row < (size_t)piece.to.height; row++) {
         memcpy(to->pixels + ((piece.to.y + row) * to->width + piece.to.x) * 4,
-               from->pixels + ((piece.from_y + row) * from->width + piece.from_x) * 4, (size_t)piece.to.width * 4);
+               from->pixels + ((piece.from_y + row) * from->width + piece.from_x) * 4,
+               (size_t)piece.to.width * 4);
     }
 }
 
@@ -46,20 +54,23 @@ void film_add(Film *film, const Cel *cel, int64_t ms) {
     CelRect window = cel_window(cel, base->width, base->height);
     size_t pixels = (size_t)window.width * window.height;
     if (film->frames.count == FRAME_LIMIT || pixels * film->frames.count > FILM_PIXEL_LIMIT) {
-        problem_set(&film->problem, "there are too many pictures by %lld ms; lower `--until`", (long long)ms);
+        problem_set(&film->problem, "there are too many pictures by %lld ms; lower `--until`",
+                    (long long)ms);
         return;
     }
     LIST_PUSH(film->frames, (FilmFrame){ms, blank(window.width, window.height)});
     cel_compose(cel, base->width, base->height, copy_piece, film);
     FilmFrame *last = &LIST_LAST(film->frames);
-    if (film->frames.count > 1 && memcmp(last[-1].image.pixels, last->image.pixels, pixels * 4) == 0)
+    if (film->frames.count > 1 &&
+        memcmp(last[-1].image.pixels, last->image.pixels, pixels * 4) == 0)
         image_free(&LIST_POP(film->frames).image);
 }
 
 static bool add_webp_frame(WebPAnimEncoder *encoder, const FilmFrame *frame) {
     WebPConfig config;
     WebPPicture picture;
-    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, 2) || !WebPPictureInit(&picture))
+    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, 2) ||
+        !WebPPictureInit(&picture))
         return false;
     picture.use_argb = true;
     picture.width = (int)frame->image.width;
@@ -84,7 +95,8 @@ bool film_encode_webp(Film *film, int64_t end_ms, Buffer *out) {
     if (is_whole) buffer_add(out, (Str){(const char *)data.bytes, data.size});
     WebPDataClear(&data);
     WebPAnimEncoderDelete(encoder);
-    return is_whole || problem_set(&film->problem, "the pictures are too large, or too far apart, for WebP");
+    return is_whole ||
+           problem_set(&film->problem, "the pictures are too large, or too far apart, for WebP");
 }
 
 bool film_encode_sheet(Film *film, Buffer *out) {
@@ -95,10 +107,12 @@ bool film_encode_sheet(Film *film, Buffer *out) {
     uint32_t rows = (count + columns - 1) / columns;
     if (MAX(columns * width, rows * height) > IMAGE_SIDE_LIMIT ||
         (uint64_t)columns * width * rows * height > IMAGE_PIXEL_LIMIT)
-        return problem_set(&film->problem, "%u pictures do not fit on one sheet; lower `--until`", count);
+        return problem_set(&film->problem, "%u pictures do not fit on one sheet; lower `--until`",
+                           count);
     Image sheet = blank(columns * width, rows * height);
     for (uint32_t i = 0; i < count; i++) {
-        CelRect place = {(int32_t)(i % columns * width), (int32_t)(i / columns * height), (int32_t)width, (int32_t)height};
+        CelRect place = {(int32_t)(i % columns * width), (int32_t)(i / columns * height),
+                         (int32_t)width, (int32_t)height};
         copy_pixels(&sheet, &film->frames.items[i].image, (CelPatch){.to = place});
     }
     image_encode_png(&sheet, out);
@@ -107,7 +121,8 @@ bool film_encode_sheet(Film *film, Buffer *out) {
 }
 
 void film_free(Film *film) {
-    for (uint32_t i = 0; film->sources && i < film->program->assets.count; i++) image_free(&film->sources[i]);
+    for (uint32_t i = 0; film->sources && i < film->program->assets.count; i++)
+        image_free(&film->sources[i]);
     memory_free(film->sources);
     LIST_EACH (frame, film->frames) image_free(&frame->image);
     LIST_FREE(film->frames);

@@ -70,7 +70,8 @@ static ExitStatus write_build(Game *game, const char *folder) {
     add_pack(&install, game);
     install_commit(&install);
     ExitStatus status = install.failure ? usage_error("%s", install.failure) : EXIT_OK;
-    if (status == EXIT_OK) printf("built %s\n", path_join(&install.arena, folder, PLAYER_FILE_NAME));
+    if (status == EXIT_OK)
+        printf("built %s\n", path_join(&install.arena, folder, PLAYER_FILE_NAME));
     install_end(&install);
     return status;
 }
@@ -85,8 +86,8 @@ int command_build(int argc, char **argv) {
         PROJECT_OPTIONS(chosen.project),
     };
     Syntax syntax = GAME_SYNTAX("build [PATH] -o DIR [OPTIONS]",
-                                "Checks a game, and makes a folder that plays it anywhere.", options,
-                                chosen.project);
+                                "Checks a game, and makes a folder that plays it anywhere.",
+                                options, chosen.project);
     int status;
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
     if (!chosen.folder || !*chosen.folder) return usage_error("`build` needs `-o DIR`");

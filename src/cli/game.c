@@ -19,8 +19,8 @@ static ExitStatus compile_game(Game *game, const ProjectDesc *desc, Condition *c
         return EXIT_USAGE;
     }
     if (is_built_game(desc->path)) {
-        diag_report(&game->diags, E1033, (Span){0}, "`%s` is a built game, and this needs its sources",
-                    desc->path);
+        diag_report(&game->diags, E1033, (Span){0},
+                    "`%s` is a built game, and this needs its sources", desc->path);
         return EXIT_USAGE;
     }
     if (!project_open(&game->project, desc, &game->diags)) return EXIT_USAGE;
@@ -32,7 +32,8 @@ static ExitStatus compile_game(Game *game, const ProjectDesc *desc, Condition *c
                            .condition = condition});
     const Project *project = &game->project;
     sprites_discover(game->runtime->stage.sprites,
-                     path_join(&game->project.arena, project->folder, project->assets), project->assets);
+                     path_join(&game->project.arena, project->folder, project->assets),
+                     project->assets);
     check_termination(&game->runtime->vm->program, &game->diags);
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }
@@ -85,7 +86,8 @@ void game_print_diagnostics(Game *game, bool as_json, bool with_warnings) {
     }
     diag_sort(&game->diags);
     LIST_EACH (diag, game->diags.list)
-        if (with_warnings || diag_is_error((*diag)->code)) json_print_line(json_of_diagnostic(*diag));
+        if (with_warnings || diag_is_error((*diag)->code))
+            json_print_line(json_of_diagnostic(*diag));
     print_overflow(&game->diags);
 }
 

@@ -31,16 +31,20 @@ static void copy_piece(void *context, const CelPatch *given) {
     CachedImage *result = &c->cel->image;
     CachedImage *source = images_get_file(c->images, given->image);
     CelPatch piece = *given;
-    if (!source || !patch_trim(&piece, source->levels->width, source->levels->height, given->to)) return;
-    if (!c->cel->sources.count || LIST_LAST(c->cel->sources) != source) LIST_PUSH(c->cel->sources, source);
+    if (!source || !patch_trim(&piece, source->levels->width, source->levels->height, given->to))
+        return;
+    if (!c->cel->sources.count || LIST_LAST(c->cel->sources) != source)
+        LIST_PUSH(c->cel->sources, source);
     WGPUTexelCopyTextureInfo from = corner(gpu, source->levels, piece.from_x, piece.from_y);
     WGPUTexelCopyTextureInfo to = corner(gpu, result->levels, piece.to.x, piece.to.y);
     wgpuCommandEncoderCopyTextureToTexture(c->encoder, &from, &to,
                                            &(WGPUExtent3D){piece.to.width, piece.to.height, 1});
-    PixelRect area = {piece.to.x, piece.to.y, piece.to.x + piece.to.width, piece.to.y + piece.to.height};
+    PixelRect area = {piece.to.x, piece.to.y, piece.to.x + piece.to.width,
+                      piece.to.y + piece.to.height};
     int32_t dx = piece.to.x - piece.from_x, dy = piece.to.y - piece.from_y;
     PixelRect visible = source->visible;
-    visible = (PixelRect){visible.left + dx, visible.top + dy, visible.right + dx, visible.bottom + dy};
+    visible =
+        (PixelRect){visible.left + dx, visible.top + dy, visible.right + dx, visible.bottom + dy};
     result->visible = rect_union(result->visible, rect_intersect(visible, area));
     result->opaque &= source->opaque;
 }
@@ -51,7 +55,8 @@ static bool compose(Images *images, const Cel *description, CachedCel *cel) {
     if (!base || !images_have_room(images, description->base)) return false;
     uint32_t width = base->levels->width, height = base->levels->height;
     CelRect window = cel_window(description, width, height);
-    cel->image.levels[0] = (Texture){.width = window.width, .height = window.height, .kind = TEXTURE_IMAGE};
+    cel->image.levels[0] =
+        (Texture){.width = window.width, .height = window.height, .kind = TEXTURE_IMAGE};
     cel->image.opaque = true;
     cel->image.bytes = texture_row_bytes(cel->image.levels) * window.height;
     images->bytes += cel->image.bytes;

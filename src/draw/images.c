@@ -54,7 +54,8 @@ void image_upload(Gpu *gpu, Image *image, CachedImage *entry) {
 
 bool images_have_room(Images *images, Str path) {
     if (images->bytes / BUDGET_OVERRUN_LIMIT >= images->budget) {
-        gpu_fail(images->painter->gpu, "the images of one frame take more than %zu MiB, before %.*s",
+        gpu_fail(images->painter->gpu,
+                 "the images of one frame take more than %zu MiB, before %.*s",
                  images->budget * BUDGET_OVERRUN_LIMIT >> 20, STR_ARG(path));
     }
     return !gpu_failed(images->painter->gpu);

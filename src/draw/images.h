@@ -36,7 +36,8 @@ typedef struct Images {
     Map cels_by_name;
 } Images;
 
-/* By path, recipe or cel name (see sprite/cel.h). NULL if it cannot be loaded. It stays on the GPU until the frame ends. */
+/* By path, recipe or cel name (see sprite/cel.h). NULL if it cannot be loaded. It stays on the GPU
+ * until the frame ends. */
 CachedImage *images_get(Images *images, Str path);
 /* The level to draw from when a pixel of the target spans `shrink` pixels of the image. */
 Texture *images_level(Images *images, CachedImage *image, double shrink);

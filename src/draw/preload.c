@@ -39,7 +39,8 @@ static void load(Job *job) {
     bool has_header = !asset_read(preload->asset, IMAGE_FILE_LIMIT, &bytes) &&
                       image_probe(buffer_str(&bytes), &image, &problem);
     preload->result.levels[0] = (Texture){.width = image.width, .height = image.height};
-    if (has_header && fits(preload->owner, &image) && image_decode(buffer_str(&bytes), &image, &problem))
+    if (has_header && fits(preload->owner, &image) &&
+        image_decode(buffer_str(&bytes), &image, &problem))
         image_upload(preload->owner->gpu, &image, &preload->result);
     image_free(&image);
     buffer_free(&bytes);

@@ -52,21 +52,25 @@ static bool measure_tick(Animation *animation) {
     size_t wanted = (tick + 1) * SPEECH_TICK_MS * rate / 1000 - tick * SPEECH_TICK_MS * rate / 1000;
     size_t total = 0;
     double energy = 0;
-    for (size_t got; (got = sound_read(animation->sound, frames, MIN(wanted - total, BLOCK_FRAMES)));) {
+    for (size_t got;
+         (got = sound_read(animation->sound, frames, MIN(wanted - total, BLOCK_FRAMES)));) {
         for (size_t i = 0; i < got * 2; i++) energy += (double)frames[i] * frames[i];
         total += got;
     }
     if (!total) return false;
     float loudness = (float)sqrt(energy / (double)(wanted * 2));
     LIST_PUSH(animation->loudness, loudness);
-    LIST_PUSH(animation->peaks, fmaxf(loudness, tick ? LIST_LAST(animation->peaks) : QUIETEST_PEAK));
+    LIST_PUSH(animation->peaks,
+              fmaxf(loudness, tick ? LIST_LAST(animation->peaks) : QUIETEST_PEAK));
     return true;
 }
 
 static float voice_level(Animation *animation, int64_t tick) {
     if (!animation->sound)
-        animation->sound = assets_open_sound(animation->performance->soundtrack->assets, animation->voice);
-    while (animation->sound && animation->loudness.count <= tick + TICKS_AHEAD && measure_tick(animation))
+        animation->sound =
+            assets_open_sound(animation->performance->soundtrack->assets, animation->voice);
+    while (animation->sound && animation->loudness.count <= tick + TICKS_AHEAD &&
+           measure_tick(animation))
         continue;
     if (tick < 0 || tick >= animation->loudness.count) return 0;
     float peak = animation->peaks.items[MIN(tick + TICKS_AHEAD, animation->peaks.count - 1)];
@@ -83,8 +87,8 @@ static int64_t next_tick(void *context, int64_t tick) {
     const Animation *animation = context;
     const Performance *performance = animation->performance;
     double ms = (double)tick * SPEECH_TICK_MS;
-    double next = !performance->timeline     ? INFINITY
-                  : !has_voice(animation)    ? reveal_next_change(&performance->reveal, ms)
+    double next = !performance->timeline  ? INFINITY
+                  : !has_voice(animation) ? reveal_next_change(&performance->reveal, ms)
                   : performance->voice.size || ms < performance->voice_end ? performance->text_start
                                                                            : INFINITY;
     return isinf(next) ? SPRITE_NEVER : MAX(tick, (int64_t)(next / SPEECH_TICK_MS));
@@ -94,7 +98,8 @@ static float level(void *context, int64_t tick) {
     Animation *animation = context;
     if (next_tick(animation, tick) != tick) return 0;
     if (!has_voice(animation)) return SPEECH_UNVOICED;
-    return voice_level(animation, tick - (int64_t)(animation->performance->text_start / SPEECH_TICK_MS));
+    return voice_level(animation,
+                       tick - (int64_t)(animation->performance->text_start / SPEECH_TICK_MS));
 }
 
 Animation *animation_create(const Performance *performance, Sources *sources, uint64_t seed) {
@@ -102,15 +107,17 @@ Animation *animation_create(const Performance *performance, Sources *sources, ui
     Animation *animation = NEW(Animation);
     *animation = (Animation){
         .performance = performance,
-        .animator = {.host = {.sprites = {runtime->stage.sprites, .observe = report, .context = animation},
-                              .line = {.level = level, .next_tick = next_tick, .context = animation},
-                              .localize = localize,
-                              .context = animation},
-                     .seed = seed},
+        .animator =
+            {.host = {.sprites = {runtime->stage.sprites, .observe = report, .context = animation},
+                      .line = {.level = level, .next_tick = next_tick, .context = animation},
+                      .localize = localize,
+                      .context = animation},
+             .seed = seed},
         .failures.sources = sources,
         .next_element = INFINITY};
     if (sprite_library_load(runtime->stage.sprites))
-        animation->animator.host.sprites.settings = sprite_settings_open(&animation->settings, runtime);
+        animation->animator.host.sprites.settings =
+            sprite_settings_open(&animation->settings, runtime);
     return animation;
 }
 
@@ -150,7 +157,8 @@ static void follow_language(Animation *animation) {
 
 void animation_show(Animation *animation, StageFrame *frame) {
     follow_language(animation);
-    animator_show(&animation->animator, animation->performance->timeline, animation->performance->now, frame);
+    animator_show(&animation->animator, animation->performance->timeline,
+                  animation->performance->now, frame);
 }
 
 double animation_next_picture(const Animation *animation) {
@@ -159,7 +167,8 @@ double animation_next_picture(const Animation *animation) {
 
 Str animation_element_image(Animation *animation, uint64_t identity, Str path, double now) {
     follow_language(animation);
-    return animator_show_element(&animation->animator, identity, path, now, animation->performance->now);
+    return animator_show_element(&animation->animator, identity, path, now,
+                                 animation->performance->now);
 }
 
 void animation_end_picture(Animation *animation) {

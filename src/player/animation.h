@@ -1,5 +1,5 @@
-/* A game's sprites in the player: it gives the Animator the settings, the language and the line that
- * is being spoken, and tells the console of an animation that fails. */
+/* A game's sprites in the player: it gives the Animator the settings, the language and the line
+ * that is being spoken, and tells the console of an animation that fails. */
 #pragma once
 
 #include "player/performance.h"
@@ -10,7 +10,8 @@ typedef struct Animation Animation;
 Animation *animation_create(const Performance *performance, Sources *sources, uint64_t seed);
 void animation_destroy(Animation *animation);
 
-/* Call it as soon as the step has its timeline, while `performance->now` is still the last step's. */
+/* Call it as soon as the step has its timeline, while `performance->now` is still the last step's.
+ */
 void animation_enter(Animation *animation, const PerformanceDesc *desc);
 /* Puts the cels of this moment into a frame that was just sampled. */
 void animation_show(Animation *animation, StageFrame *frame);

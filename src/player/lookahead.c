@@ -19,7 +19,8 @@ typedef struct {
 static void add_asset(void *context, Str path) {
     Needs *needs = context;
     Locale *locale = needs->desc->locale;
-    const Asset *asset = assets_find(needs->desc->assets, locale ? locale_asset(locale, path) : path);
+    const Asset *asset =
+        assets_find(needs->desc->assets, locale ? locale_asset(locale, path) : path);
     if (!asset || map_get(&needs->listed, (uintptr_t)asset)) return;
     bool is_sound = asset->kind == ASSET_AUDIO || asset->kind == ASSET_VOICE;
     if (asset->kind == ASSET_IMAGE)
@@ -35,7 +36,8 @@ static void search(Needs *needs, Value value, bool with_sounds, int depth) {
     if (value_is_int(value) || ++needs->work > OBJECT_LIMIT) return;
     needs->with_sounds = with_sounds;
     if (value_is(value, OBJECT_ASSET))
-        sprite_library_list(needs->desc->runtime->stage.sprites, value_str(value), add_asset, needs);
+        sprite_library_list(needs->desc->runtime->stage.sprites, value_str(value), add_asset,
+                            needs);
     for (uint32_t i = 0; depth < DEPTH_LIMIT && i < MIN(value_count(value), OBJECT_LIMIT); i++)
         search(needs, value_field(value, i), with_sounds, depth + 1);
 }

@@ -109,11 +109,13 @@ static void move_lips(Animated *a, bool is_silent) {
     const SpokenLine *line = &a->host->line;
     LIST_EACH (lips, a->lips) {
         if (lips->kind == RECIPE_MOUTH && a->frames.count) move_mouth(a, 0);
-        if (lips->kind == RECIPE_TIE && a->has_sprite && a->is_speaking) move_tied_segment(a, lips, false);
+        if (lips->kind == RECIPE_TIE && a->has_sprite && a->is_speaking)
+            move_tied_segment(a, lips, false);
     }
     a->is_speaking = false;
     LIST_EACH (lips, a->lips) {
-        float level = !is_silent && is_speaker(lips, line) ? line->level(line->context, a->tick) : 0;
+        float level =
+            !is_silent && is_speaker(lips, line) ? line->level(line->context, a->tick) : 0;
         if (level == 0) continue;
         a->is_speaking = true;
         if (lips->kind == RECIPE_MOUTH && a->frames.count) move_mouth(a, level);
@@ -168,7 +170,8 @@ Str animated_picture(Animated *a) {
     if (a->name.size && !a->sprite.has_changed) return buffer_str(&a->name);
     a->sprite.has_changed = false;
     buffer_truncate(&a->name, 0);
-    cel_name(a->has_sprite ? &a->sprite.cel : &a->cel, a->host->localize, a->host->context, &a->name);
+    cel_name(a->has_sprite ? &a->sprite.cel : &a->cel, a->host->localize, a->host->context,
+             &a->name);
     return buffer_str(&a->name);
 }
 

@@ -51,7 +51,8 @@ typedef struct {
 /* Whether it needs one of these to be shown as it should be. */
 bool image_is_animated(SpriteLibrary *library, Str path);
 /* The host must outlive it. Nothing runs until it is advanced. */
-void animated_init(Animated *animated, const AnimatedHost *host, Str path, double now, uint64_t seed);
+void animated_init(Animated *animated, const AnimatedHost *host, Str path, double now,
+                   uint64_t seed);
 void animated_free(Animated *animated);
 
 void animated_advance(Animated *animated, double now);

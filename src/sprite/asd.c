@@ -1,13 +1,27 @@
 #include "sprite/asd.h"
 
 static const char *const TAG_NAMES[TAG_KIND_COUNT] = {
-    [TAG_OTHER] = "",        [TAG_LOADCELL] = "loadcell", [TAG_COPY] = "copy",
-    [TAG_CLIP] = "clip",     [TAG_WAIT] = "wait",         [TAG_LOOP] = "loop",
-    [TAG_HOME] = "home",     [TAG_STOP] = "s",            [TAG_EVAL] = "eval",
-    [TAG_SCRIPT] = "iscript", [TAG_JUMP] = "jump",        [TAG_CALL] = "call",
-    [TAG_RETURN] = "return", [TAG_MACRO] = "macro",       [TAG_ENDMACRO] = "endmacro",
-    [TAG_IF] = "if",         [TAG_IGNORE] = "ignore",     [TAG_ERASEMACRO] = "erasemacro",
-    [TAG_ELSIF] = "elsif",   [TAG_ELSE] = "else",         [TAG_ENDIF] = "endif",
+    [TAG_OTHER] = "",
+    [TAG_LOADCELL] = "loadcell",
+    [TAG_COPY] = "copy",
+    [TAG_CLIP] = "clip",
+    [TAG_WAIT] = "wait",
+    [TAG_LOOP] = "loop",
+    [TAG_HOME] = "home",
+    [TAG_STOP] = "s",
+    [TAG_EVAL] = "eval",
+    [TAG_SCRIPT] = "iscript",
+    [TAG_JUMP] = "jump",
+    [TAG_CALL] = "call",
+    [TAG_RETURN] = "return",
+    [TAG_MACRO] = "macro",
+    [TAG_ENDMACRO] = "endmacro",
+    [TAG_IF] = "if",
+    [TAG_IGNORE] = "ignore",
+    [TAG_ERASEMACRO] = "erasemacro",
+    [TAG_ELSIF] = "elsif",
+    [TAG_ELSE] = "else",
+    [TAG_ENDIF] = "endif",
     [TAG_BROKEN] = "",
 };
 
@@ -183,7 +197,8 @@ static void link_tag(Reader *r, TagKind kind) {
     if (continues) r->file->tags.items[LIST_POP(r->open)].branch = number;
     if (kind == TAG_ENDMACRO) close_ifs(r);
     if (kind == TAG_ENDMACRO && r->open.count) r->file->tags.items[LIST_POP(r->open)].end = number;
-    if (kind == TAG_IF || kind == TAG_IGNORE || kind == TAG_MACRO || (continues && kind != TAG_ENDIF))
+    if (kind == TAG_IF || kind == TAG_IGNORE || kind == TAG_MACRO ||
+        (continues && kind != TAG_ENDIF))
         LIST_PUSH(r->open, number);
 }
 
@@ -277,7 +292,8 @@ static void finish(Reader *r) {
 
 void asd_parse(AsdFile *file, Arena *arena) {
     const char *cut = memchr(file->text.data, ASD_UNREADABLE, file->text.size);
-    Reader reader = {.file = file, .arena = arena, .end = cut ? cut : file->text.data + file->text.size};
+    Reader reader = {
+        .file = file, .arena = arena, .end = cut ? cut : file->text.data + file->text.size};
     while (next_line(&reader)) read_line(&reader);
     if (cut) add_broken(&reader, cut, str_format(arena, "the file cannot be read: %s", cut + 1));
     if (!file->text.size) add_broken(&reader, reader.end, "the file is empty");

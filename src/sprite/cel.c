@@ -38,7 +38,8 @@ static void write_rect(Buffer *name, CelRect rect) {
     for (size_t i = 0; i < COUNT_OF(numbers); i++) wire_add_number(name, (uint32_t)numbers[i]);
 }
 
-void cel_name(const Cel *cel, Str (*localize)(void *context, Str path), void *context, Buffer *name) {
+void cel_name(const Cel *cel, Str (*localize)(void *context, Str path), void *context,
+              Buffer *name) {
     Str base = localize ? localize(context, cel->base) : cel->base;
     if (!cel->patches.count && !cel->window.width) {
         buffer_add(name, base);

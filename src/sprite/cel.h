@@ -29,7 +29,8 @@ bool cel_add_patch(Cel *cel, CelPatch patch);
 
 /* Appends its name, which is just the base's path if nothing else is set. Each path goes
  * through `localize`, unless that is NULL. */
-void cel_name(const Cel *cel, Str (*localize)(void *context, Str path), void *context, Buffer *name);
+void cel_name(const Cel *cel, Str (*localize)(void *context, Str path), void *context,
+              Buffer *name);
 
 static inline bool is_cel_name(Str name) {
     return name.size && name.data[0] == '\0';

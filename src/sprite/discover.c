@@ -52,7 +52,8 @@ static Folder *index_folder(Finder *f, const char *path) {
         const char *name = folder->names.items[i];
         bool is_script = path_has_extension(name, ".asd") || path_has_extension(name, ".ks");
         if (!is_script && !is_image_name(name)) continue;
-        FolderEntry entry = {path_join(&f->arena, path, name), sprite_stem(&f->arena, name), is_script};
+        FolderEntry entry = {path_join(&f->arena, path, name), sprite_stem(&f->arena, name),
+                             is_script};
         LIST_ADD(&f->arena, folder->entries, entry);
         Map *stems = is_script ? &folder->scripts : &folder->images;
         uint64_t key = hash_bytes(str_from(entry.stem));
@@ -91,8 +92,9 @@ static const char *find_file(Finder *f, const char *path, bool is_script) {
     const char *parent = find_folder(f, path_parent(&f->arena, path));
     if (!parent) return NULL;
     const Folder *folder = index_folder(f, parent);
-    const char *found = map_get_pointer(is_script ? &folder->scripts : &folder->images,
-                                        hash_bytes(str_from(sprite_stem(&f->arena, path_name(path)))));
+    const char *found =
+        map_get_pointer(is_script ? &folder->scripts : &folder->images,
+                        hash_bytes(str_from(sprite_stem(&f->arena, path_name(path)))));
     return found && is_inside(f, found) ? found : NULL;
 }
 
@@ -220,9 +222,11 @@ void sprites_discover(SpriteLibrary *library, const char *root, const char *show
     Program *program = library->program;
     library->is_loaded = true;
     LIST_EACH (asset, program->assets)
-        if (asset->kind == ASSET_IMAGE) map_put(&finder.known_assets, hash_bytes(str_from(asset->path)), 1);
+        if (asset->kind == ASSET_IMAGE)
+            map_put(&finder.known_assets, hash_bytes(str_from(asset->path)), 1);
     for (uint32_t i = 0, count = program->assets.count; i < count; i++)
-        if (program->assets.items[i].kind == ASSET_IMAGE) discover_image(&finder, program->assets.items[i]);
+        if (program->assets.items[i].kind == ASSET_IMAGE)
+            discover_image(&finder, program->assets.items[i]);
     if (library->files.count) sprite_library_attach(library);
     LIST_EACH (folder, finder.opened) {
         map_free(&(*folder)->images);

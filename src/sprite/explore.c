@@ -70,10 +70,10 @@ static bool step(Explorer *e, const Pending *from, bool answer) {
     e->sprite.fuel = STEP_FUEL;
     TagKind kind = segment_step(&e->sprite, &segment, &guess);
     bool ends = segment.wake_at == SPRITE_NEVER || guess.is_lost;
-    e->states.items[from->state].does[answer] =
-        ends ? ENDS
-             : (segment.wake_at ? WAITS : 0) | (kind == TAG_HOME ? REACHES_HOME : 0) |
-                   (kind == TAG_LOOP ? DECLARES_LOOP : 0);
+    e->states.items[from->state].does[answer] = ends ? ENDS
+                                                     : (segment.wake_at ? WAITS : 0) |
+                                                           (kind == TAG_HOME ? REACHES_HOME : 0) |
+                                                           (kind == TAG_LOOP ? DECLARES_LOOP : 0);
     if (ends) {
         segment_free(&segment);
     } else {
@@ -124,7 +124,8 @@ static bool declares_loop_at_once(const Explorer *e) {
         const State *state = &e->states.items[LIST_POP(open)];
         for (int way = 0; way < 2; way++) {
             declares |= state->does[way] & DECLARES_LOOP;
-            if (!state->next[way] || state->does[way] & WAITS || seen[state->next[way] - 1]) continue;
+            if (!state->next[way] || state->does[way] & WAITS || seen[state->next[way] - 1])
+                continue;
             seen[state->next[way] - 1] = true;
             LIST_PUSH(open, state->next[way] - 1);
         }
@@ -173,7 +174,8 @@ bool sprite_declares_loop(SpriteLibrary *library, SpriteImage *image, const AsdL
     enum { DOES_NOT = 1, DOES };
     uint64_t key = hash_mix((uintptr_t)image, (uintptr_t)label);
     if (!map_get(&library->loops, key)) {
-        Exploration found = sprite_explore(&(SpriteHost){.library = library}, image, label, (CelRect){0});
+        Exploration found =
+            sprite_explore(&(SpriteHost){.library = library}, image, label, (CelRect){0});
         map_put(&library->loops, key, found.declares_loop ? DOES : DOES_NOT);
     }
     return map_get(&library->loops, key) == DOES;

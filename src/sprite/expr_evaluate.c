@@ -1,5 +1,5 @@
-/* Evaluates TJS. A variable's key is a hash of its path, such as `f.eyes[2]`, so reading a member of
- * something that was never set gives void instead of failing. */
+/* Evaluates TJS. A variable's key is a hash of its path, such as `f.eyes[2]`, so reading a member
+ * of something that was never set gives void instead of failing. */
 #include <math.h>
 
 #include "sprite/expr_tree.h"
@@ -130,7 +130,8 @@ static const char *type_name(AsdValue value) {
 static AsdValue apply(ExprKind kind, AsdValue a, AsdValue b, AsdProblem *problem) {
     if (kind == EXPR_TYPE_OF) return asd_string(str_from(type_name(a)));
     bool joins = kind == EXPR_ADD && (a.kind == ASD_STRING || b.kind == ASD_STRING);
-    return joins || kind == EXPR_TO_STRING ? join(a, b) : asd_number(calculate(kind, a, b, problem));
+    return joins || kind == EXPR_TO_STRING ? join(a, b)
+                                           : asd_number(calculate(kind, a, b, problem));
 }
 
 static AsdValue assign(const Expr *expr, const ExprScope *scope) {
@@ -178,7 +179,8 @@ AsdValue expr_evaluate(const Expr *expr, const ExprScope *scope) {
     case EXPR_LIST: return make_list(expr, scope);
     case EXPR_CALL: return call(expr, scope);
     case EXPR_BLOCK:
-        for (const Expr *part = expr->a; part; part = part->next) value = expr_evaluate(part, scope);
+        for (const Expr *part = expr->a; part; part = part->next)
+            value = expr_evaluate(part, scope);
         return value;
     case EXPR_CHOOSE:
         return expr_evaluate(is_true(expr_evaluate(expr->a, scope)) ? expr->b : expr->c, scope);

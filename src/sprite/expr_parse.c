@@ -35,10 +35,17 @@ static const struct {
     const char *spelling;
     ExprKind kind;
 } PREFIXES[] = {
-    {"!", EXPR_NOT},          {"~", EXPR_COMPLEMENT},     {"-", EXPR_NEGATE},
-    {"+", EXPR_TO_NUMBER},    {"real", EXPR_TO_NUMBER},   {"(real)", EXPR_TO_NUMBER},
-    {"int", EXPR_TO_INTEGER}, {"(int)", EXPR_TO_INTEGER}, {"string", EXPR_TO_STRING},
-    {"(string)", EXPR_TO_STRING}, {"typeof", EXPR_TYPE_OF},
+    {"!", EXPR_NOT},
+    {"~", EXPR_COMPLEMENT},
+    {"-", EXPR_NEGATE},
+    {"+", EXPR_TO_NUMBER},
+    {"real", EXPR_TO_NUMBER},
+    {"(real)", EXPR_TO_NUMBER},
+    {"int", EXPR_TO_INTEGER},
+    {"(int)", EXPR_TO_INTEGER},
+    {"string", EXPR_TO_STRING},
+    {"(string)", EXPR_TO_STRING},
+    {"typeof", EXPR_TYPE_OF},
 };
 
 static Str rest(const Parser *p) {
@@ -242,7 +249,8 @@ static Expr *assignment(Parser *p, ExprKind kind, Expr *target, ExprKind operati
 
 /* By subtracting, which unlike adding turns a string into a number. */
 static Expr *increment(Parser *p, ExprKind kind, Expr *target, char sign) {
-    return assignment(p, kind, target, EXPR_SUBTRACT, constant(p, asd_number(sign == '+' ? -1 : 1)));
+    return assignment(p, kind, target, EXPR_SUBTRACT,
+                      constant(p, asd_number(sign == '+' ? -1 : 1)));
 }
 
 static Expr *parse_member(Parser *p, Expr *owner, const char *start) {
@@ -254,7 +262,8 @@ static Expr *parse_member(Parser *p, Expr *owner, const char *start) {
     Expr *member = node(p, EXPR_MEMBER, owner, constant(p, asd_string(word)), NULL);
     member->is_argument = str_starts_with(path, "mp.");
     if (member->is_argument) member->key = asd_name_hash(word);
-    if (str_starts_with(path, "sf.")) member->key = asd_setting_hash((Str){start + 3, path.size - 3});
+    if (str_starts_with(path, "sf."))
+        member->key = asd_setting_hash((Str){start + 3, path.size - 3});
     return member;
 }
 

@@ -29,7 +29,8 @@ static Str text_of(const AsdValue *string) {
 Str asd_text(AsdValue *value) {
     if (value->kind != ASD_STRING) {
         char digits[32] = "";
-        if (value->kind == ASD_NUMBER) snprintf(digits, sizeof digits, "%.15g", value->number + 0.0);
+        if (value->kind == ASD_NUMBER)
+            snprintf(digits, sizeof digits, "%.15g", value->number + 0.0);
         *value = asd_string(str_from(digits));
     }
     return text_of(value);

@@ -17,7 +17,8 @@ void sprite_library_free(SpriteLibrary *library) {
     LIST_FREE(library->uses);
     interner_free(&library->recipes);
     Map *maps[] = {&library->images_by_path, &library->images_by_name, &library->files_by_name,
-                   &library->found,          &library->assets,         &library->noted_uses, &library->loops};
+                   &library->found,          &library->assets,         &library->noted_uses,
+                   &library->loops};
     for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
     arena_destroy(&library->arena);
 }
@@ -45,7 +46,8 @@ static uint64_t name_key(const char *path) {
 }
 
 Str sprite_default_cell(Arena *arena, const SpriteImage *image) {
-    return str_from(str_format(arena, "%.*s_a", STR_ARG(without_extension(arena, path_name(image->path)))));
+    return str_from(
+        str_format(arena, "%.*s_a", STR_ARG(without_extension(arena, path_name(image->path)))));
 }
 
 SpriteImage *sprite_library_add_image(SpriteLibrary *library, Str path) {
@@ -125,7 +127,8 @@ const char *sprite_storage_path(Arena *arena, const AsdFile *from, Str storage, 
     return path_normalize(arena, str_from(path_join(arena, folder, str_copy(arena, storage))));
 }
 
-static void *find_named(SpriteLibrary *library, const Map *names, const AsdFile *from, Str storage) {
+static void *find_named(SpriteLibrary *library, const Map *names, const AsdFile *from,
+                        Str storage) {
     uint64_t key = hash_mix(hash_mix(hash_bytes(storage), (uintptr_t)from), (uintptr_t)names);
     void *found = map_get_pointer(&library->found, key);
     if (found) return found;
@@ -170,7 +173,8 @@ bool sprite_library_measure(SpriteLibrary *library, SpriteImage *image) {
 static void list_cells(SpriteLibrary *library, const SpriteImage *image,
                        void (*visit)(void *context, Str path), void *context) {
     Arena arena = {0};
-    SpriteImage *cell = sprite_library_cell(library, image->file, sprite_default_cell(&arena, image));
+    SpriteImage *cell =
+        sprite_library_cell(library, image->file, sprite_default_cell(&arena, image));
     if (cell) visit(context, str_from(cell->path));
     arena_destroy(&arena);
     LIST_EACH (tag, image->file->tags) {
@@ -192,10 +196,9 @@ void sprite_library_list(SpriteLibrary *library, Str path, void (*visit)(void *c
 }
 
 void sprite_library_note(SpriteLibrary *library, SpriteUse use) {
-    const uint64_t parts[] = {use.kind,         (uintptr_t)use.image, use.segment,
-                              use.is_stopping,  (uintptr_t)use.label, use.span.start,
-                              use.window.x,     use.window.y,         use.window.width,
-                              use.window.height};
+    const uint64_t parts[] = {
+        use.kind,       (uintptr_t)use.image, use.segment,  use.is_stopping,  (uintptr_t)use.label,
+        use.span.start, use.window.x,         use.window.y, use.window.width, use.window.height};
     uint64_t key = hash_bytes((Str){(const char *)parts, sizeof parts});
     if (map_get(&library->noted_uses, key)) return;
     map_put(&library->noted_uses, key, 1);

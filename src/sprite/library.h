@@ -44,8 +44,8 @@ bool sprite_library_load(SpriteLibrary *library);
 
 /* NULL unless the image has an .asd file. */
 SpriteImage *sprite_library_find(SpriteLibrary *library, Str path);
-/* A `storage` is looked for beside the file that names it, and then in the asset folder. Letter case
- * and the extension do not matter. NULL if there is none. */
+/* A `storage` is looked for beside the file that names it, and then in the asset folder. Letter
+ * case and the extension do not matter. NULL if there is none. */
 SpriteImage *sprite_library_cell(SpriteLibrary *library, const AsdFile *from, Str storage);
 AsdFile *sprite_library_file(SpriteLibrary *library, const AsdFile *from, Str storage);
 /* What `loadcell` loads by default: the image's name with `_a`. */
@@ -58,8 +58,9 @@ void sprite_library_list(SpriteLibrary *library, Str path, void (*visit)(void *c
 /* Repeats are dropped. */
 void sprite_library_note(SpriteLibrary *library, SpriteUse use);
 
-/* discover.c. Finds the .asd file of each of the program's images, and what those need in turn, which
- * it adds to the program. `root` is the asset folder, and `shown_root` how to name it to people. */
+/* discover.c. Finds the .asd file of each of the program's images, and what those need in turn,
+ * which it adds to the program. `root` is the asset folder, and `shown_root` how to name it to
+ * people. */
 void sprites_discover(SpriteLibrary *library, const char *root, const char *shown_root);
 /* In any letter case. */
 bool path_has_extension(const char *name, const char *extension);

@@ -1,6 +1,6 @@
 /* An `ImageAsset` that std::screen::sprite has made from others. Its path is that of the image that
- * shows at rest, followed by parts that say how it moves. So it can go wherever an image can, and is
- * compared and saved like one. */
+ * shows at rest, followed by parts that say how it moves. So it can go wherever an image can, and
+ * is compared and saved like one. */
 #pragma once
 
 #include "sprite/cel.h"

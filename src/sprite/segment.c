@@ -169,9 +169,10 @@ static void clip(Running *r) {
     if (asked.x < 0 || asked.x + asked.width > (int32_t)sheet->width || asked.y < 0 ||
         asked.y + asked.height > (int32_t)sheet->height) {
         AsdProblem warning = {0};
-        asd_fail(&warning, W8101,
-                 "a window of %d by %d at (%d, %d) passes the edge of the %u by %u sheet, and wraps",
-                 asked.width, asked.height, asked.x, asked.y, sheet->width, sheet->height);
+        asd_fail(
+            &warning, W8101,
+            "a window of %d by %d at (%d, %d) passes the edge of the %u by %u sheet, and wraps",
+            asked.width, asked.height, asked.x, asked.y, sheet->width, sheet->height);
         announce(r, (SpriteEvent){.kind = SPRITE_PROBLEM, .problem = &warning});
     }
     if (r->guess) return;

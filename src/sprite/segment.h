@@ -1,4 +1,5 @@
-/* Private: running one tag. Playing and exploring share it, so that what is checked is what plays. */
+/* Private: running one tag. Playing and exploring share it, so that what is checked is what plays.
+ */
 #pragma once
 
 #include "sprite/sprite.h"

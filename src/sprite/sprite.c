@@ -45,7 +45,8 @@ int64_t sprite_next_change(const Sprite *sprite) {
 
 static void pass_time(Sprite *sprite, int64_t ms) {
     if (ms <= sprite->now) return;
-    sprite->fuel = MIN(sprite->fuel + MIN(ms - sprite->now, FUEL_CAPACITY) * FUEL_PER_MS, FUEL_CAPACITY);
+    sprite->fuel =
+        MIN(sprite->fuel + MIN(ms - sprite->now, FUEL_CAPACITY) * FUEL_PER_MS, FUEL_CAPACITY);
     sprite->now = ms;
 }
 

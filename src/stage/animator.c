@@ -24,8 +24,8 @@ typedef struct SpriteOrder {
     bool is_timed;
 } SpriteOrder;
 
-/* What an image showed in the last frame. These lie in the order of drawing, so a frame in which few
- * change reads one stretch of memory, rather than a dozen places for each sprite. */
+/* What an image showed in the last frame. These lie in the order of drawing, so a frame in which
+ * few change reads one stretch of memory, rather than a dozen places for each sprite. */
 typedef struct Glimpse {
     uint64_t key;
     Shown *shown; /* NULL for a still image. */
@@ -104,9 +104,11 @@ static bool holds_images(PropertyKey key) {
 /* NULL if the content is still. */
 static Shown *use_layer(Animator *animator, ScreenPart part, Value content) {
     Str path = content_path(content);
-    bool moves = path.size && holds_images(part.key) &&
-                 (value_count(content) > 1 || image_is_animated(animator->host.sprites.library, path));
-    return moves ? use(animator, &animator->layers, layer_key(part, path), path, animator->origin) : NULL;
+    bool moves =
+        path.size && holds_images(part.key) &&
+        (value_count(content) > 1 || image_is_animated(animator->host.sprites.library, path));
+    return moves ? use(animator, &animator->layers, layer_key(part, path), path, animator->origin)
+                 : NULL;
 }
 
 /* Starts the segments that the content has and stops those that it no longer has. */
@@ -136,7 +138,8 @@ static void conform(Shown *shown, Value content, double now) {
     if (content_window(content).width && !shown->is_directed)
         animated_set_window(animated, content_window(content));
     shown->is_directed |= value_count(content) > 1;
-    if (!animated->has_sprite || (!shown->logical.count && value_count(content) <= CONTENT_SEGMENTS))
+    if (!animated->has_sprite ||
+        (!shown->logical.count && value_count(content) <= CONTENT_SEGMENTS))
         return;
     animated_advance(animated, now);
     conform_segments(shown, content);
@@ -166,7 +169,8 @@ static void take_orders(Animator *animator, const Timeline *timeline) {
         const TimedCue *cue = &timeline->cues.items[i];
         bool arrives = cue->kind == CUE_CHANGE && holds_images(cue->key);
         if (!arrives && cue->kind != CUE_SPRITE) continue;
-        ScreenPart part = arrives ? (ScreenPart){cue->owner, cue->key} : sprite_cue_part(cue->value);
+        ScreenPart part =
+            arrives ? (ScreenPart){cue->owner, cue->key} : sprite_cue_part(cue->value);
         Value content = arrives ? cue->value : value_field(cue->value, SPRITE_CUE_CONTENT);
         uint64_t key = layer_key(part, content_path(content));
         Shown *shown = use_layer(animator, part, content);
@@ -188,7 +192,9 @@ static void direct(Sprite *sprite, const TimedCue *cue) {
     uint8_t number = (uint8_t)value_int(value_field(cue->value, SPRITE_CUE_SEGMENT));
     if (action_of(cue) == USE_STOP) sprite_stop(sprite, number);
     const AsdLabel *label =
-        action_of(cue) == USE_START ? sprite_label(sprite->image, value_field(cue->value, SPRITE_CUE_LABEL)) : NULL;
+        action_of(cue) == USE_START
+            ? sprite_label(sprite->image, value_field(cue->value, SPRITE_CUE_LABEL))
+            : NULL;
     if (label) sprite_start(sprite, number, label);
 }
 
@@ -203,7 +209,8 @@ static void carry_out(Animator *animator, Shown *shown, const TimedCue *cue, dou
     Value content = value_field(cue->value, SPRITE_CUE_CONTENT);
     if (action_of(cue) == USE_WAIT) return;
     shown->is_directed = true;
-    /* A window comes before the tags of its own instant, as the attributes of KAG's image tag do. */
+    /* A window comes before the tags of its own instant, as the attributes of KAG's image tag do.
+     */
     animated_advance(animated, action_of(cue) == USE_CLIP ? at - 1 : at);
     if (action_of(cue) == USE_CLIP) animated_set_window(animated, content_window(content));
     if (animated->has_sprite) direct(&animated->sprite, cue);
@@ -220,11 +227,14 @@ static double wait_length(Animator *animator, const Timeline *timeline, const Sp
     const Animated *real = &wait->shown->animated;
     const TimedCue *wait_cue = &timeline->cues.items[wait->cue];
     double begins = animator->origin + order_time(timeline, wait);
-    Animator rehearsal = {.host = animator->host, .seed = animator->seed, .origin = animator->origin};
+    Animator rehearsal = {
+        .host = animator->host, .seed = animator->seed, .origin = animator->origin};
     rehearsal.host.sprites.observe = NULL;
     Shown copy = {.key = wait->shown->key,
                   .is_directed = wait->shown->is_directed,
-                  .animated = {.host = &rehearsal.host, .born = real->born, .has_sprite = true,
+                  .animated = {.host = &rehearsal.host,
+                               .born = real->born,
+                               .has_sprite = true,
                                .frame_due = SPRITE_NEVER}};
     Sprite *sprite = &copy.animated.sprite;
     sprite_copy(sprite, &real->sprite);
@@ -239,7 +249,8 @@ static double wait_length(Animator *animator, const Timeline *timeline, const Sp
     sprite_advance(sprite, start);
     while (sprite_is_awaited(sprite, number) && sprite->now < start + WAIT_LIMIT_MS)
         sprite_advance(sprite, sprite_next_change(sprite));
-    double ends = sprite->now < start + WAIT_LIMIT_MS ? copy.animated.born + (double)sprite->now : begins;
+    double ends =
+        sprite->now < start + WAIT_LIMIT_MS ? copy.animated.born + (double)sprite->now : begins;
     animated_free(&copy.animated);
     LIST_FREE(copy.logical);
     return fmax(ends, begins) - animator->origin - wait_cue->start;
@@ -264,7 +275,8 @@ static void time_waits(Animator *animator, Timeline *timeline) {
     }
 }
 
-void animator_enter(Animator *animator, Timeline *timeline, double previous_ms, AnimatorEntrance entrance) {
+void animator_enter(Animator *animator, Timeline *timeline, double previous_ms,
+                    AnimatorEntrance entrance) {
     const TimelineDesc *desc = &timeline->desc;
     animator->origin += previous_ms;
     animator->host.line.origin = animator->origin;
@@ -272,7 +284,8 @@ void animator_enter(Animator *animator, Timeline *timeline, double previous_ms, 
     animator->orders.count = 0;
     animator->is_in_step_with_screen = false;
     if (entrance != ANIMATOR_GOES_ON) clear(&animator->layers);
-    if (entrance != ANIMATOR_RESTORES) use_owners(animator, screen_owners(desc->before), animator->origin);
+    if (entrance != ANIMATOR_RESTORES)
+        use_owners(animator, screen_owners(desc->before), animator->origin);
     use_owners(animator, screen_owners(desc->screen), NAN);
     if (entrance != ANIMATOR_RESTORES) take_orders(animator, timeline);
     sweep(&animator->layers);
@@ -328,7 +341,8 @@ static void show_image(Animator *animator, uint64_t key, Str *path, double now, 
                        uint32_t *seen) {
     Glimpse *glimpse = &animator->glimpses.items[(*seen)++];
     if (*seen > animator->glimpses.count || glimpse->key != key) {
-        *glimpse = (Glimpse){key, map_get_pointer(&animator->layers.by_key, key), .next_change = now};
+        *glimpse =
+            (Glimpse){key, map_get_pointer(&animator->layers.by_key, key), .next_change = now};
         animator->glimpses.count = MAX(animator->glimpses.count, *seen);
     }
     if (!glimpse->shown) return;
@@ -344,7 +358,8 @@ static void show_layer(Animator *animator, OwnerId owner, FrameLayer *layer, dou
     FrameContent *sides[] = {&layer->to, &layer->from};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         if (sides[i]->kind == CONTENT_IMAGE)
-            show_image(animator, layer_key(part, sides[i]->path), &sides[i]->path, now, is_visible, seen);
+            show_image(animator, layer_key(part, sides[i]->path), &sides[i]->path, now, is_visible,
+                       seen);
     }
 }
 
@@ -352,7 +367,8 @@ void animator_show(Animator *animator, Timeline *timeline, double now, StageFram
     animator->next_change = INFINITY;
     if (!animator->layers.all.count) return;
     uint32_t most = 2 * (frame->layers.count + 1);
-    if (!animator->is_in_step_with_screen || most > animator->glimpses.capacity) animator->glimpses.count = 0;
+    if (!animator->is_in_step_with_screen || most > animator->glimpses.capacity)
+        animator->glimpses.count = 0;
     LIST_RESERVE(animator->glimpses, most);
     if (animator->orders.count) carry_out_due(animator, timeline, now);
     if (!animator->orders.count && !animator->is_in_step_with_screen) {
@@ -363,7 +379,8 @@ void animator_show(Animator *animator, Timeline *timeline, double now, StageFram
     uint32_t seen = 0;
     LIST_EACH (entity, frame->entities) {
         for (uint32_t i = 0; i < entity->layer_count; i++)
-            show_layer(animator, entity->id, (FrameLayer *)&entity->layers[i], now, entity->opacity > 0, &seen);
+            show_layer(animator, entity->id, (FrameLayer *)&entity->layers[i], now,
+                       entity->opacity > 0, &seen);
     }
     show_layer(animator, WHOLE_SCREEN, &frame->hud.side_image, now, true, &seen);
 }
@@ -375,7 +392,8 @@ double animator_next_change(const Animator *animator) {
 Str animator_show_element(Animator *animator, uint64_t identity, Str path, double now,
                           double step_now) {
     if (!image_is_animated(animator->host.sprites.library, path)) return path;
-    Shown *shown = use(animator, &animator->interface, hash_mix(hash_bytes(path), identity), path, now);
+    Shown *shown =
+        use(animator, &animator->interface, hash_mix(hash_bytes(path), identity), path, now);
     animator->interface_host = animator->host;
     animator->interface_host.line.origin = now - step_now;
     shown->animated.host = &animator->interface_host;
@@ -386,7 +404,8 @@ Str animator_show_element(Animator *animator, uint64_t identity, Str path, doubl
 double animator_end_picture(Animator *animator) {
     double next = INFINITY;
     sweep(&animator->interface);
-    LIST_EACH (shown, animator->interface.all) next = fmin(next, animated_next_change(&(*shown)->animated));
+    LIST_EACH (shown, animator->interface.all)
+        next = fmin(next, animated_next_change(&(*shown)->animated));
     return next;
 }
 

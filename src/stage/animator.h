@@ -1,6 +1,6 @@
 /* The live state of a game's sprites. It carries them from step to step, plays a step's sprite cues
- * at their times, and puts into a frame the cel that each image shows. Nothing here is saved: after a
- * load it is built again from the logical screen. */
+ * at their times, and puts into a frame the cel that each image shows. Nothing here is saved: after
+ * a load it is built again from the logical screen. */
 #pragma once
 
 #include "sprite/animated.h"
@@ -29,16 +29,18 @@ typedef struct {
 typedef enum {
     ANIMATOR_GOES_ON,
     ANIMATOR_BEGINS,   /* Nothing that was running goes on, but the step's cues are played. */
-    ANIMATOR_RESTORES, /* After a load or a rewind: only what the logical screen holds is started. */
+    ANIMATOR_RESTORES, /* After a load or a rewind: only what the logical screen holds is started.
+                        */
 } AnimatorEntrance;
 
 void animator_free(Animator *animator);
 
 /* Call it before asking the timeline for any time, since it sets the lengths of `anim_wait`.
  * `previous_ms` is how long the last step lasted. */
-void animator_enter(Animator *animator, Timeline *timeline, double previous_ms, AnimatorEntrance entrance);
-/* Goes on to `now`, which cannot go back, and replaces the paths of the frame's animated images. They
- * last until the next call. */
+void animator_enter(Animator *animator, Timeline *timeline, double previous_ms,
+                    AnimatorEntrance entrance);
+/* Goes on to `now`, which cannot go back, and replaces the paths of the frame's animated images.
+ * They last until the next call. */
 void animator_show(Animator *animator, Timeline *timeline, double now, StageFrame *frame);
 /* When that frame next changes, in the step's time. */
 double animator_next_change(const Animator *animator);

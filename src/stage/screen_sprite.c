@@ -55,7 +55,8 @@ static Value rebuild(Heap *heap, Value content, Value window, uint8_t segment, V
 
 static bool require_image(NativeCall *call, const char *method) {
     return content_path(call->args[0]).size ||
-           vm_fail(call->vm, E8110, "`%s` needs an image in the layer; change the image first", method);
+           vm_fail(call->vm, E8110, "`%s` needs an image in the layer; change the image first",
+                   method);
 }
 
 static bool windowed(NativeCall *call) {
@@ -88,7 +89,8 @@ static bool started(NativeCall *call) {
     if (!label) {
         Buffer name = {0};
         text_flatten(call->args[2], &name);
-        vm_fail(call->vm, E8103, "`%s` has no label `%s`", image->file->name, buffer_str(&name).data);
+        vm_fail(call->vm, E8103, "`%s` has no label `%s`", image->file->name,
+                buffer_str(&name).data);
         buffer_free(&name);
         return false;
     }
@@ -110,19 +112,22 @@ static bool stopped(NativeCall *call) {
 /* Works out, as far as this render shows, which label a stop or a wait concerns. */
 static void recall(Value cues, Value cue, SpriteUse *use) {
     ScreenPart part = sprite_cue_part(cue);
-    use->label = sprite_label(use->image, content_label(value_field(cue, SPRITE_CUE_CONTENT), use->segment));
+    use->label =
+        sprite_label(use->image, content_label(value_field(cue, SPRITE_CUE_CONTENT), use->segment));
     for (uint32_t i = value_count(cues); !use->label && i-- > 0;) {
         Value earlier = value_field(value_field(cues, i), 0);
         if (value_tag(value_field(cues, i)) != CUE_SPRITE ||
-            sprite_cue_part(earlier).owner != part.owner || sprite_cue_part(earlier).key != part.key ||
+            sprite_cue_part(earlier).owner != part.owner ||
+            sprite_cue_part(earlier).key != part.key ||
             value_field(earlier, SPRITE_CUE_SEGMENT) != value_field(cue, SPRITE_CUE_SEGMENT))
             continue;
         Value content = value_field(earlier, SPRITE_CUE_CONTENT);
         if (!str_is(recipe_image(content_path(content)), use->image->path)) return;
         SpriteUseKind action = value_tag(value_field(earlier, SPRITE_CUE_ACTION));
         use->is_stopping |= action == USE_STOP;
-        use->label = sprite_label(use->image, action == USE_START ? value_field(earlier, SPRITE_CUE_LABEL)
-                                                              : content_label(content, use->segment));
+        use->label =
+            sprite_label(use->image, action == USE_START ? value_field(earlier, SPRITE_CUE_LABEL)
+                                                         : content_label(content, use->segment));
     }
 }
 
@@ -139,7 +144,8 @@ static bool note(NativeCall *call) {
                      .span = screen_running_call(call->vm)};
     if (!use.image) return true;
     if (!use.window.width) use.window = recipe_window(content_path(content));
-    if (use.kind == USE_START) use.label = sprite_label(use.image, value_field(cue, SPRITE_CUE_LABEL));
+    if (use.kind == USE_START)
+        use.label = sprite_label(use.image, value_field(cue, SPRITE_CUE_LABEL));
     if (use.kind >= USE_STOP) recall(screen_cues(*screen), cue, &use);
     sprite_library_note(stage->sprites, use);
     return true;
@@ -173,16 +179,20 @@ static bool with_part(NativeCall *call) {
     if (fits) call->result = heap_bytes(&call->vm->heap, OBJECT_ASSET, buffer_str(&path));
     Interner *recipes = &((Stage *)call->context)->sprites->recipes;
     RecipeKind kind = value_tag(call->args[1]);
-    if (fits && (kind == RECIPE_TIE || kind == RECIPE_CLIP) && recipes->strings.count < CHECKED_RECIPE_LIMIT)
+    if (fits && (kind == RECIPE_TIE || kind == RECIPE_CLIP) &&
+        recipes->strings.count < CHECKED_RECIPE_LIMIT)
         interner_add(recipes, buffer_str(&path));
     buffer_free(&path);
-    return fits || vm_fail(call->vm, E8110, "the names of this animation's images take over 64 KiB");
+    return fits ||
+           vm_fail(call->vm, E8110, "the names of this animation's images take over 64 KiB");
 }
 
 void sprites_init(Stage *stage) {
     static const Native natives[] = {
-        {"screen::sprite::windowed", 2, windowed, NULL},     {"screen::sprite::started", 3, started, NULL},
-        {"screen::sprite::stopped", 2, stopped, NULL},     {"screen::sprite::note", 2, note, NULL},
+        {"screen::sprite::windowed", 2, windowed, NULL},
+        {"screen::sprite::started", 3, started, NULL},
+        {"screen::sprite::stopped", 2, stopped, NULL},
+        {"screen::sprite::note", 2, note, NULL},
         {"screen::sprite::with_part", 3, with_part, NULL},
     };
     stage->sprites = NEW(SpriteLibrary);
@@ -197,11 +207,13 @@ void sprites_destroy(Stage *stage) {
 
 static void describe_window(CelRect window, Buffer *out) {
     if (window.width)
-        buffer_format(out, " clipped to (%d, %d, %d, %d)", window.x, window.y, window.width, window.height);
+        buffer_format(out, " clipped to (%d, %d, %d, %d)", window.x, window.y, window.width,
+                      window.height);
 }
 
 void content_describe_image(Value content, Buffer *out) {
-    static const char *const WAYS[] = {"", " in a loop", " blinking", " speaking", " with lip sync"};
+    static const char *const WAYS[] = {"", " in a loop", " blinking", " speaking",
+                                       " with lip sync"};
     Str parts = content_path(content);
     buffer_add(out, recipe_take(&parts, RECIPE_PART));
     for (RecipePart part; recipe_next_part(&parts, &part);) {

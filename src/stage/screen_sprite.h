@@ -1,7 +1,8 @@
 /* What the logical screen knows of sprites, and the builtins of std::screen::sprite.
  *
  * It is kept in a layer's content, after the image, so that changing the image discards it, as
- * loading one does in KAG. An image with neither a clip nor a looping segment has no such fields. */
+ * loading one does in KAG. An image with neither a clip nor a looping segment has no such fields.
+ */
 #pragma once
 
 #include "sprite/library.h"
@@ -14,7 +15,13 @@ enum {
 };
 
 /* The fields of `SpriteCue` in std/screen/sprite.kis. Its action is a SpriteUseKind. */
-enum { SPRITE_CUE_KEY, SPRITE_CUE_ACTION, SPRITE_CUE_SEGMENT, SPRITE_CUE_LABEL, SPRITE_CUE_CONTENT };
+enum {
+    SPRITE_CUE_KEY,
+    SPRITE_CUE_ACTION,
+    SPRITE_CUE_SEGMENT,
+    SPRITE_CUE_LABEL,
+    SPRITE_CUE_CONTENT
+};
 
 /* Empty unless the content is an image. */
 static inline Str content_path(Value content) {

@@ -90,7 +90,8 @@ static bool read_header(Str pack, Str *assets, Str *index, Buffer *error) {
                       (unsigned long long)size);
         return false;
     }
-    if (pack.size > size || offset < HEADER_SIZE || offset > size || size - offset > INDEX_SIZE_LIMIT)
+    if (pack.size > size || offset < HEADER_SIZE || offset > size ||
+        size - offset > INDEX_SIZE_LIMIT)
         return refuse(error, "it is damaged: its header does not fit its size");
     *assets = (Str){pack.data + HEADER_SIZE, offset - HEADER_SIZE};
     *index = (Str){pack.data + offset, size - offset};

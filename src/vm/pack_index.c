@@ -25,8 +25,8 @@ static void require(Packer *p, bool holds) {
 
 /* `item` points at each item in turn. When reading, each is added, zeroed, just before. */
 #define PACK_EACH(p, item, list)                                                                   \
-    for (uint32_t at_ = 0, count_ = pack_count(p, (list).count);                                   \
-         at_ < count_ && !(p)->in.failed; at_++)                                                   \
+    for (uint32_t at_ = 0, count_ = pack_count(p, (list).count); at_ < count_ && !(p)->in.failed;  \
+         at_++)                                                                                    \
         for (__typeof__((list).items) item =                                                       \
                  pack_reads(p) ? (LIST_RESERVE(list, at_ + 1), (list).count++,                     \
                                   memset(&(list).items[at_], 0, sizeof(__typeof__(*item))))        \
@@ -159,22 +159,22 @@ static void pack_program(Packer *p) {
     pack_places(p);
     pack_shapes(p);
     pack_constants(p);
-    PACK_EACH (p, function, program->functions) {
+    PACK_EACH(p, function, program->functions) {
         if (pack_reads(p)) *function = ARENA_NEW(&program->arena, Function);
         (*function)->index = (uint32_t)(function - program->functions.items);
         pack_function(p, *function);
     }
-    PACK_EACH (p, site, program->sites) pack_site(p, site);
-    PACK_EACH (p, local, program->locals) pack_local(p, local);
-    PACK_EACH (p, global, program->globals) pack_global(p, global);
-    PACK_EACH (p, entry, program->entries) pack_entry(p, entry);
-    PACK_EACH (p, line, program->lines) *line = pack_span(p, *line);
-    PACK_EACH (p, asset, program->assets) {
+    PACK_EACH(p, site, program->sites) pack_site(p, site);
+    PACK_EACH(p, local, program->locals) pack_local(p, local);
+    PACK_EACH(p, global, program->globals) pack_global(p, global);
+    PACK_EACH(p, entry, program->entries) pack_entry(p, entry);
+    PACK_EACH(p, line, program->lines) *line = pack_span(p, *line);
+    PACK_EACH(p, asset, program->assets) {
         PACK_FIELD(p, asset->kind, ASSET_KIND_COUNT - 1);
         asset->path = pack_name(p, asset->path);
         asset->span = pack_span(p, asset->span);
     }
-    PACK_EACH (p, attachment, program->attachments) {
+    PACK_EACH(p, attachment, program->attachments) {
         attachment->name = pack_name(p, attachment->name);
         attachment->bytes = pack_bytes(p, attachment->bytes);
     }

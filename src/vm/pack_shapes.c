@@ -39,7 +39,8 @@ static Int128 pack_bound(Packer *p, Int128 bound) {
 static void pack_variant(Packer *p, ShapeVariant *variant) {
     variant->name = pack_name(p, variant->name);
     variant->field_count = pack_count(p, variant->field_count);
-    bool is_named = pack_number(p, variant->field_count && variant->fields && variant->fields->name, 1);
+    bool is_named =
+        pack_number(p, variant->field_count && variant->fields && variant->fields->name, 1);
     if (pack_reads(p))
         variant->fields = ARENA_ARRAY(&p->vm->program.arena, ShapeField, variant->field_count);
     for (uint32_t i = 0; i < variant->field_count && !p->in.failed; i++) {

@@ -13,7 +13,8 @@ target_link_options(game PRIVATE -Wl,--as-needed,--disable-new-dtags
                     $<$<NOT:$<BOOL:${BUTAI_SANITIZE}>>:-s>)
 set(script "${PROJECT_SOURCE_DIR}/cmake/runtime.sh")
 set_target_properties(game PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/runtime"
-                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${search}" LINK_DEPENDS "${script}")
+                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "${search}"
+                      LINK_DEPENDS "${script}")
 add_custom_command(TARGET game POST_BUILD VERBATIM
                    COMMAND "${script}" $<TARGET_FILE:game> "${WGPU_LIBRARY}"
                            "${BUTAI_FONT_DIRECTORY}" "${PROJECT_SOURCE_DIR}/LICENSE")

@@ -25,8 +25,9 @@ static int play(const LaunchOptions *options, bool only_verifies) {
     font_set_default_directory(path_join(&arena, folder, "fonts"));
     int status = built_open(path_join(&arena, folder, PACK_FILE_NAME), runtime, &sources);
     if (status == EXIT_OK)
-        status = only_verifies ? verify(&runtime->vm->program)
-                               : launch(options, &(LaunchGame){.runtime = runtime, .diags = &diags});
+        status = only_verifies
+                     ? verify(&runtime->vm->program)
+                     : launch(options, &(LaunchGame){.runtime = runtime, .diags = &diags});
     runtime_destroy(runtime);
     diag_destroy(&diags);
     sources_destroy(&sources);
@@ -39,7 +40,8 @@ int main(int argc, char **argv) {
     bool only_verifies = false;
     const Option options[] = {
         LAUNCH_OPTIONS(chosen),
-        {"--verify", NULL, "Check all of the game's files, and do not play", .flag = &only_verifies},
+        {"--verify", NULL, "Check all of the game's files, and do not play",
+         .flag = &only_verifies},
     };
     Syntax syntax = {.usage = "game [OPTIONS]",
                      .summary = "Plays the game. Made with Butai " BUTAI_VERSION ".",
