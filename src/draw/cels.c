@@ -110,7 +110,7 @@ void cels_trim(Images *images) {
     if (bytes <= CEL_BUDGET && images->cels.count <= CEL_COUNT_LIMIT) return;
     qsort(images->cels.items, images->cels.count, sizeof(CachedCel *), compare_recency);
     while (images->cels.count && LIST_LAST(images->cels)->image.last_frame != images->frame &&
-           (bytes > CEL_BUDGET / 4 * 3 || images->cels.count > CEL_COUNT_LIMIT / 4 * 3)) {
+           (bytes > CEL_BUDGET - CEL_BUDGET / 4 || images->cels.count > CEL_COUNT_LIMIT / 4 * 3)) {
         bytes -= LIST_LAST(images->cels)->image.bytes;
         drop_last(images);
     }

@@ -74,7 +74,8 @@ static void turn_frames(Animated *a, int64_t age) {
     while (a->frame_due <= age) {
         int64_t step = a->blink_step = (a->blink_step + 1) % (2 * last);
         show_frame(a, (uint32_t)(step <= last ? step : 2 * last - step));
-        a->frame_due += step ? BLINK_FRAME_MS * (step == last ? 2 : 1) : pause_between_blinks(a);
+        a->frame_due +=
+            step ? (int64_t)BLINK_FRAME_MS * (step == last ? 2 : 1) : pause_between_blinks(a);
     }
 }
 

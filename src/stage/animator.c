@@ -331,9 +331,10 @@ static void take_glimpse(Glimpse *glimpse, double now) {
     animated_advance(animated, now);
     glimpse->next_change = animated_next_change(animated);
     glimpse->has_lips = animated->lips.count;
-    glimpse->picture = animated_picture(animated);
-    if (glimpse->picture.size <= sizeof glimpse->copy)
-        glimpse->picture.data = memcpy(glimpse->copy, glimpse->picture.data, glimpse->picture.size);
+    Str picture = animated_picture(animated);
+    if (picture.data && picture.size <= sizeof glimpse->copy)
+        picture.data = memcpy(glimpse->copy, picture.data, picture.size);
+    glimpse->picture = picture;
 }
 
 /* `seen` counts the frame's images so far. */
