@@ -182,6 +182,7 @@ typedef enum {
 typedef struct {
     Expr *parts[STEP_PART_COUNT];
     LIST(ChoiceArm) arms; /* None in `s!`. */
+    bool is_exploration;
 } StepForm;
 
 typedef struct {
