@@ -1,1 +1,1 @@
-butai_layer(vm USES base)
+butai_layer(vm USES base LIBRARIES m)

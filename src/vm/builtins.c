@@ -1,12 +1,15 @@
 #include "vm/builtins.h"
 
 #include "base/diag.h"
+#include "vm/real.h"
+#include "vm/signal.h"
 
 bool builtins_check_arithmetic(Vm *vm, ArithStatus status, Rep rep) {
     if (status == ARITH_OK) return true;
     if (status == ARITH_ZERO_DIVISOR) return vm_fail(vm, E4002, "division by zero");
     const char *type = rep == REP_DECIMAL ? "Decimal"
                        : rep == REP_RAT   ? "Rat"
+                       : rep == REP_REAL  ? "f64"
                                           : INTEGER_TYPES[rep].name;
     return vm_fail(vm, E4001, "arithmetic overflows `%s`", type);
 }
@@ -33,4 +36,6 @@ void builtins_register(Vm *vm) {
         {"fail", 2, fail, NULL},
     };
     vm_register(vm, natives, COUNT_OF(natives), NULL);
+    real_register_builtins(vm);
+    signal_register_builtins(vm);
 }

@@ -1,5 +1,6 @@
 #include "vm/describe.h"
 
+#include "vm/real.h"
 #include "vm/text.h"
 
 enum { SIZE_LIMIT = 1 << 16, DEPTH_LIMIT = 100 };
@@ -38,6 +39,8 @@ static void describe(Describer *d, const Shape *shape, Value value, int depth) {
         buffer_add(out, str_from(value ? "true" : "false"));
     } else if (shape->kind == SHAPE_INT || shape->kind == SHAPE_NUMBER) {
         number_format(value, out);
+    } else if (shape->kind == SHAPE_REAL) {
+        real_format(value_real(value), out);
     } else if (shape->kind == SHAPE_TEXT) {
         buffer_add_char(out, '"');
         text_flatten(value, out);
@@ -47,7 +50,7 @@ static void describe(Describer *d, const Shape *shape, Value value, int depth) {
     } else if (shape->kind == SHAPE_FUNCTION &&
                (uint64_t)value_int(value) < d->program->functions.count) {
         buffer_add(out, str_from(d->program->functions.items[value_int(value)]->name));
-    } else if (shape->element) {
+    } else if (shape->kind == SHAPE_ARRAY || shape->kind == SHAPE_VEC) {
         buffer_add_char(out, '[');
         for (uint32_t i = 0; i < value_count(value) && out->size <= d->size_limit; i++) {
             if (i) buffer_add(out, str_from(", "));

@@ -5,8 +5,12 @@
 #pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-tail-merge")
 #endif
 
+#include <math.h>
+
 #include "vm/builtins.h"
 #include "vm/flow.h"
+#include "vm/real.h"
+#include "vm/signal.h"
 
 /* Allocation counts against the budget at this many bytes to the step. */
 enum { BYTES_PER_STEP = 64 * sizeof(Value) };
@@ -120,6 +124,15 @@ static bool is_nested(const Fiber *fiber, const Frame *top, int32_t group) {
     return false;
 }
 
+/* NULL unless the state is the running function's own, and has so many slots from `first` on. */
+static inline Value *signal_slots(Value state, int32_t first, uint32_t count) {
+    if (!has_item(state, SF_CURSOR) || UNLIKELY(value_object(state)->flags & OBJECT_SHARED))
+        return NULL;
+    Object *record = value_object(state);
+    uint64_t at = (uint32_t)(record->items[SF_CURSOR] >> 1) + (uint64_t)(uint32_t)first;
+    return LIKELY(at + count <= record->count) ? record->items + at : NULL;
+}
+
 static void locate_fault(Fault *fault, const Fiber *fiber) {
     LIST_EACH (frame, fiber->frames) {
         if (frame->function->is_std) continue;
@@ -162,8 +175,16 @@ static void locate_fault(Fault *fault, const Fiber *fiber) {
 #define FAST_MUL !__builtin_mul_overflow(left, right >> 1, &result)
 #define FAST_DIV (right > 0 && (result = left / right * 2, true))
 #define FAST_REM (right > 0 && (result = left % right, true))
+#define REAL_RESULT(scaled)                                                                        \
+    index = value_from_scaled_real(scaled);                                                        \
+    if (UNLIKELY(!value_is_int(index))) goto real_overflow;                                        \
+    A = index;                                                                                     \
+    NEXT()
+#define SCALED(value) value_scaled_real(value)
 /* Keeps the fiber's own record in step before anything else looks at it. */
 #define SAVE() (frame->pc = pc, fiber->frames.count = (uint32_t)(frame - fiber->frames.items) + 1)
+#define HAS_ROOM_FOR(function)                                                                     \
+    (frame < deepest && frame->base + pc->a + (function)->register_count <= fiber->stack_size)
 #define HANDLER(name, a, b, c, x) &&op_##name,
 
 /* NOLINTNEXTLINE(readability-function-size): one function, so that its state stays in registers. */
@@ -182,6 +203,7 @@ FiberStatus fiber_run(Vm *vm, Fiber *fiber, int64_t budget) {
     /* Operands that instructions hand to the code that they share. */
     Value index;
     Value callee;
+    const Function *called;
     Equality equality;
 
 load_frame:
@@ -263,6 +285,27 @@ op_CLAMP:
         : is_less(constants[pc->x + 1], B) ? constants[pc->x + 1]
                                            : B;
     NEXT();
+
+op_REAL_ADD:
+    REAL_RESULT(SCALED(B) + SCALED(C));
+op_REAL_SUB:
+    REAL_RESULT(SCALED(B) - SCALED(C));
+op_REAL_MUL:
+    REAL_RESULT(SCALED(B) * REAL_SCALE * SCALED(C));
+op_REAL_DIV:
+op_REAL_REM:
+    if (UNLIKELY(SCALED(C) == 0)) {
+        builtins_check_arithmetic(vm, ARITH_ZERO_DIVISOR, REP_REAL);
+        goto failed;
+    }
+    REAL_RESULT(pc->op == OP_REAL_DIV ? SCALED(B) / (SCALED(C) * REAL_SCALE)
+                                      : fmod(SCALED(B), SCALED(C)));
+op_REAL_NEG:
+    REAL_RESULT(-SCALED(B));
+op_IF_REAL_LT:
+    JUMP_IF(SCALED(A) < SCALED(B));
+op_IF_REAL_LE:
+    JUMP_IF(SCALED(A) <= SCALED(B));
 
 op_LOOP:
     SPEND_STEP();
@@ -452,24 +495,72 @@ op_LINE:
     A = with_line(heap, B, (uint32_t)pc->x);
     NEXT_AFTER_ALLOCATING();
 
-op_CALL : {
-    const Function *function = functions[pc->x];
-    uint32_t base = frame->base + pc->a;
-    if (UNLIKELY(frame >= deepest || base + function->register_count > fiber->stack_size)) {
+op_BEGIN_TICK:
+    if (UNLIKELY(!signal_slots(B, 0, 0))) goto malformed;
+    value_object(B)->items[SF_DT] = C;
+    A = value_object(B)->items[SF_BODY];
+    NEXT();
+op_SHIFT:
+    if (UNLIKELY(!signal_slots(A, 0, 0))) goto malformed;
+    value_object(A)->items[SF_CURSOR] =
+        value_from_int(value_int(value_object(A)->items[SF_CURSOR]) + pc->x);
+    NEXT();
+op_KEPT : {
+    const Value *slot = signal_slots(B, pc->c, 1);
+    if (UNLIKELY(!slot)) goto malformed;
+    A = *slot;
+    JUMP_IF(A != vm->unset);
+}
+op_KEEP : {
+    Value *slot = signal_slots(A, pc->x, 1);
+    if (UNLIKELY(!slot)) goto malformed;
+    *slot = B;
+    NEXT();
+}
+op_PEEK_INTEGRAL:
+op_INTEGRAL : {
+    /* The sum so far, and the latest rate. */
+    Value *slots = signal_slots(B, pc->x, 2);
+    if (UNLIKELY(!slots)) goto malformed;
+    double dt = SCALED(value_object(B)->items[SF_DT]) * REAL_SCALE;
+    Value sum = value_is_int(slots[0])
+                    ? value_from_scaled_real(SCALED(slots[0]) + dt * SCALED(slots[1]))
+                    : 0;
+    if (UNLIKELY(!value_is_int(sum))) goto real_overflow;
+    if (LIKELY(pc->op == OP_INTEGRAL)) {
+        slots[0] = sum;
+        slots[1] = C;
+    }
+    A = sum;
+    NEXT();
+}
+
+op_CALL_VALUE : {
+    callee = B;
+    uint32_t captures = value_is(callee, OBJECT_CLOSURE) ? value_object(callee)->count - 1 : 0;
+    uint64_t number = index_of(captures ? value_object(callee)->items[0] : callee);
+    if (UNLIKELY(number >= vm->program.functions.count)) goto enter;
+    called = functions[number];
+    if (UNLIKELY(called->arity != pc->c + captures || !HAS_ROOM_FOR(called))) goto enter;
+    for (uint32_t i = 0; i < captures; i++)
+        registers[pc->a + pc->c + i] = value_share(value_object(callee)->items[i + 1]);
+    goto call;
+}
+op_CALL:
+    called = functions[pc->x];
+    if (UNLIKELY(!HAS_ROOM_FOR(called))) {
         callee = value_from_int(pc->x);
         goto enter;
     }
+call:
     SPEND_STEP();
     frame->pc = pc;
+    frame[1].function = called;
+    frame[1].base = frame->base + pc->a;
     frame++;
-    frame->function = function;
-    frame->base = base;
     registers += pc->a;
-    pc = function->code;
+    pc = called->code;
     DISPATCH();
-}
-op_CALL_VALUE:
-    callee = B;
 enter:
     SPEND_STEP();
     SAVE();
@@ -542,6 +633,9 @@ op_TRAP:
     goto failed;
 malformed:
     vm_fail(vm, E4014, "a value does not have the fields that are asked of it");
+    goto failed;
+real_overflow:
+    builtins_check_arithmetic(vm, ARITH_OVERFLOW, REP_REAL);
     goto failed;
 dangling:
     vm_fail(vm, E4014, "a reference is used after its target was replaced");

@@ -27,6 +27,7 @@ typedef enum {
                     enums. */
     REP_DECIMAL,
     REP_RAT,
+    REP_REAL, /* See real.h. */
     REP_REFERENCE,
     REP_FUNCTION,
     REP_DATA,

@@ -67,6 +67,15 @@ typedef enum {
     X(REM_X,       OUT,  REP,  NONE,   POSITIVE) \
     X(COUNT,       OUT,  INT,  NONE,   BOUNDS)   /* CLAMP that the author did not ask for by name */ \
     X(CLAMP,       OUT,  INT,  NONE,   BOUNDS)   /* a = b within constants[x], constants[x + 1] */ \
+    /* In the order of ArithOp too. */ \
+    X(REAL_ADD,    OUT,  REP,  REP,    NONE) \
+    X(REAL_SUB,    OUT,  REP,  REP,    NONE) \
+    X(REAL_MUL,    OUT,  REP,  REP,    NONE) \
+    X(REAL_DIV,    OUT,  REP,  REP,    NONE) \
+    X(REAL_REM,    OUT,  REP,  REP,    NONE) \
+    X(REAL_NEG,    OUT,  REP,  NONE,   NONE) \
+    X(IF_REAL_LT,  REP,  REP,  NONE,   JUMP) \
+    X(IF_REAL_LE,  REP,  REP,  NONE,   JUMP) \
     X(JUMP,        NONE, NONE, NONE,   JUMP) \
     X(LOOP,        NONE, NONE, NONE,   BACK)     /* the next lap of a `loop` or `while` */ \
     X(FOR_UNTIL,   INT,  INT,  NONE,   BACK)     /* a += 1; jump if a < b */ \
@@ -104,6 +113,13 @@ typedef enum {
     X(REF_INDEX,   OUT,  REF,  INT,    NONE) \
     X(CLOSURE,     OUT,  MANY, NUMBER, FUNCTION) /* a = function x capturing b... */ \
     X(LINE,        OUT,  DATA, NONE,   NUMBER)   /* a = the text b with line id x */ \
+    /* On the state of a signal function, whose slots count from its cursor; see signal.h. */ \
+    X(BEGIN_TICK,  OUT,  DATA, ANY,    NONE)     /* b's dt = c; a = its body */ \
+    X(SHIFT,       DATA, NONE, NONE,   NUMBER)   /* moves a's cursor by x */ \
+    X(KEPT,        OUT,  DATA, NUMBER, JUMP)     /* a = b's slot c; jump if it is set */ \
+    X(KEEP,        DATA, ANY,  NONE,   NUMBER)   /* a's slot x = b */ \
+    X(INTEGRAL,    OUT,  DATA, REP,    NUMBER)   /* a = the integral of c, kept from slot x on */ \
+    X(PEEK_INTEGRAL, OUT, DATA, NONE,  NUMBER) \
     X(CALL,        CALL, NONE, NUMBER, FUNCTION) \
     X(CALL_VALUE,  CALL, FN,   NUMBER, NUMBER)   /* calls b, whose signature is x */ \
     X(NATIVE,      CALL, NONE, NUMBER, NATIVE) \

@@ -8,6 +8,7 @@ typedef enum {
     SHAPE_BOOL,
     SHAPE_INT,
     SHAPE_NUMBER,
+    SHAPE_REAL,
     SHAPE_TEXT,
     SHAPE_ASSET,
     SHAPE_FUNCTION,

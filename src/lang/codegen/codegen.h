@@ -16,6 +16,7 @@ typedef struct {
     uint32_t depth; /* How many instances asked for one another to get here. */
     Span wanted_at;
     Progress evaluation;
+    struct Signal *signal; /* Of a signal function, whose `function` then gives it as an `Sf`. */
 } Instance;
 
 typedef struct {
@@ -38,7 +39,7 @@ typedef struct {
     LIST(Arena) kept_trees;
     Arena spare_tree;
     Instance *current;
-    uint32_t generic_instances;
+    uint32_t generic_instances, signal_depth;
     uint32_t scratch; /* The function that stands for an expression while it is evaluated. */
 } Codegen;
 

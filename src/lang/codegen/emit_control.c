@@ -1,5 +1,5 @@
 /* Blocks, branches and loops. */
-#include "lang/codegen/emitter.h"
+#include "lang/codegen/signals.h"
 
 /* As a target: return the value, from each branch by itself. */
 #define RETURNED (NO_REGISTER - 1)
@@ -11,7 +11,7 @@ static void emit_to(Emitter *e, Ir *ir, uint32_t target) {
         emit_expr(e, ir, target);
 }
 
-static void emit_let(Emitter *e, Ir *let) {
+void emit_let(Emitter *e, Ir *let) {
     const Pat *pattern = let->pattern;
     if (!let->count) {
         LIST_EACH (local, pattern->locals) {
@@ -30,6 +30,7 @@ static void emit_let(Emitter *e, Ir *let) {
 
 static void emit_block(Emitter *e, Ir *block, uint32_t target) {
     for (uint32_t i = 0; i + 1 < block->count; i++) {
+        if (e->signal && emit_signal_statement(e, block, i)) continue;
         if (block->operands[i]->kind == IR_LET)
             emit_let(e, block->operands[i]);
         else
@@ -233,8 +234,10 @@ void emit_return(Emitter *e, Ir *value) {
         emit_control(e, value, RETURNED);
     } else {
         /* A variable of this frame is given away rather than shared, unless it is a loop's item. */
-        bool is_given = value->kind == IR_LOCAL && value->local->is_mut && !value->local->is_boxed;
+        bool is_given = value->kind == IR_LOCAL && value->local->is_mut &&
+                        !value->local->is_boxed && !e->signal;
         uint32_t result = emit_operand(e, value, !is_given && e->result == REP_DATA);
+        if (e->signal) emit_signal_exit(e, value->span);
         emit_work_reset(e, value->span);
         EMIT(e, value->span, OP_RETURN, .rep = e->result, .a = result);
     }

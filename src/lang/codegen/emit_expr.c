@@ -1,5 +1,5 @@
 /* Expressions that compute a value. */
-#include "lang/codegen/emitter.h"
+#include "lang/codegen/signals.h"
 
 /* Longer arrays are built item by item, to need few registers. */
 enum { WIDEST_RECORD = 256 };
@@ -45,7 +45,9 @@ void emit_arithmetic(Emitter *e, const Ir *ir, Rep rep, uint32_t target, uint32_
                      uint32_t right) {
     static const Opcode with_immediate[] = {OP_ADD_X, OP_ADD_X, OP_MUL_X, OP_DIV_X, OP_REM_X};
     int32_t number;
-    if (ir->count == 2 && is_immediate(ir, &number)) {
+    if (rep >= REP_REAL) {
+        emit_real_arithmetic(e, ir, rep, target, left, right);
+    } else if (ir->count == 2 && is_immediate(ir, &number)) {
         EMIT(e, ir->span, with_immediate[ir->op], .rep = rep, .a = target, .b = left,
              .x = ir->op == OPERATOR_SUB ? -number : number);
     } else {
@@ -91,7 +93,9 @@ static void emit_comparison(Emitter *e, Ir *ir, bool when, Label *label) {
     Operands operands = {.rep = type_rep(ir->operands[0]->type),
                          .a = swapped ? right : left,
                          .b = swapped ? left : right};
-    emit_jump(e, ir->span, with_register[op - OPERATOR_EQ], operands, label);
+    Opcode test = with_register[op - OPERATOR_EQ];
+    if (operands.rep == REP_REAL) test = test == OP_IF_LT ? OP_IF_REAL_LT : OP_IF_REAL_LE;
+    emit_jump(e, ir->span, test, operands, label);
 }
 
 static bool is_logical(const Ir *ir) {
@@ -297,7 +301,12 @@ static void emit_computed(Emitter *e, Ir *ir, uint32_t target) {
              .b = emit_operand(e, ir->operands[0], false),
              .x = (int32_t)line_number(e->codegen, ir));
         break;
-    case IR_CALL: emit_call(e, ir, target); break;
+    case IR_SF: emit_sf(e, ir, target); break;
+    case IR_CALL:
+        (is_signal_call(ir)                     ? emit_signal_call
+         : ir_known_callee(ir) == KNOWN_ADVANCE ? emit_advance
+                                                : emit_call)(e, ir, target);
+        break;
     case IR_STEP:
     case IR_DRAW: emit_wait(e, ir, target); break;
     default: EMIT(e, ir->span, OP_TRAP, 0);

@@ -133,6 +133,19 @@ uint32_t emit_place_read(Emitter *e, Ir *ir, uint32_t target) {
     return reg;
 }
 
+void emit_place_owned(Emitter *e, Ir *ir, uint32_t target) {
+    Place place = {0};
+    prepare(e, ir, false, &place);
+    Link root = place.items[0];
+    /* A variable's own record is cloned, if it must be, by storing a field over itself. */
+    if (place.count == 1 && root.root == ROOT_REGISTER) {
+        EMIT(e, ir->span, OP_FIELD, .rep = REP_DATA, .a = target, .b = root.reg);
+        EMIT(e, ir->span, OP_SET_FIELD, .a = root.reg, .b = target);
+    }
+    follow(e, &place, place.count, OWN, target);
+    LIST_FREE(place);
+}
+
 void emit_borrow(Emitter *e, Ir *ir, uint32_t target) {
     Place place = {0};
     prepare(e, ir, false, &place);

@@ -88,30 +88,31 @@ bool emitter_finish(Emitter *e, Span span, Arena *arena) {
     return valid;
 }
 
-void emit_routine(Codegen *codegen, Routine *routine, uint32_t function) {
+void emit_routine(Codegen *codegen, Routine *routine, uint32_t function, struct Signal *signal) {
     Program *program = &codegen->vm->program;
     Emitter emitter = {.codegen = codegen,
                        .function = function,
                        .result = program->functions.items[function]->result,
+                       .signal = signal,
                        .is_story = routine_is_story(routine)};
     Emitter *e = &emitter;
-    e->top = e->register_count = routine->parameters.count + routine->captures.count;
+    e->top = e->register_count = program->functions.items[function]->arity;
     if (routine->kind == KIND_SCENE) {
         e->work_reset = work_reset_of(codegen, codegen->current->def);
         EMIT(e, routine->span, OP_ENTER, .x = (int32_t)e->work_reset);
     }
     for (uint32_t i = 0; i < routine->captures.count; i++) {
         Local *capture = routine->captures.items[i];
-        adopt_register(e, capture, routine->parameters.count + i);
+        adopt_register(e, capture, e->top - routine->captures.count + i);
         capture->has_value = capture->captured_from->has_value;
         capture->value = capture->captured_from->value;
     }
     for (uint32_t i = 0; i < routine->parameters.count; i++) {
         const Pat *parameter = routine->parameters.items[i];
         if (parameter->kind == PAT_BIND)
-            adopt_register(e, parameter->local, i);
+            adopt_register(e, parameter->local, i + (signal != NULL));
         else
-            emit_binding(e, parameter, i);
+            emit_binding(e, parameter, i + (signal != NULL));
     }
     emit_return(e, routine->body);
     emitter_finish(e, routine->span, &program->arena);

@@ -26,8 +26,9 @@ typedef struct {
     LIST(Span) spans;
     uint32_t top, register_count;
     LoopTargets *loop;
-    uint32_t work_reset; /* Of a scene; see work_reset_of. */
-    bool is_story;       /* Then constants are folded, and const calls tabulated. */
+    struct Signal *signal; /* If it is signal code. */
+    uint32_t work_reset;   /* Of a scene; see work_reset_of. */
+    bool is_story;         /* Then constants are folded, and const calls tabulated. */
     bool lacks_a_value; /* It used a constant local of another function whose value is not known. */
 } Emitter;
 
@@ -39,7 +40,8 @@ typedef struct {
 } Operands;
 
 /* emitter.c */
-void emit_routine(Codegen *codegen, Routine *routine, uint32_t function);
+/* `signal` is NULL for all but signal code. */
+void emit_routine(Codegen *codegen, Routine *routine, uint32_t function, struct Signal *signal);
 /* Verifies the code and makes it the function's. Frees the emitter. */
 bool emitter_finish(Emitter *e, Span span, Arena *arena);
 void emitter_discard(Emitter *e);
@@ -67,16 +69,23 @@ void emit_arithmetic(Emitter *e, const Ir *ir, Rep rep, uint32_t target, uint32_
 uint32_t emit_right_operand(Emitter *e, const Ir *ir, bool is_exposed);
 void emit_clamp(Emitter *e, Opcode op, Span span, Type *type, uint32_t target, uint32_t source);
 
+/* emit_real.c: emit_arithmetic for `f64` and `Vec2`. */
+void emit_real_arithmetic(Emitter *e, const Ir *ir, Rep rep, uint32_t target, uint32_t left,
+                          uint32_t right);
+
 /* emit_place.c */
 bool is_place(const Emitter *e, const Ir *ir);
 /* Reads without marking the value shared. Returns the register, which is `target` if it is given.
  */
 uint32_t emit_place_read(Emitter *e, Ir *ir, uint32_t target);
+/* Makes the record at a place safe to change through `target`. */
+void emit_place_owned(Emitter *e, Ir *ir, uint32_t target);
 void emit_borrow(Emitter *e, Ir *ir, uint32_t target);
 /* IR_ASSIGN, IR_COMPOUND or IR_PUSH. */
 void emit_update(Emitter *e, Ir *ir);
 
 /* emit_control.c */
+void emit_let(Emitter *e, Ir *let);
 void emit_control(Emitter *e, Ir *ir, uint32_t target);
 void emit_return(Emitter *e, Ir *value);
 

@@ -1,8 +1,10 @@
-#include "lang/codegen/emitter.h"
+#include "lang/codegen/signals.h"
 #include "lang/types/lower.h"
 
 /* A generic function that calls itself with ever new arguments must be stopped somewhere. */
 enum { INSTANCE_DEPTH_LIMIT = 128, GENERIC_INSTANCE_LIMIT = 100000 };
+/* A signal function is compiled inside its caller, on the C stack. */
+enum { SIGNAL_DEPTH_LIMIT = 100 };
 
 static bool is_value(const Def *def) {
     return def->kind == DEF_CONST || def->kind == DEF_STATIC;
@@ -37,6 +39,22 @@ static uint32_t declare_function(Codegen *codegen, Function function, Type *type
     return program_add_function(program, function);
 }
 
+/* Every one takes an input, so that any can be the body of an `Sf`. */
+uint32_t declare_signal_function(Codegen *codegen, Function function, const Routine *routine) {
+    Types *types = codegen->types;
+    uint32_t count = MAX(routine->type->count, 2) + 1;
+    Type **parts = ARENA_ARRAY(types->arena, Type *, count);
+    parts[0] = type_known(types, KNOWN_SF, (Type *[]){types->unit, types->unit});
+    parts[1] = types->unit;
+    memcpy(parts + count - routine->type->count, routine->type->parts,
+           routine->type->count * sizeof *parts);
+    function.is_closure = true;
+    return declare_function(
+        codegen, function,
+        type_make(types, (Type){.kind = TYPE_POINTER, .count = count, .parts = parts}),
+        &routine->captures);
+}
+
 static bool may_instantiate(Codegen *codegen, const Instance *instance) {
     if (!instance->arguments->count) return true;
     if (codegen->generic_instances > GENERIC_INSTANCE_LIMIT) return false;
@@ -68,7 +86,13 @@ Instance *instance_get(Codegen *codegen, Def *def, Type *arguments, Span wanted_
     Type *type = type_substitute(
         types, is_value(def) ? def_type(types, def) : sema_signature(types, def), arguments->parts);
     check_overgrowth(types, wanted_at);
-    if (is_value(def))
+    if (def->attributes & ATTRIBUTE_SIGNAL && type->kind != TYPE_ERROR) {
+        instance->signal = ARENA_NEW(types->arena, Signal);
+        Type *input =
+            type->count == 2 ? type->parts[0] : type_tuple(types, type->parts, type->count - 1);
+        type = type_known(types, KNOWN_SF, (Type *[]){input, type_result(type)});
+    }
+    if (is_value(def) || instance->signal)
         type = type_make(types, (Type){.kind = TYPE_POINTER, .count = 1, .parts = &(Type *){type}});
     Function function = {
         .name = def_path(types->names, def), .span = def->name.span, .is_std = def->is_std};
@@ -94,12 +118,18 @@ uint32_t closure_function(Codegen *codegen, Routine *closure) {
                          .is_std = home->is_std,
                          .is_closure = true,
                          .address_taken = true};
+    if (closure->is_signal) {
+        closure->signal = ARENA_NEW(codegen->types->arena, Signal);
+        emit_signal(codegen, closure, function, closure->signal);
+        closure->function = closure->signal->tick + 1;
+        return closure->signal->tick;
+    }
     uint32_t index = declare_function(codegen, function, closure->type, &closure->captures);
     closure->function = index + 1;
     if (routine_is_story(closure))
         LIST_PUSH(codegen->story_jobs, (Job){codegen->current, closure});
     else
-        emit_routine(codegen, closure, index);
+        emit_routine(codegen, closure, index, NULL);
     return index;
 }
 
@@ -128,8 +158,22 @@ void codegen_check_template(Codegen *codegen, Def *def) {
     if (codegen->diags->error_count != errors) map_put(&codegen->broken_templates, def->id, 1);
 }
 
+static void compile_signal(Codegen *codegen, Instance *instance, const Body *body) {
+    const Function *maker = codegen->vm->program.functions.items[instance->function];
+    Function tick = {.name = str_format(codegen->types->arena, "%s::{tick}", maker->name),
+                     .span = maker->span,
+                     .is_std = maker->is_std};
+    instance->signal->progress = PROGRESS_UNDERWAY;
+    if (body->is_sound) {
+        emit_signal(codegen, body->routine, tick, instance->signal);
+        emit_signal_maker(codegen, instance, tick.span);
+    }
+    instance->signal->progress = PROGRESS_DONE;
+}
+
 static void compile_instance(Codegen *codegen, Instance *instance) {
     if (map_get(&codegen->broken_templates, instance->def->id)) return;
+    if (instance->signal && instance->signal->progress) return;
     Diagnostics *diags = codegen->diags;
     uint32_t reports = diags->list.count;
     uint32_t jobs = codegen->story_jobs.count;
@@ -141,7 +185,10 @@ static void compile_instance(Codegen *codegen, Instance *instance) {
                   "with the generic arguments `%s` that are chosen here",
                   type_name(codegen->types, instance->arguments));
     }
-    if (body.is_sound) emit_routine(codegen, body.routine, instance->function);
+    if (instance->signal)
+        compile_signal(codegen, instance, &body);
+    else if (body.is_sound)
+        emit_routine(codegen, body.routine, instance->function, NULL);
     bool has_waiting_closure = false;
     for (uint32_t i = jobs; i < codegen->story_jobs.count; i++)
         has_waiting_closure |= codegen->story_jobs.items[i].closure != NULL;
@@ -152,10 +199,30 @@ static void run_job(Codegen *codegen, Job job) {
     Instance *outer = codegen->current;
     codegen->current = job.instance;
     if (job.closure)
-        emit_routine(codegen, job.closure, job.closure->function - 1);
+        emit_routine(codegen, job.closure, job.closure->function - 1, NULL);
     else
         compile_instance(codegen, job.instance);
     codegen->current = outer;
+}
+
+const Signal *signal_of_call(Codegen *codegen, const Ir *call) {
+    const Ir *callee = call->operands[0];
+    Instance *instance =
+        instance_get(codegen, callee->item.def, callee->item.arguments, callee->span);
+    const Signal *signal = instance->signal;
+    if (!signal || codegen->generic_instances > GENERIC_INSTANCE_LIMIT) return NULL;
+    if (signal->progress == PROGRESS_UNDERWAY || codegen->signal_depth == SIGNAL_DEPTH_LIMIT) {
+        diag_help(diag_report(codegen->diags, E8303, call->span,
+                              "the signal function `%s` calls itself, or calls nest over %d deep",
+                              def_name(codegen->types->names, callee->item.def),
+                              SIGNAL_DEPTH_LIMIT),
+                  "to start over, name a `const fn` that gives an `Sf` in `switch`");
+        return NULL;
+    }
+    codegen->signal_depth++;
+    run_job(codegen, (Job){instance, NULL});
+    codegen->signal_depth--;
+    return signal->tick ? signal : NULL;
 }
 
 void compile_plain_jobs(Codegen *codegen) {

@@ -33,6 +33,11 @@
     X(EQ, "Eq") X(INTEGER, "Integer") X(RAND_CHOOSE, "RandChoose") X(ASSET_TRAIT, "Asset") \
     X(TO_TEXT_TRAIT, "narrative::text::ToText") X(STEP, "narrative::Step") \
     X(SHADER, "screen::shader::Shader") X(SHADER_ARG, "screen::shader::ShaderArg") \
+    X(VECTOR, "real::Vector") \
+    /* Signal functions. */ \
+    X(F64, "real::f64") X(VEC2, "real::Vec2") X(SF, "signal::Sf") X(ADVANCE, "signal::advance") \
+    X(KEEP, "signal::keep") X(INTEGRAL, "signal::integral") X(TICK_DT, "signal::tick_dt") \
+    X(DELAYED, "signal::delayed") X(IS_PEEKING, "signal::is_peeking") \
     /* Functions that make a text. */ \
     X(RUBY, "narrative::text::ruby") X(MONO_RUBY, "narrative::text::mono_ruby") \
     X(EFFECT, "narrative::text::effect") X(TO_TEXT, "narrative::text::to_text") \
@@ -53,3 +58,4 @@
 #define KNOWN_ENUMERATOR(name, path) KNOWN_##name,
 typedef enum { KNOWN_NONE, KNOWN_ITEMS(KNOWN_ENUMERATOR) KNOWN_COUNT } Known;
 #undef KNOWN_ENUMERATOR
+_Static_assert(KNOWN_VECTOR < 64, "a bound is one bit of a word");

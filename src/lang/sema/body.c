@@ -247,6 +247,7 @@ void sema_check(Sema *sema, Def *def, Type *const *arguments, Body *body) {
     begin_body(c, sema, env, body);
     c->def = body->def = def;
     Routine *routine = c->routine = routine_create(c, def_function_kind(def), def->name.span);
+    routine->is_signal = def->attributes & ATTRIBUTE_SIGNAL;
     bool is_constant = def->kind == DEF_CONST || def->kind == DEF_STATIC;
     if (is_constant) {
         Type *type = type_substitute(c->types, def_type(c->types, def), arguments);

@@ -36,6 +36,10 @@ static Ir *check_statement(Checker *c, const Expr *expr) {
     return ir;
 }
 
+static bool is_rec(const Expr *statement) {
+    return statement->kind == EXPR_BLOCK && statement->block->is_rec;
+}
+
 Ir *check_block(Checker *c, const Expr *expr, Type *expected) {
     const Block *block = expr->block;
     Scope *outer_scope = c->env.scope;
@@ -43,12 +47,22 @@ Ir *check_block(Checker *c, const Expr *expr, Type *expected) {
     bool diverged = c->diverges;
     c->env.scope = scope_of_block(c->types->names, block, outer_scope);
     c->diverges = false;
-    Ir *ir = ir_create(c, IR_BLOCK, expr->span, NULL, block->statements.count + 1);
-    for (uint32_t i = 0; i < block->statements.count; i++)
-        ir->operands[i] = check_statement(c, block->statements.items[i]);
+    uint32_t count = 0;
+    LIST_EACH (statement, block->statements)
+        count += is_rec(*statement) ? (*statement)->block->statements.count : 1;
+    Ir *ir = ir_create(c, IR_BLOCK, expr->span, NULL, count + 1);
+    Ir **next = ir->operands;
+    LIST_EACH (statement, block->statements) {
+        if (is_rec(*statement)) {
+            check_rec(c, (*statement)->block, next);
+            next += (*statement)->block->statements.count;
+        } else {
+            *next++ = check_statement(c, *statement);
+        }
+    }
     Ir *result = block->tail ? check_expr(c, block->tail, expected)
                              : ir_unit(c, (Span){expr->span.end - 1, expr->span.end});
-    ir->operands[block->statements.count] = result;
+    ir->operands[count] = result;
     ir->type = !block->tail && c->diverges ? c->types->never : result->type;
     c->diverges |= diverged;
     c->env.scope = outer_scope;
@@ -232,12 +246,18 @@ static void report_capture(Checker *c, const Routine *routine, Type *pointer) {
 
 Ir *check_closure(Checker *c, const Expr *expr, Type *expected) {
     expected = expected ? shallow(c, expected) : c->types->unit;
+    return type_is(expected, KNOWN_SF) ? check_signal_closure(c, expr, expected)
+                                       : check_closure_as(c, expr, expected, false);
+}
+
+Ir *check_closure_as(Checker *c, const Expr *expr, Type *expected, bool is_signal) {
     Type *guide = type_is_function(expected) ? expected : NULL;
     FunctionKind kind = MIN(guide ? guide->detail : c->routine->kind, KIND_INSTANT);
     Type *signature = closure_signature(c, expr, kind, guide, expected->kind == TYPE_ERROR);
     if (signature->kind == TYPE_ERROR) return ir_error(c, expr->span);
     Routine *routine = routine_create(c, kind, expr->span);
     routine->type = signature;
+    routine->is_signal = is_signal;
     LoopScope *outer_loop = c->loop;
     uint32_t outer_locals = c->locals.count;
     c->routine = routine;

@@ -14,11 +14,15 @@ static Ir *check_integer(Checker *c, const Expr *expr) {
     return ir_integer(c, expr->span, type, number->digits);
 }
 
-static Ir *check_decimal(Checker *c, const Expr *expr) {
+static Ir *check_decimal(Checker *c, const Expr *expr, Type *expected) {
     Value value;
     if (decimal_create(&c->sema->vm->heap, expr->number->digits, expr->number->places, &value) ==
         ARITH_OK) {
-        return ir_value(c, expr->span, c->types->decimal, value);
+        Ir *literal = ir_value(c, expr->span, c->types->decimal, value);
+        const Type *wanted = expected ? shallow(c, expected) : c->types->unit;
+        if (type_is(wanted, KNOWN_F64) || (wanted != c->types->decimal && prefers_reals(c)))
+            adopt_real(c, literal);
+        return literal;
     }
     REPORT(c, E0001, expr->span, "this decimal has too many places");
     return ir_error(c, expr->span);
@@ -35,7 +39,7 @@ static Ir *check_cast(Checker *c, const Expr *expr) {
 static Ir *check_by_kind(Checker *c, const Expr *expr, Type *expected) {
     switch ((ExprKind)expr->kind) {
     case EXPR_INTEGER: return check_integer(c, expr);
-    case EXPR_DECIMAL: return check_decimal(c, expr);
+    case EXPR_DECIMAL: return check_decimal(c, expr, expected);
     case EXPR_BOOL: return ir_integer(c, expr->span, c->types->boolean, expr->truth);
     case EXPR_STRING:
         return ir_value(c, expr->span, c->types->text,

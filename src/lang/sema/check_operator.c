@@ -43,6 +43,8 @@ static Type *derived_result(Checker *c, Operator op, Type *left, Type *right, Sp
 }
 
 Type *numeric_result(Checker *c, Operator op, Ir *left, Ir *right, Span span) {
+    Type *real = real_result(c, op, left, right);
+    if (real) return real;
     if (op == OPERATOR_SHL || op == OPERATOR_SHR) {
         require_integer(c, right, "a shift count");
         right = NULL;
@@ -105,7 +107,9 @@ Ir *check_unary(Checker *c, const Expr *expr, Type *expected) {
                        expected && expected->kind == TYPE_REFERENCE ? expected->parts[0] : NULL);
         return borrow(c, place, expr->op == OPERATOR_BORROW_MUT, expr->span);
     }
-    Ir *operand = check_operand(c, expr->pair.left);
+    bool is_decimal = expr->pair.left->kind == EXPR_DECIMAL;
+    Ir *operand =
+        dereference_fully(c, check_expr(c, expr->pair.left, is_decimal ? expected : NULL));
     if (expr->op == OPERATOR_NEG && operand->kind == IR_INTEGER && operand->integer != INT128_MIN) {
         if (is_flexible_literal(operand)) return flexible_literal(c, expr->span, -operand->integer);
         bool is_signed =
@@ -205,7 +209,9 @@ Ir *check_compound(Checker *c, const Expr *expr) {
     Ir *value = check_operand(c, expr->pair.right);
     if (lacks_dereference(c, place, value, E2015)) return ir_error(c, expr->span);
     require_mutable(c, place, true);
-    c->is_tainted |= numeric_result(c, expr->op, place, value, expr->span) == c->types->error;
+    Type *result = numeric_result(c, expr->op, place, value, expr->span);
+    c->is_tainted |= result == c->types->error;
+    if (type_is(result, KNOWN_VEC2)) coerce(c, place, result);
     note_counter(c, place->type, place->span, true);
     Ir *ir = ir_binary(c, IR_COMPOUND, expr->span, c->types->unit, place, value);
     ir->op = expr->op;

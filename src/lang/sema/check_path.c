@@ -115,6 +115,7 @@ static Ir *check_item_value(Checker *c, Resolution named, const Expr *expr, bool
                describe(c, def_type(c->types, def->parent)), describe(c, named.owner));
         return ir_error(c, expr->span);
     }
+    if (!is_callee && def->attributes & ATTRIBUTE_SIGNAL) return signal_as_value(c, ir);
     if (is_callee || def->known < KNOWN_ASSET) return ir;
     DiagCode code = def->known <= KNOWN_SYSTEM_FONT  ? E2028
                     : def->known == KNOWN_NAV_START  ? E2027

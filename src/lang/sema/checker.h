@@ -159,6 +159,20 @@ Ir *lower_goto(Checker *c, Ir *call);
 Ir *lower_meta_read(Checker *c, Ir *call);
 Ir *lower_pass_step(Checker *c, Ir *call);
 
+/* reals.c */
+/* Whether a decimal literal that nothing else decides is an `f64`. */
+bool prefers_reals(const Checker *c);
+/* Makes a `Decimal` expression an `f64` one, if it is made of literals alone. */
+bool adopt_real(Checker *c, Ir *ir);
+/* NULL unless it is an operation of `f64` or `Vec2`. `right` may be NULL. */
+Type *real_result(Checker *c, Operator op, Ir *left, Ir *right);
+
+/* check_signal.c */
+Ir *signal_as_value(Checker *c, Ir *function);
+Ir *check_signal_closure(Checker *c, const Expr *expr, Type *expected);
+/* Gives a node for each statement of the block. Their names stay in scope. */
+void check_rec(Checker *c, const Block *block, Ir **lets);
+
 /* check_control.c */
 Ir *check_block(Checker *c, const Expr *expr, Type *expected);
 Ir *check_if(Checker *c, const Expr *expr, Type *expected);
@@ -166,6 +180,7 @@ Ir *check_match(Checker *c, const Expr *expr, Type *expected);
 Ir *check_try(Checker *c, const Expr *expr);
 Ir *check_return(Checker *c, const Expr *expr);
 Ir *check_closure(Checker *c, const Expr *expr, Type *expected);
+Ir *check_closure_as(Checker *c, const Expr *expr, Type *expected, bool is_signal);
 /* `if condition { then } else { otherwise }`, where the condition may be a `let`. The caller
  * supplies the branch taken when it fails, and the type. */
 Ir *check_conditional(Checker *c, const Expr *condition, const Expr *then, Type *expected);

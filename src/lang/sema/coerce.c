@@ -54,6 +54,7 @@ bool try_coerce(Checker *c, Ir *ir, Type *wanted) {
     Type *have = infer_resolve(&c->infer, ir->type);
     wanted = infer_resolve(&c->infer, wanted);
     if (have == wanted || have->kind == TYPE_NEVER) return true;
+    if (type_is(wanted, KNOWN_F64) && adopt_real(c, ir)) return true;
     c->infer.span = ir->span;
     bool has_int = have->kind == TYPE_INT && !(have->flags & TYPE_HAS_VARIABLE);
     bool wants_int = wanted->kind == TYPE_INT && !(wanted->flags & TYPE_HAS_VARIABLE);
@@ -123,6 +124,8 @@ static void advise_on_integer(Checker *c, Diagnostic *diag, Span span, const Typ
                               const Type *found) {
     if (wanted == c->types->decimal)
         diag_help(diag, "integers and `Decimal`s never mix; a whole `Decimal` is written `1.0`");
+    else if (type_is(wanted, KNOWN_F64))
+        diag_help(diag, "a whole `f64` is written `1.0`; `f64::from(n)` converts an integer");
     else if (wanted == c->types->boolean && !type_is_flexible(found))
         suggest_wrapping(c, diag, span, "", " != 0", "compare it");
     else if (wanted == c->types->text)

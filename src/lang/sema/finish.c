@@ -140,7 +140,7 @@ static bool may_be_constant(const Ir *ir) {
     case IR_GLOBAL: return false;
     case IR_CLOSURE: return !ir->routine->captures.count;
     case IR_BORROW: return !ir->type->detail;
-    case IR_CALL: return ir->operands[0]->type->detail == KIND_CONST;
+    case IR_CALL: return ir->operands[0]->type->detail == KIND_CONST && !is_signal_call(ir);
     case IR_LET: return ir->count && binds_only_constants(ir->pattern);
     default: return ir->kind < IR_ASSIGN;
     }

@@ -63,8 +63,8 @@ static bool accepts(Operator op, const Type *type) {
         return op != OPERATOR_NEG || INTEGER_TYPES[type->detail].is_signed;
     if (type->kind == TYPE_INT) return !is_bitwise(op);
     if (type->kind == TYPE_BOOL) return is_bitwise(op) && op != OPERATOR_SHL && op != OPERATOR_SHR;
-    return (type_is(type, KNOWN_DECIMAL) || type_is(type, KNOWN_RAT)) && !is_bitwise(op) &&
-           op != OPERATOR_REM && !is_range;
+    return (type_is(type, KNOWN_DECIMAL) || type_is(type, KNOWN_RAT) || type_is(type, KNOWN_F64)) &&
+           !is_bitwise(op) && op != OPERATOR_REM && !is_range;
 }
 
 Type *settled_result(Checker *c, Operator op, Type *left, Type *right, Span span) {
@@ -89,6 +89,8 @@ Type *settled_result(Checker *c, Operator op, Type *left, Type *right, Span span
             diag_help(diag, "no bound gives operators; convert an `Integer` with `.saturate()`, or "
                             "pass a function");
         if (left->kind == TYPE_MACHINE) diag_help(diag, "an unsigned integer cannot be negative");
+        if (type_is(left, KNOWN_VEC2))
+            diag_help(diag, "a `Vec2` adds to a `Vec2`, and is multiplied or divided by an `f64`");
         if (left == c->types->text && op == OPERATOR_ADD)
             diag_help(diag, "join texts with `t![{a} {b}]`");
     } else if (!both_integers && left != right) {

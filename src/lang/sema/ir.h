@@ -65,7 +65,7 @@ typedef enum {
     IR_ITEM,     /* item: a constant, or a static's handle */
     IR_FUNCTION, /* item: a function or a constructor */
     IR_CLOSURE,  /* routine */
-    IR_ASSET,    /* op: 1 for a system font, or ASSET_OP_DATA [path]; becomes IR_VALUE when finished */
+    IR_ASSET, /* op: 1 for a system font, or ASSET_OP_DATA [path]; becomes IR_VALUE when finished */
     IR_RECORD,   /* record [fields, in the order written] */
     IR_REPEAT,   /* [item] */
     IR_FIELD,    /* index [base] */
@@ -76,9 +76,10 @@ typedef enum {
     IR_CONVERT,  /* op: whether it saturates [integer] */
     IR_LENGTH,   /* [vector] */
     IR_LINE,     /* [text] */
-    IR_CALL,     /* [callee, arguments...] */
+    IR_SF,       /* [a signal function, or a closure] */
+    IR_CALL,     /* index: for the code generator, of a signal function [callee, arguments...] */
     IR_BLOCK,    /* [statements..., result] */
-    IR_LET,      /* pattern [value, if any] */
+    IR_LET,      /* pattern, op: a LetKind [value, if any] */
     IR_IF,       /* [condition, then, otherwise] */
     IR_MATCH,    /* op: whether it stands for `if let` or `?` [subject, arms...] */
     IR_ARM,      /* pattern [body, guard if any] */
@@ -99,7 +100,12 @@ enum {
     IR_IS_CONSTANT = 1,
     IR_HAS_EFFECTS = 2,  /* Evaluating it may change a variable. */
     IR_IS_DISCARDED = 4, /* A statement that throws its value away. */
+    /* Of statements in signal code; see codegen/signals.h. */
+    IR_IS_LATE = 8,    /* A peek leaves it out. */
+    IR_IS_PEEKED = 16, /* In a `rec`, it uses names that come after it. */
 };
+
+typedef enum { LET_PLAIN, LET_OPENS_REC, LET_IN_REC } LetKind;
 
 struct Ir {
     uint8_t kind, op, flags;
@@ -135,7 +141,10 @@ struct Routine {
     LocalList captures;
     Type *type; /* Its pointer or closure type. */
     Ir *body;
-    uint32_t function; /* For the code generator: of a closure, its index plus one. */
+    bool is_signal;
+    /* For the code generator, of a closure. */
+    uint32_t function; /* Its index plus one. */
+    struct Signal *signal;
 };
 
 static inline bool routine_is_story(const Routine *routine) {
@@ -144,6 +153,10 @@ static inline bool routine_is_story(const Routine *routine) {
 
 static inline bool ir_is_constant(const Ir *ir) {
     return ir->flags & IR_IS_CONSTANT;
+}
+
+static inline bool ir_continues_rec(const Ir *ir) {
+    return ir->kind == IR_LET && ir->op == LET_IN_REC;
 }
 
 static inline bool ir_is_projection(const Ir *ir) {
@@ -159,6 +172,11 @@ static inline Ir *ir_root(Ir *place) {
 /* Which known function a call names directly, if any. */
 static inline Known ir_known_callee(const Ir *call) {
     return call->operands[0]->kind == IR_FUNCTION ? call->operands[0]->item.def->known : KNOWN_NONE;
+}
+
+static inline bool is_signal_call(const Ir *ir) {
+    return ir->kind == IR_CALL && ir->operands[0]->kind == IR_FUNCTION &&
+           ir->operands[0]->item.def->attributes & ATTRIBUTE_SIGNAL;
 }
 
 /* The operand of a record that fills a field. */

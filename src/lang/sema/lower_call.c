@@ -1,6 +1,6 @@
 /* Calls that are not really calls: constructors, and the builtins that the compiler implements. */
-#include "lang/sema/data.h"
 #include "lang/sema/check_system.h"
+#include "lang/sema/data.h"
 
 static Ir *without_callee(Ir *call, IrKind kind) {
     call->kind = (uint8_t)kind;
@@ -111,6 +111,7 @@ Ir *lower_call(Checker *c, Ir *call) {
     case KNOWN_VEC_PUSH:
         call->operands[1] = referent(c, call->operands[1]);
         return without_callee(call, def->known == KNOWN_VEC_LEN ? IR_LENGTH : IR_PUSH);
+    case KNOWN_ADVANCE: call->operands[1] = referent(c, call->operands[1]); return call;
     case KNOWN_VEC_SET: return lower_vector_set(c, call);
     case KNOWN_ASSET:
     case KNOWN_SYSTEM_FONT: return lower_asset(c, call, def->known == KNOWN_SYSTEM_FONT);

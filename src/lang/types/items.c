@@ -108,7 +108,8 @@ static Def *resolve_trait(Types *types, const Env *env, const TypeExpr *syntax) 
     if (!def || def->kind != DEF_ERROR) {
         diag_help(diag_report(types->diags, E2008, syntax->span, "`%.*s` is not a trait",
                               STR_ARG(sources_text(types->diags->sources, syntax->span))),
-                  "the traits are `Eq`, `Integer`, `RandChoose`, `Asset`, `ToText` and `Step`");
+                  "the traits are `Eq`, `Integer`, `RandChoose`, `Asset`, `ToText`, `Step`, "
+                  "`Shader`, `ShaderArg` and `Vector`");
     }
     return NULL;
 }

@@ -32,6 +32,7 @@ static ShapeKind kind_of(const Type *type) {
     Known known = type->def->known;
     if (known == KNOWN_VEC) return SHAPE_VEC;
     if (known == KNOWN_DECIMAL || known == KNOWN_RAT) return SHAPE_NUMBER;
+    if (known == KNOWN_F64) return SHAPE_REAL;
     if (known == KNOWN_TEXT) return SHAPE_TEXT;
     if (known >= KNOWN_IMAGE && known <= KNOWN_FONT) return SHAPE_ASSET;
     return type_is_opaque(type)          ? SHAPE_OPAQUE
@@ -60,6 +61,8 @@ const Shape *type_shape(Types *types, Arena *arena, Type *type) {
             shape->length = (uint32_t)MIN((Uint128)type->parts[1]->value, LIST_LENGTH_LIMIT);
     } else if (is_described && (type_is(type, KNOWN_SETTING) || type_is(type, KNOWN_META))) {
         shape->element = type_shape(types, arena, type->parts[0]);
+    } else if (is_described && type_is(type, KNOWN_SF)) {
+        shape->element = type_shape(types, arena, type_tuple(types, type->parts, 2));
     } else if (shape->kind >= SHAPE_TUPLE) {
         shape->variant_count = shape->kind == SHAPE_TUPLE ? 1 : type->def->variants.count;
         ShapeVariant *variants = ARENA_ARRAY(arena, ShapeVariant, shape->variant_count);

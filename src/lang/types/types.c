@@ -209,6 +209,7 @@ Rep type_rep(const Type *type) {
     default:
         return type_is(type, KNOWN_DECIMAL) ? REP_DECIMAL
                : type_is(type, KNOWN_RAT)   ? REP_RAT
+               : type_is(type, KNOWN_F64)   ? REP_REAL
                : type_is_plain_enum(type)   ? REP_INT
                                             : REP_DATA;
     }
