@@ -52,20 +52,16 @@ def write_assets(folder: Path) -> None:
 
 
 def measure(source: Path, screen: str, method: str, count: int, runs: int) -> tuple[float, int]:
-    """The main thread's CPU time for a frame, and the images that were uploaded in all.
-    The time is that of the quietest second, since rows are differences between two of these."""
+    """The main thread's time for a frame, and the images that were uploaded in all."""
     clip = f"one.image().set_clip(0, 0, {SIDE}, {SIDE});" * (method == "clip")
     source.write_text(CROWD.replace("COUNT", str(count)).replace("METHOD", method).replace("CLIP",
                                                                                            clip))
-    costs = []
     with Window(build(source), screen, "--story") as game:
         game.wait_for("frame", 30)
-        for _ in range(runs):
-            frames, seconds = len(game.times("frame")), game.cpu_seconds(main_thread_only=True)
-            time.sleep(1)
-            costs.append((game.cpu_seconds(main_thread_only=True) - seconds) /
-                         max(len(game.times("frame")) - frames, 1))
-        return min(costs) * 1000, len(game.times("upload"))
+        frames, seconds = len(game.times("frame")), game.main_thread_seconds()
+        time.sleep(5 + runs)  # The kernel counts in hundredths of a second.
+        seconds = game.main_thread_seconds() - seconds
+        return seconds * 1000 / (len(game.times("frame")) - frames), len(game.times("upload"))
 
 
 def bench(options: Options) -> None:

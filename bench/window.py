@@ -73,7 +73,11 @@ class Window:
         pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
-    def cpu_seconds(self, main_thread_only: bool = False) -> float:
-        threads = str(self.process.pid) if main_thread_only else "*"
+    def cpu_seconds(self) -> float:
         return sum(int(path.read_text().split()[0]) for path in
-                   Path(f"/proc/{self.process.pid}/task").glob(f"{threads}/schedstat")) / 1e9
+                   Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")) / 1e9
+
+    def main_thread_seconds(self) -> float:
+        """In user mode, which leaves out the kernel's copying of each picture to the X server."""
+        stat = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/stat").read_text()
+        return int(stat.rpartition(")")[2].split()[11]) / os.sysconf("SC_CLK_TCK")
