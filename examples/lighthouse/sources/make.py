@@ -58,8 +58,9 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
 AUDIO = {"music/theme": music.theme, "music/kettle": music.kettle, "music/fog": music.fog,
          "music/signal": music.signal, **SOUNDS}
 # The starter is compiled into `butai`, so its copies are squeezed harder.
-STARTER_NAMES = {"places/cape_dusk": "dusk", "places/lantern_lit": "lamp", "cast/nagi_calm": "calm",
-                 "cast/nagi_laugh": "laugh", "music/kettle": "waltz"}
+STARTER_NAMES = {"places/cape_dusk": "bg/dusk", "places/lantern_lit": "bg/lamp",
+                 "cast/nagi_calm": "nagi/calm", "cast/nagi_laugh": "nagi/laugh",
+                 "music/kettle": "music/waltz"}
 
 
 def destination(game: Path, name: str) -> Path:
