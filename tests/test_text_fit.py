@@ -174,3 +174,10 @@ def test_many_warnings_do_not_hide_an_error(tmp_path):
     codes = [code for code, _ in found(tmp_path, steps,
                                        "enum Go { A } static mut OPEN: bool = false;")]
     assert codes == ["W8502"] * 100 + ["E5003"]
+
+
+def test_a_speaker_and_a_full_page_are_told_apart(tmp_path):
+    long = FULL * 2
+    script = f"a\nRen: b\n@nvl\n{long}\nRen: {long}\n@adv\n{long}\nRen: {long}\n"
+    game = write_files(tmp_path, {"main.play": script}) / "main.play"
+    assert [(d["code"], d["line"]) for d in diagnostics(game)] == [("W8501", 7), ("W8501", 8)]

@@ -279,3 +279,14 @@ def test_a_languages_file_that_replaces_nothing_is_reported(tmp_path):
                            "assets/lang/de/Sign.png": picture, "assets/lang/de/sing.png": picture})
     assert [(d["code"], d["file"]) for d in diagnostics(tmp_path)] == \
         [("W8545", "assets/lang/de/sing.png")]
+
+
+def test_settings_and_unlocks_get_no_row(tmp_path):
+    write_game(tmp_path, 'if WON.read() { s!(t!["Again."]); } WON.write(true);',
+               "static WON: Meta<bool> = meta(false); static HINTS: Setting<bool> = setting(true);")
+    assert [row["source"] for row in refresh(tmp_path, "ja")] == ["Again."]
+
+
+def test_two_who_say_each_other_s_names_do_not_share_a_translation(tmp_path):
+    write_game(tmp_path, say("Ren: Sora", "Sora: Ren", "Ren: Ren", "Sora: Sora"))
+    assert {row["status"] for row in refresh(tmp_path)} == {"new"}

@@ -64,6 +64,7 @@ static uint64_t view_key(const Story *story) {
                    value_is_some(story->step.text) << 2 |
                    value_is_some(first_plain_label(story)) << 3 |
                    value_tag(screen_get(stage, story->screen, PROPERTY_SIDE_IMAGE)) << 4;
+    key = hash_mix(0, key); /* Or its bits would cancel those of the first part. */
     for (size_t i = 0; i < COUNT_OF(PARTS); i++)
         key = hash_mix(key, value_hash(screen_get(stage, story->screen, PARTS[i])));
     return key;

@@ -149,7 +149,7 @@ static void want(Finder *f, Needs *needs, const AsdFile *from, Str storage, bool
     if (path && !is_script) add_cell(f, path, needs->span);
     if (!path || !is_script) return;
     AsdFile *file = read_script(f, path);
-    uint64_t pair = hash_mix((uintptr_t)needs->image, (uintptr_t)file);
+    uint64_t pair = hash_mix(hash_mix(0, (uintptr_t)needs->image), (uintptr_t)file);
     if (!map_get(&f->followed, pair)) LIST_PUSH(needs->files, file);
     map_put(&f->followed, pair, 1);
 }

@@ -172,7 +172,7 @@ Exploration sprite_explore(const SpriteHost *host, SpriteImage *image, const Asd
 
 bool sprite_declares_loop(SpriteLibrary *library, SpriteImage *image, const AsdLabel *label) {
     enum { DOES_NOT = 1, DOES };
-    uint64_t key = hash_mix((uintptr_t)image, (uintptr_t)label);
+    uint64_t key = hash_mix(hash_mix(0, (uintptr_t)image), (uintptr_t)label);
     if (!map_get(&library->loops, key)) {
         Exploration found =
             sprite_explore(&(SpriteHost){.library = library}, image, label, (CelRect){0});

@@ -13,9 +13,10 @@ typedef struct {
     Corpus *corpus;
     const Sources *sources;
     Heap *heap;
-    Map pieces;  /* The strings within lines, by address. */
-    Map phrases; /* The plain strings that are listed or ruled out, by their hash. */
-    Map values;  /* By line id: the constants that are texts. */
+    Map pieces;    /* The strings within lines, by address. */
+    Map phrases;   /* The plain strings that are listed or ruled out, by their hash. */
+    Map values;    /* By line id: the constants that are texts. */
+    Map functions; /* By the hash of the name. */
     Span span;
     const char *scene;
     int64_t work;
@@ -133,8 +134,16 @@ static void add_entries(Collector *c, bool are_names) {
     }
 }
 
+/* A Setting or a Meta is the name of its static, and its first value. */
+static bool is_handle(const Collector *c, Value value) {
+    return value_is(value, OBJECT_RECORD) && value_count(value) == 2 &&
+           value_is(value_field(value, 0), OBJECT_STRING) &&
+           map_get(&c->functions, hash_bytes(value_str(value_field(value, 0))));
+}
+
 static void note_constant(Collector *c, Value value) {
     TypedName name;
+    if (is_handle(c, value)) map_put(&c->pieces, (uint64_t)value_field(value, 0), 1);
     if (typed_name_unpack(value, &name)) map_put(&c->phrases, hash_bytes(name.key), 1);
     if (value_is(value, OBJECT_RECORD) && value_object(value)->line)
         map_put(&c->values, value_object(value)->line, (uint64_t)value);
@@ -145,10 +154,13 @@ void corpus_collect(Corpus *corpus, Runtime *runtime, const Sources *sources) {
     corpus->by_entry = ARENA_ARRAY(&corpus->arena, uint32_t, corpus->catalog->entries.count);
     Collector c = {corpus, sources, &runtime->vm->heap, .work = SEARCH_WORK_LIMIT};
     LIST_RESERVE(corpus->texts, corpus->catalog->entries.count);
+    LIST_EACH (function, runtime->vm->program.functions)
+        map_put(&c.functions, hash_bytes(str_from((*function)->name)), 1);
     LIST_EACH (constant, runtime->vm->program.constants) note_constant(&c, *constant);
     add_entries(&c, true);
     add_entries(&c, false);
     add_phrases(&c, &runtime->vm->program);
+    map_free(&c.functions);
     map_free(&c.values);
     map_free(&c.pieces);
     map_free(&c.phrases);

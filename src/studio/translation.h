@@ -51,7 +51,7 @@ static inline SheetRow *translation_row(const Translation *translation, uint32_t
 
 /* Equal for the texts that share one translation. */
 static inline uint64_t repeat_key(Str speaker, Str source) {
-    return hash_mix(hash_bytes(speaker), hash_bytes(source));
+    return hash_mix(hash_mix(0, hash_bytes(speaker)), hash_bytes(source));
 }
 
 /* A text's width in pixels, and what its box holds; 0 where that is not known. */
