@@ -21,7 +21,11 @@ typedef struct {
     Arena *arena;
     Problem *problem;
     size_t unpacked;
+    LIST(Buffer) kept;
 } Package;
+
+/* Takes the buffer over until the package is closed. A sheet is too large to copy. */
+const char *package_keep(Package *package, Buffer buffer);
 
 typedef struct {
     const char *id, *type; /* Only the last word of the type, such as "worksheet". */

@@ -26,6 +26,13 @@ bool package_open(Package *package, Str bytes, Arena *arena, Problem *problem) {
 void package_close(Package *package) {
     if (package->zip) zip_discard(package->zip);
     zip_source_free(package->source);
+    LIST_EACH (buffer, package->kept) buffer_free(buffer);
+    LIST_FREE(package->kept);
+}
+
+const char *package_keep(Package *package, Buffer buffer) {
+    LIST_PUSH(package->kept, buffer);
+    return buffer_str(&buffer).data;
 }
 
 static zip_int64_t locate(const Package *package, const char *part) {
@@ -120,11 +127,10 @@ void package_put(Package *package, const char *part, const XmlNode *root) {
     if (!xml_is(root, "xml"))
         buffer_format(&text, "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n");
     xml_write(root, &text);
-    size_t size = text.size;
     zip_source_t *source =
-        zip_source_buffer(package->zip, buffer_finish(&text, package->arena), size, 0);
+        zip_source_buffer(package->zip, package_keep(package, text), text.size, 0);
     /* libzip ignores the level for a part that it replaces, which matters only for a large one. */
-    if (size > LARGE_PART_SIZE) package_remove(package, part);
+    if (text.size > LARGE_PART_SIZE) package_remove(package, part);
     zip_int64_t index = locate(package, part);
     if (index >= 0)
         zip_file_replace(package->zip, (zip_uint64_t)index, source, 0);

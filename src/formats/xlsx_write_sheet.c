@@ -245,7 +245,7 @@ bool xlsx_fill_frame(Package *package, Sheet *sheet) {
     find_column_styles(&w);
     bool written = (is_new || follow_rows(&w)) && write_rows(&w);
     if (written) state_size(&w);
-    xlsx_section(w.arena, sheet->frame, "sheetData")->raw = buffer_finish(&w.out, w.arena);
+    xlsx_section(w.arena, sheet->frame, "sheetData")->raw = package_keep(package, w.out);
     LIST_FREE(w.row_map);
     LIST_FREE(w.column_styles);
     return written;

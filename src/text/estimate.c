@@ -190,11 +190,11 @@ static Character learn_character(Typesetter *typesetter, const Measures *measure
     return character;
 }
 
-/* Reads the character at `*at`, and moves past it. */
-static Character read_character(Typesetter *typesetter, Measures *measures, Str text, int32_t *at) {
+static const Character *look_up(Typesetter *typesetter, Measures *measures, Str text, int32_t *at) {
+    static const Character DOUBTFUL = {.kind = CHARACTER_DOUBTFUL};
     int32_t start = *at;
     UChar32 code_point = next_code_point(text, at);
-    if (code_point >= PAGE_SIZE * PAGE_COUNT) return (Character){.kind = CHARACTER_DOUBTFUL};
+    if (code_point >= PAGE_SIZE * PAGE_COUNT) return &DOUBTFUL;
     Character **page = &measures->pages[code_point / PAGE_SIZE];
     if (!*page) *page = ARENA_ARRAY(&typesetter->estimator->arena, Character, PAGE_SIZE);
     Character *character = &(*page)[code_point % PAGE_SIZE];
@@ -202,7 +202,17 @@ static Character read_character(Typesetter *typesetter, Measures *measures, Str 
         *character = learn_character(typesetter, measures, code_point,
                                      (Str){text.data + start, (size_t)(*at - start)});
     }
-    return *character;
+    return character;
+}
+
+/* Reads the character at `*at`, and moves past it. */
+static inline const Character *read_character(Typesetter *typesetter, Measures *measures, Str text,
+                                              int32_t *at) {
+    uint8_t byte = (uint8_t)text.data[*at];
+    if (byte >= 0x80 || measures->pages[0][byte].kind == CHARACTER_UNKNOWN)
+        return look_up(typesetter, measures, text, at);
+    ++*at;
+    return &measures->pages[0][byte];
 }
 
 static Measures *find_measures(Estimator *estimator, const RunStyle *style, bool vertical,
@@ -215,6 +225,7 @@ static Measures *find_measures(Estimator *estimator, const RunStyle *style, bool
     Measures *measures = map_get_pointer(&estimator->by_style, key);
     if (measures) return measures;
     measures = ARENA_NEW(&estimator->arena, Measures);
+    measures->pages[0] = ARENA_ARRAY(&estimator->arena, Character, PAGE_SIZE);
     measures->style = *style;
     measures->vertical = vertical;
     measures->is_reading = is_reading;
@@ -246,7 +257,7 @@ static bool end_chunk(Filler *filler) {
     return fits;
 }
 
-static bool add_piece(Filler *filler, Str piece, Character first, float width, float em) {
+static inline bool add_piece(Filler *filler, Str piece, Character first, float width, float em) {
     bool is_break = filler->follows_space ? first.follows_space && !filler->last.holds_next
                                           : first.is_ideograph && filler->last.frees_ideograph;
     if (filler->last.kind == CHARACTER_UNKNOWN) {
@@ -278,7 +289,8 @@ static bool fill_run(Typesetter *typesetter, Measures *measures, const TextRun *
     Str text = run->text;
     for (int32_t at = 0; at < (int32_t)text.size;) {
         int32_t start = at;
-        Character first = read_character(typesetter, measures, text, &at), last = first;
+        const Character *last = read_character(typesetter, measures, text, &at);
+        Character first = *last;
         if (first.kind == CHARACTER_SPACE) {
             filler->spaces += first.width;
             filler->follows_space = true;
@@ -291,8 +303,8 @@ static bool fill_run(Typesetter *typesetter, Measures *measures, const TextRun *
         }
         if (!may_begin_piece(filler, first)) return false;
         for (int32_t end = at; first.kind == CHARACTER_LETTER && end < (int32_t)text.size;) {
-            Character next = read_character(typesetter, measures, text, &end);
-            if (!is_in_word(next)) break;
+            const Character *next = read_character(typesetter, measures, text, &end);
+            if (!is_in_word(*next)) break;
             last = next;
             at = end;
         }
@@ -300,7 +312,7 @@ static bool fill_run(Typesetter *typesetter, Measures *measures, const TextRun *
         float width =
             first.kind == CHARACTER_ALONE ? first.width : word_width(typesetter, measures, piece);
         if (isinf(width) || !add_piece(filler, piece, first, width, run_size(run))) return false;
-        filler->last = last;
+        filler->last = *last;
     }
     return true;
 }
@@ -322,7 +334,7 @@ static bool fill_ruby(Typesetter *typesetter, Measures *measures, const TextRun 
         typesetter, find_measures(typesetter->estimator, &small.style, measures->vertical, true),
         &small);
     if (base.length == 0 || reading.length == 0 || base.follows_space) return false;
-    Character first = read_character(typesetter, measures, run->text, &(int32_t){0});
+    Character first = *read_character(typesetter, measures, run->text, &(int32_t){0});
     if (!may_begin_piece(filler, first)) return false;
     float width = fmaxf(base.length, reading.length + fmaxf(run->style.letter_spacing, 0));
     bool fits = add_piece(filler, run->text, first, width, run_size(run));
