@@ -25,9 +25,13 @@ static ExitStatus write_scripts(const Voices *voices, const char *folder) {
     return EXIT_OK;
 }
 
+/* On one line, as editors and scripts expect. */
 static void print_safely(const char *line) {
     Buffer safe = {0};
     buffer_add_printable(&safe, str_from(line));
+    for (size_t i = 0; i < safe.size; i++) {
+        if (safe.data[i] == '\n') safe.data[i] = ' ';
+    }
     puts(buffer_str(&safe).data);
     buffer_free(&safe);
 }
