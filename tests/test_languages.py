@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from building import build, light_butai  # noqa: F401
-from harness import ROOT, butai, json_lines, write_files
-from playing import BLUE, RATE, RED, Run, game, png, wav
+from harness import ROOT, butai, diagnostics, json_lines, write_files
+from playing import BLUE, GREEN, RATE, RED, Run, game, png, wav
 from studio import read_rows, shown, translate, write_rows
 from systems import system
 
@@ -90,3 +90,12 @@ def test_the_example_is_wholly_in_japanese_too():
         texts = [text for step in japanese
                  for text in (step["text"], step["who"], *step.get("arms", [])) if text]
         assert len(texts) > 100 and not any(text.isascii() for text in texts)
+
+
+def test_a_language_s_own_files_do_not_rival_a_screenplay_s_names(tmp_path):
+    game = write_files(tmp_path, {
+        "main.play": "@bg sign\nHere.\n", "assets/places/sign.png": png(RED),
+        "assets/lang/ja/places/sign.png": png(GREEN), "lang/ja.csv": "source,translation\n",
+    }) / "main.play"
+    assert not diagnostics(game)
+    assert tuple(Run(game, "wait 900; capture a", "--lang", "ja")["a"][9, 9]) == GREEN

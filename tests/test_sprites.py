@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from building import build, light_butai  # noqa: F401
-from harness import butai, diagnostics, json_lines
+from harness import butai, diagnostics, json_lines, write_files
 from playing import COLORS, RATE, Run, png, render, wav, write_game
 from sprites import (BASE, CELL_EXAMPLE, CELLS, CLIP_EXAMPLE, MACROS, OFF_THE_SHEET, TALK, encoded,
                      files, patched, sheet, window)
@@ -243,3 +243,36 @@ def test_a_mouth_left_moving_on_one_branch(tmp_path, checker, script, mending, c
     found = diagnostics(source, "--checker", checker)
     assert [d["code"] for d in found] == codes
     assert not found or "a.png with segment 1 looping at *talk" in str(found)
+
+
+def screenplay(folder, script, rows):
+    assets = {**files(TALK, name="ann/calm"), "ann/still.png": encoded(BASE),
+              **files(CLIP_EXAMPLE.replace("left=300", "left=0"), CELLS, name="flame")}
+    return write_files(folder, {
+        "main.play": script, "names.csv": f"kind,name,value\nposition,corner,50 100\n{rows}",
+        **{f"assets/{name}": contents for name, contents in assets.items()}}) / "main.play"
+
+
+def test_a_screenplay_ties_lips_and_clips_by_its_names_sheet(tmp_path):
+    words = "word " * 20
+    source = screenplay(
+        tmp_path, f"@show ann calm corner 0s\nANN: {words}\nBo: {words}\nAnn (still): {words}\n"
+        "@hide ann 0s\n@show flame corner 0s\nFire.\n", "口パク,Ann,talk\nclip,flame,５０×７０\n")
+    assert not diagnostics(source)
+    run = Run(source, f"wait 30; capture ann; wait 9000; {NEXT}; wait 30; capture bo; wait 9000;"
+              f" {NEXT}; wait 9000; {NEXT}; wait 90; capture fire")
+    assert shows(run["ann"], TALKING) and shows(run["bo"], QUIET)
+    assert shows(run["fire"][30:], window(CELLS, 50, 50), 25)
+
+
+def test_a_screenplay_starts_and_stops_segments(tmp_path):
+    script = "@show ann calm corner 0s\n@anim ann talk\nOne.\n* A\n  %s\n  Two.\n* B\n  Hm.\nEnd.\n"
+    source = screenplay(tmp_path, script % "■アニメ　停止　ann\n  @anim wait ann", "lips,ann,talk\n")
+    [warning] = diagnostics(source)
+    assert warning["code"] == "W5004" and "calm, moving" in warning["label"]
+    assert "`@anim stop ann`" in str(warning)
+    run = Run(source, f"wait 1510; capture on; {NEXT}; wait 500; key Digit1; wait 1000; capture off")
+    assert shows(run["on"], TALKING) and shows(run["off"], QUIET)
+    for rows, code in [("lips,ann,tlak\n", "E8103"), ("clip,flame,wide\n", "E8508")]:
+        assert [d["code"] for d in diagnostics(screenplay(tmp_path, script % "Hm.", rows))
+                if d["code"] != "W5004"][0] == code

@@ -15,13 +15,21 @@ typedef struct {
     const char *waiver;  /* NULL if it cannot vary. */
 } Telling;
 
-/* The writer's word for the value of a property; NULL if it is `none`. */
-static const char *term_for(const Teller *t, Value screen, Property property, uint8_t index) {
+static const char *describe(const Teller *t, Value screen, Property property, uint8_t index) {
     Buffer value = {0};
     screen_describe_value(t->stage, screen,
                           (ScreenPart){t->part.owner, property_key(property, index)}, &value);
-    const char *plain = buffer_finish(&value, t->arena);
+    return buffer_finish(&value, t->arena);
+}
+
+/* The writer's word for the value of a property; NULL if it is `none`. */
+static const char *term_for(const Teller *t, Value screen, Property property, uint8_t index) {
+    const char *plain = describe(t, screen, property, index);
     const char *term = sources_term(t->sources, str_from(plain));
+    /* An image's path may be followed by how it moves. */
+    for (size_t end = strlen(plain); !term && property == PROPERTY_IMAGE && end-- > 0;) {
+        if (plain[end] == ' ') term = sources_term(t->sources, (Str){plain, end});
+    }
     bool is_nothing = strcmp(plain, "none") == 0 || strcmp(plain, "(0, 0, 0, 0)") == 0;
     return is_nothing ? NULL : term ? term : plain;
 }
@@ -58,6 +66,10 @@ static Telling tell_person(const Teller *t, Value screen, const char *name) {
         return (Telling){str_format(t->arena, "%s's place", name), place,
                          .command = str_format(t->arena, "@show %s %s", name, place)};
     if (!is_picture(t->part)) return (Telling){0};
+    if (strstr(describe(t, screen, PROPERTY_IMAGE, 0), " looping at *"))
+        return (Telling){str_format(t->arena, "%s's face", name),
+                         str_format(t->arena, "%s, moving", face),
+                         .command = str_format(t->arena, "@anim stop %s", name)};
     return (Telling){str_format(t->arena, "%s's face", name), face,
                      str_format(t->arena, "@show %s %s", name, face),
                      can_vary(t, screen) ? str_format(t->arena, "@vary %s", name) : NULL};

@@ -285,7 +285,7 @@ Holds guess_holds(Production *p, Str text, int64_t *largest) {
         if (role) *largest = MAX(*largest, MAX(role->largest, role->gains));
         holds = role                                                   ? role->holds
                 : word.kind == WORD_NUMBER || word.kind == WORD_RANDOM ? HOLDS_NUMBER
-                : word.kind == WORD_STRING                             ? HOLDS_TEXT
+                : word.kind == WORD_STRING                             ? HOLDS_WORDS
                                                                        : HOLDS_UNKNOWN;
     }
     return holds;

@@ -54,8 +54,6 @@ static void flush(Flow *f) {
 static const char *speaker_code(Production *p, Str name) {
     Str shown = glossary_value(p, "speaker", name);
     const Role *typed = role_find(p, ROLE_VARIABLE, name);
-    Person *person = person_add(p, name);
-    if (!person->spoken_as.data) person->spoken_as = name;
     Output code = {0};
     output_add(&code, "who = ");
     if (typed && typed->holds == HOLDS_TYPED_NAME)
@@ -63,7 +61,7 @@ static const char *speaker_code(Production *p, Str name) {
     else if (!shown.size && find_any(name, "{").size)
         write_text(p, &code, name, NULL, name);
     else
-        output_string(&code, shown.size ? shown : person->spoken_as);
+        output_string(&code, person_shown_name(p, person_add(p, name)));
     output_add(&code, ", ");
     return buffer_finish(&code.text, &p->arena);
 }

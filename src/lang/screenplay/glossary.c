@@ -35,6 +35,11 @@ Str glossary_value(const Production *p, const char *kind, Str name) {
     return row ? row->value : (Str){0};
 }
 
+Str person_shown_name(const Production *p, const Person *person) {
+    Str shown = glossary_value(p, "speaker", person->name);
+    return shown.size ? shown : person->spoken_as.size ? person->spoken_as : person->name;
+}
+
 static Str joined(Production *p, Str first, Str second) {
     return first.size
                ? str_from(str_format(&p->arena, "%.*s %.*s", STR_ARG(first), STR_ARG(second)))

@@ -47,11 +47,21 @@ static void add_file(Production *p, const char *path, Medium medium) {
     }
 }
 
+static Key stem_key(const char *path) {
+    return name_key((Str){path, (size_t)(strrchr(path, '.') - path)});
+}
+
+bool glossary_has_animation(const Production *p, const char *path) {
+    return map_get(&p->animations, stem_key(path));
+}
+
 static void add_folder(Production *p, const char *root, const char *folder, Map *seen, int depth) {
     Arena *arena = &p->arena;
     const char *real = file_real_path(arena, path_join(arena, root, folder));
     if (!real || depth > FOLDER_DEPTH_LIMIT || map_get(seen, hash_bytes(str_from(real)))) return;
     map_put(seen, hash_bytes(str_from(real)), 1);
+    /* A language's own files stand in for others, and have no names of their own. */
+    bool holds_languages = strcmp(folder, "lang") == 0;
     NameList entries = file_list(arena, real);
     LIST_EACH (entry, entries) {
         if (**entry == '.') continue;
@@ -62,24 +72,23 @@ static void add_folder(Production *p, const char *root, const char *folder, Map 
             add_file(p, path, MEDIUM_IMAGE);
         else if (is_one_of(extension, "ogg oga opus flac mp3 wav"))
             add_file(p, path, MEDIUM_AUDIO);
-        else if (file_kind(path_join(arena, real, *entry)) == FILE_DIRECTORY)
+        else if (is_one_of(extension, "asd"))
+            map_put(&p->animations, stem_key(path), 1);
+        else if (!holds_languages && file_kind(path_join(arena, real, *entry)) == FILE_DIRECTORY)
             add_folder(p, root, path, seen, depth + 1);
     }
 }
 
-static void read_screen_size(Production *p, const Table *table, const SheetRow *row, Str value) {
-    Str rest = find_any(value, "xX×*, ");
-    int64_t width, height;
-    bool is_valid = read_integer(before(value, rest), &width);
+bool read_size(Str text, uint32_t *width, uint32_t *height) {
+    Str rest = find_any(text, "xX×*, ");
+    int64_t x, y;
+    bool is_valid = read_integer(before(text, rest), &x);
     while (is_among(first_character(rest), "xX×*, ")) take_character(&rest);
-    if (is_valid && read_integer(rest, &height) && MIN(width, height) > 0 &&
-        MAX(width, height) <= SCREEN_SIDE_LIMIT) {
-        p->screen_width = (uint32_t)width;
-        p->screen_height = (uint32_t)height;
-    } else {
-        diag_report(p->diags, E8508, cell_span(p, p->sheet_file, table, row, VALUE),
-                    "a screen's size looks like `1920x1080`");
-    }
+    if (!is_valid || !read_integer(rest, &y) || MIN(x, y) <= 0 || MAX(x, y) > SCREEN_SIDE_LIMIT)
+        return false;
+    *width = (uint32_t)x;
+    *height = (uint32_t)y;
+    return true;
 }
 
 static void add_row(Production *p, const Table *table, const SheetRow *row) {
@@ -87,7 +96,13 @@ static void add_row(Production *p, const Table *table, const SheetRow *row) {
     Term term = {str_from(str_copy(&p->arena, table_text(table, row, NAME))),
                  str_from(str_copy(&p->arena, table_text(table, row, VALUE))),
                  .kind = word_key(kind), .row = row->line};
-    if (word_is(kind, "screen")) read_screen_size(p, table, row, term.value);
+    uint32_t unused;
+    if (word_is(kind, "screen") && !read_size(term.value, &p->screen_width, &p->screen_height))
+        diag_report(p->diags, E8508, cell_span(p, p->sheet_file, table, row, VALUE),
+                    "a screen's size looks like `1920x1080`");
+    if (word_is(kind, "clip") && term.name.size && !read_size(term.value, &unused, &unused))
+        diag_report(p->diags, E8508, cell_span(p, p->sheet_file, table, row, VALUE),
+                    "a cel's size looks like `50x70`");
     /* A row with one cell filled is a heading among the others. */
     if (word_is(kind, "screen") || (!term.value.size && (!kind.size || !term.name.size))) return;
     if (!kind.size || !name_key(term.name)) {

@@ -101,9 +101,9 @@ static void free_script(Script *script) {
 void production_destroy(Production *p) {
     if (!p) return;
     LIST_EACH (script, p->scripts) free_script(*script);
-    Map *maps[] = {&p->roles_by_key, &p->kagari_names, &p->terms_by_key,  &p->found_files,
-                   &p->first_faces,  &p->placeholders, &p->people_by_key, &p->person_identifiers,
-                   &p->entities,     &p->likenesses};
+    Map *maps[] = {&p->animations,         &p->roles_by_key, &p->kagari_names, &p->terms_by_key,
+                   &p->found_files,        &p->first_faces,  &p->placeholders, &p->people_by_key,
+                   &p->person_identifiers, &p->entities,     &p->likenesses};
     for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
     LIST_FREE(p->scripts);
     LIST_FREE(p->roles);

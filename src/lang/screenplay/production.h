@@ -61,7 +61,7 @@ typedef enum {
     HOLDS_UNKNOWN,
     HOLDS_FLAG,
     HOLDS_NUMBER,
-    HOLDS_TEXT,
+    HOLDS_WORDS,
     HOLDS_TYPED_NAME,
     HOLDS_OTHER
 } Holds;
@@ -164,7 +164,7 @@ struct Production {
     const Def *ending_module;
 
     LIST(Term *) terms;
-    Map terms_by_key, found_files, placeholders;
+    Map terms_by_key, found_files, placeholders, animations;
     Map first_faces; /* From the key of a file's folder, or of the start of its name, to a Term. */
     const char *sheet_file;
     uint32_t value_column;
@@ -219,11 +219,17 @@ Str written_type(const Production *p, const TypeExpr *type);
 
 /* glossary_load.c */
 void glossary_load(Production *p);
+/* Whether an .asd file lies beside the picture. */
+bool glossary_has_animation(const Production *p, const char *path);
+/* Such as `1920x1080`. Changes nothing if it is not one. */
+bool read_size(Str text, uint32_t *width, uint32_t *height);
 /* glossary.c */
 /* The value of the names sheet's row of that kind; its data is NULL if there is none. */
 Str glossary_value(const Production *p, const char *kind, Str name);
 Person *person_add(Production *p, Str name);
 Person *person_find(const Production *p, Str name);
+/* The name that their lines show. */
+Str person_shown_name(const Production *p, const Person *person);
 
 typedef struct {
     Str kind;

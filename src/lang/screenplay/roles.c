@@ -39,7 +39,7 @@ static Holds holds_of(const Production *p, const TypeExpr *type) {
     Str name = written_type(p, type);
     return str_is(name, "bool")   ? HOLDS_FLAG
            : str_is(name, "Int")  ? HOLDS_NUMBER
-           : str_is(name, "Text") ? HOLDS_TEXT
+           : str_is(name, "Text") ? HOLDS_WORDS
                                   : HOLDS_OTHER;
 }
 

@@ -200,15 +200,33 @@ const char *asset_code(Production *p, const char *path) {
     return quoted_code(p, "play::asset(", str_from(path), ")");
 }
 
+/* The names sheet says how an .asd file is to be played. */
+const char *image_code(Production *p, const Wanted *wanted, const char *path) {
+    const char *code = asset_code(p, path);
+    if (!glossary_has_animation(p, path)) return code;
+    Str clip = glossary_value(p, "clip", str_from(path));
+    if (!clip.size)
+        clip = glossary_value(p, "clip", wanted->owner.size ? wanted->owner : wanted->name);
+    uint32_t width, height;
+    if (read_size(clip, &width, &height))
+        code = str_format(&p->arena, "play::clipped(%s, 0, 0, %u, %u)", code, width, height);
+    const Person *person = person_find(p, wanted->owner);
+    Str label = person ? glossary_value(p, "lips", person->name) : (Str){0};
+    if (!label.size) return code;
+    return str_format(&p->arena, "play::lip_sync(%s, %s, play::LIPS, %s)", code,
+                      quoted_code(p, "", person_shown_name(p, person), ""),
+                      quoted_code(p, "", label, ""));
+}
+
 const char *picture_code(Production *p, const Wanted *wanted) {
     const char *path = wanted->name.size ? NULL : glossary_usual_face(p, wanted->owner);
     const char *color = wanted->owner.size ? NULL : color_code(p, wanted->name);
     if (color && !glossary_match(p, wanted))
         return str_format(&p->arena, "play::Picture::Plain(%s)", color);
     if (!path) path = glossary_resolve(p, wanted);
-    if (path) return quoted_code(p, "play::Picture::File(play::asset(", str_from(path), "))");
+    if (path) return str_format(&p->arena, "play::Picture::File(%s)", image_code(p, wanted, path));
     /* However it is spelt, it is the same placeholder. */
-    uint64_t key = hash_mix(name_key(wanted->owner), name_key(wanted->name));
+    uint64_t key = hash_mix(hash_mix(0, name_key(wanted->owner)), name_key(wanted->name));
     const char *label = map_get_pointer(&p->placeholders, key);
     if (!label) {
         Str title = wanted->owner.size ? wanted->owner : wanted->kind;

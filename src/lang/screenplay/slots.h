@@ -44,6 +44,7 @@ const char *slot_read(Production *p, const Slot *slot, Str word);
 bool is_somebody(Production *p, Str name);
 Person *resolve_person(Production *p, Str name, bool is_shown);
 const char *person_code(Production *p, Staging *staging, Person *person, Str written);
+const char *image_code(Production *p, const Wanted *wanted, const char *path);
 const char *picture_code(Production *p, const Wanted *wanted);
 /* NULL if `point` is. */
 const char *spot_code(Production *p, const char *point, bool is_named);

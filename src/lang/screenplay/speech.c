@@ -197,9 +197,10 @@ void settle_speech(Production *p) {
                     continue;
                 uint64_t spelling = hash_bytes(line->name);
                 if (map_get(&settled, spelling) > pass) continue;
-                if (pass ? settle_line(p, line, &repeats)
-                         : !line->is_doubtful && person_add(p, line->name))
-                    map_put(&settled, spelling, pass + 1);
+                if (pass ? !settle_line(p, line, &repeats) : line->is_doubtful) continue;
+                Person *person = person_add(p, line->name);
+                if (pass && !person->spoken_as.data) person->spoken_as = line->name;
+                map_put(&settled, spelling, pass + 1);
             }
         }
     }

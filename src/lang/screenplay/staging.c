@@ -143,7 +143,8 @@ static const char *name_code(Production *p, Staging *staging, Call *call, Slot *
         return str_format(&p->arena, "play::Face { picture: %s, is_named: %s }",
                           picture_code(p, &wanted), slot->words.size ? "true" : "false");
     const char *path = glossary_resolve(p, &wanted);
-    return path ? asset_code(p, path) : NULL;
+    if (!path) return NULL;
+    return slot->takes == TAKES_AUDIO ? asset_code(p, path) : image_code(p, &wanted, path);
 }
 
 /* False if a value is lacking. */

@@ -193,10 +193,10 @@ static void write_variable(Production *p, Output *out, Role *variable) {
                       (long long)variable->high, (long long)initial);
         return;
     }
-    output_add(out, variable->holds == HOLDS_TEXT ? "play::Text = " : "bool = ");
+    output_add(out, variable->holds == HOLDS_WORDS ? "play::Text = " : "bool = ");
     p->source = sources_find(p->diags->sources, variable->span);
     if (!variable->initial.size || !write_expression(p, out, variable->initial))
-        output_add(out, variable->holds == HOLDS_TEXT ? "\"\"" : "false");
+        output_add(out, variable->holds == HOLDS_WORDS ? "\"\"" : "false");
     output_add(out, ";");
 }
 
