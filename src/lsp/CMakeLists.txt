@@ -1,0 +1,1 @@
+butai_layer(lsp USES lang story PACKAGES jansson)
