@@ -50,7 +50,7 @@ static int choose_story(const LaunchOptions *options, PlayerDesc *desc) {
     return choose_start(vm, &options->start, &desc->story);
 }
 
-static int run_in_window(PlayerDesc *desc, Arena *arena, Buffer *error) {
+static int run_in_window(PlayerDesc *desc, Editing *editing, Arena *arena, Buffer *error) {
     Str name = program_attachment(&desc->runtime->vm->program, "name");
     if (!desc->data_folder) desc->data_folder = user_data_folder(arena, str_copy(arena, name));
     if (!desc->data_folder)
@@ -60,18 +60,19 @@ static int run_in_window(PlayerDesc *desc, Arena *arena, Buffer *error) {
     desc->preferred_languages = user_languages(arena);
     desc->story.seed = (uint64_t)time(NULL);
     desc->is_live = true;
-    RunStatus status = window_run(desc, error);
+    desc->is_edited = editing != NULL;
+    RunStatus status = window_run(desc, editing, error);
     return status == RUN_CRASHED ? EXIT_GAME_ERRORS : (int)status;
 }
 
-static int run_headless(const LaunchOptions *options, PlayerDesc *desc, Arena *arena,
+static int run_headless(const LaunchOptions *options, PlayerDesc *desc, Editing *editing, Arena *arena,
                         Buffer *error) {
     Script script = {0};
     if (!desc->data_folder) desc->data_folder = path_join(arena, options->out_folder, "data");
     RunStatus status =
         read_script(options->script, &script, error)
             ? headless_run(
-                  desc, &(HeadlessDesc){&script, options->out_folder, options->writes_audio}, error)
+                  desc, &(HeadlessDesc){&script, options->out_folder, options->writes_audio, editing}, error)
             : RUN_BAD_SCRIPT;
     script_destroy(&script);
     return status;
@@ -91,10 +92,10 @@ int launch(const LaunchOptions *options, const LaunchGame *game) {
     if (status != EXIT_OK) return options->is_headless ? RUN_CANNOT_START : status;
     Arena arena = {0};
     Buffer error = {0};
-    status = options->is_headless ? run_headless(options, &desc, &arena, &error)
-                                  : run_in_window(&desc, &arena, &error);
+    status = options->is_headless ? run_headless(options, &desc, game->editing, &arena, &error)
+                                  : run_in_window(&desc, game->editing, &arena, &error);
     fflush(stdout);
-    print_diagnostics(game->diags, false);
+    print_diagnostics(game->editing ? game->editing->diags : game->diags, false);
     /* What is wrong with a line of the script says where it is, in place of the program's name. */
     if (str_starts_with(buffer_str(&error), "script:"))
         fprintf(stderr, "%s\n", error.data);

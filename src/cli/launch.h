@@ -33,6 +33,7 @@ typedef struct {
     /* To start on the last of a route's `steps` steps. May be NULL. */
     const Route *route;
     uint64_t steps;
+    struct Editing *editing; /* May be NULL. It can put other builds in place of this one. */
 } LaunchGame;
 
 /* Each reports what is wrong, and returns the exit status. */

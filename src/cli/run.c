@@ -1,12 +1,14 @@
 /* `butai run`: the game in a window, or headless under a script. */
+#include "cli/built.h"
+#include "cli/editing.h"
 #include "cli/launch.h"
 #include "cli/place.h"
-#include "player/player.h"
 
 typedef struct {
     ProjectDesc project;
     PlaceDesc place;
     LaunchOptions launch;
+    bool ignores_edits;
 } RunOptions;
 
 static bool has_place(const RunOptions *options) {
@@ -19,18 +21,24 @@ static int run(const RunOptions *options) {
         return usage_error("with `--at` or `--route`, the route picks the entry and its arguments");
     int status = launch_check_options(&options->launch);
     if (status != EXIT_OK) return status;
-    Game game;
+    Game *game = NEW(Game);
     Place place = {0};
-    status = has_place(options) ? place_open(&game, &options->project, &options->place, &place)
-                                : game_open_to_run(&game, &options->project);
+    status = has_place(options) ? place_open(game, &options->project, &options->place, &place)
+                                : game_open_to_run(game, &options->project);
+    bool is_followed =
+        status == EXIT_OK && !options->ignores_edits && !is_built_game(options->project.path);
+    Editing *editing = is_followed ? editing_create(game, &options->project) : NULL;
     if (status == EXIT_OK)
         status = launch(&options->launch,
-                        &(LaunchGame){game.runtime, &game.diags,
-                                      has_place(options) ? &place.route : NULL, place.step});
+                        &(LaunchGame){game->runtime, &game->diags,
+                                      has_place(options) ? &place.route : NULL, place.step, editing});
     else if (options->launch.is_headless)
         status = RUN_CANNOT_START;
     route_free(&place.route);
-    game_close(&game);
+    if (editing)
+        editing_destroy(editing);
+    else
+        editing_discard(game);
     return status;
 }
 
@@ -39,6 +47,7 @@ int command_run(int argc, char **argv) {
     const Option options[] = {
         PLACE_OPTIONS(chosen.place),
         LAUNCH_OPTIONS(chosen.launch),
+        {"--no-reload", NULL, "Do not follow edits to its files", .flag = &chosen.ignores_edits},
         PROJECT_OPTIONS(chosen.project),
     };
     Syntax syntax =

@@ -53,6 +53,25 @@ void renderer_destroy(Renderer *renderer) {
     memory_free(renderer);
 }
 
+void renderer_hand_over(Renderer *renderer, const RendererDesc *desc, bool keeps_files) {
+    Images *images = &renderer->images;
+    Vector size = {MAX(1, desc->design_width), MAX(1, desc->design_height)};
+    /* These two point into the build that is leaving: at its assets, and at its fonts. */
+    preload_free(images);
+    images->preloader = NULL;
+    atlas_free(&renderer->atlas);
+    renderer->atlas = (Atlas){0};
+    if (!keeps_files) {
+        effects_free(&renderer->effects);
+        renderer->effects = (Effects){.painter = &renderer->painter};
+        images_free(images);
+        *images =
+            (Images){.painter = images->painter, .load = images->load, .budget = images->budget};
+    }
+    images->context = desc->context;
+    renderer->canvas.design_size = renderer->effects.design_size = size;
+}
+
 /* On whole pixels, so that no edge is shared with a bar. */
 static PixelRect letterbox(const Renderer *renderer, uint32_t width, uint32_t height) {
     Vector design = renderer->canvas.design_size;

@@ -29,6 +29,9 @@ typedef struct {
 /* NULL on failure, with the reason added to `error`. */
 Renderer *renderer_create(const RendererDesc *desc, Buffer *error);
 void renderer_destroy(Renderer *renderer);
+/* Serves another build of the game from now on, with the same window and device. It takes the
+ * desc's size and context. With `keeps_files`, no file that it has loaded may have changed. */
+void renderer_hand_over(Renderer *renderer, const RendererDesc *desc, bool keeps_files);
 
 /* Starts a black frame for a target of this many real pixels. With a size of zero, as when the
  * window is minimised, the frame is accepted and dropped. */

@@ -149,10 +149,13 @@ bool window_wait(Window *window, int32_t timeout_ms, InputEvent *event) {
         int64_t left = deadline - (int64_t)SDL_GetTicks64();
         int32_t wait_ms = timeout_ms < 0 ? WAIT_FOREVER : (int32_t)MAX(left, 0);
         SDL_Event raw;
-        if (wait_for_sdl(&raw, wait_ms))
-            events_add(&window->events, &raw, pixel_density(window));
-        else if (wait_ms == 0)
-            return false;
+        bool has_come = wait_for_sdl(&raw, wait_ms);
+        if (has_come ? raw.type == SDL_USEREVENT : wait_ms == 0) return false;
+        if (has_come) events_add(&window->events, &raw, pixel_density(window));
     }
     return true;
+}
+
+void window_wake(void) {
+    if (!SDL_HasEvent(SDL_USEREVENT)) SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
 }

@@ -40,5 +40,7 @@ void window_take_text(Window *window, const TextPlace *place);
 #define WAIT_FOREVER (-1)
 
 /* Takes the next event, sleeping for up to `timeout_ms` until there is one; 0 only polls. False
- * if none came. */
+ * if none came, or it was woken. */
 bool window_wait(Window *window, int32_t timeout_ms, InputEvent *event);
+/* Ends that sleep. Any thread may call it while there is a window. */
+void window_wake(void);

@@ -4,6 +4,7 @@
 #define NIGHT(alpha) ((RunColor){9, 13, 28, alpha})
 #define DUSK(alpha) ((RunColor){25, 34, 62, alpha})
 #define GOLD(alpha) ((RunColor){226, 196, 136, alpha})
+#define CORAL(alpha) ((RunColor){255, 138, 128, alpha})
 #define PAPER(alpha) ((RunColor){246, 243, 236, alpha})
 
 /* Lengths here are for a picture 720 pixels tall. */
@@ -48,24 +49,52 @@ static void add_excerpt(Element *parent, Sources *sources, Span span, const char
     add_words(box, (Str){at.line_text.data + indent, at.line_text.size - indent}, 20, PAPER(255));
 }
 
+static void add_diagnostic(Element *parent, const Diagnostic *diag, uint32_t most_notes) {
+    Buffer message = {0};
+    buffer_format(&message, "%s: %s", diag_code_name(diag->code), diag->message);
+    add_words(parent, buffer_str(&message), 24, PAPER(255));
+    buffer_free(&message);
+    add_excerpt(parent, diag->owner->sources, diag->span, diag->label ? diag->label : "");
+    for (uint32_t i = 0; i < MIN(diag->notes.count, most_notes); i++) {
+        const Note *note = &diag->notes.items[i];
+        if (note->kind == NOTE_HELP)
+            add_words(parent, str_from(note->message), 18, PAPER(200));
+        else
+            add_excerpt(parent, diag->owner->sources, note->span, note->message);
+    }
+}
+
+void notice_show_banner(Ui *ui, const Diagnostic *error, uint32_t count) {
+    element_clear(ui->root);
+    Element *top = add_box(ui->root, (Element){.padding = {16, 16, 0, 16}, .cross = ALIGN_STRETCH});
+    Element *card = add_box(top, (Element){.padding = {14, 24, 18, 24},
+                                           .gap = 8,
+                                           .cross = ALIGN_STRETCH,
+                                           .background = {.color = NIGHT(240),
+                                                          .radius = 10,
+                                                          .border_width = 2,
+                                                          .border_color = CORAL(255)}});
+    Buffer heading = {0};
+    if (count)
+        buffer_format(&heading, "%u error%s. The last good build plays on.", count,
+                      count == 1 ? "" : "s");
+    else
+        buffer_format(&heading, "The game plays on without a file.");
+    add_words(card, buffer_str(&heading), 18, CORAL(255));
+    buffer_free(&heading);
+    add_diagnostic(card, error, 1);
+}
+
 void notice_show_error(Ui *ui, const Diagnostic *failure) {
     element_clear(ui->root);
     Element *card = add_box(ui->root, (Element){.padding = {72, 110, 48, 110},
                                                 .gap = 24,
                                                 .cross = ALIGN_STRETCH,
                                                 .background = {.color = NIGHT(255)}});
-    add_words(card, str_from("The game has stopped"), 38, (RunColor){255, 138, 128, 255});
+    add_words(card, str_from("The game has stopped"), 38, CORAL(255));
     Element *details = add_box(
         card, (Element){.kind = ELEMENT_SCROLL, .grow = 1, .gap = 18, .cross = ALIGN_STRETCH});
-    if (failure) {
-        Buffer message = {0};
-        buffer_format(&message, "%s: %s", diag_code_name(failure->code), failure->message);
-        add_words(details, buffer_str(&message), 24, PAPER(255));
-        buffer_free(&message);
-        add_excerpt(details, failure->owner->sources, failure->span, "");
-        LIST_EACH (note, failure->notes)
-            add_excerpt(details, failure->owner->sources, note->span, note->message);
-    }
+    if (failure) add_diagnostic(details, failure, UINT32_MAX);
     add_words(card, str_from("Press Escape to quit."), 18, PAPER(150));
 }
 

@@ -9,3 +9,6 @@
 void notice_show_error(Ui *ui, const Diagnostic *failure);
 /* A few words at the top of the picture. */
 void notice_show_words(Ui *ui, Str words);
+/* Along the top, for an author: the first of `count` errors that keep a new build out or, with
+ * zero, a file that the game goes on without. */
+void notice_show_banner(Ui *ui, const Diagnostic *error, uint32_t count);

@@ -171,7 +171,7 @@ void player_report_fault(Player *player) {
 
 static bool is_running(Player *player) {
     if (player->system.reactor.has_failed) player_report_fault(player);
-    if (player->state != PLAYER_CRASHED && player->assets.failure)
+    if (player->state != PLAYER_CRASHED && player->assets.failure && !player->desc.is_edited)
         crash(player, player->assets.failure);
     return player->state != PLAYER_CRASHED;
 }
@@ -265,20 +265,21 @@ static void settle(Player *player) {
 }
 
 RunStatus player_start(Player *player, NativeWindow window, Buffer *error) {
-    player->renderer = renderer_create(&(RendererDesc){.design_width = player->width,
-                                                       .design_height = player->height,
-                                                       .window = window,
-                                                       .load_image = load_image,
-                                                       .context = player},
-                                       error);
+    RendererDesc desc = {.design_width = player->width,
+                         .design_height = player->height,
+                         .window = window,
+                         .load_image = load_image,
+                         .context = player};
+    if (!player->renderer) player->renderer = renderer_create(&desc, error);
     if (!player->renderer) return RUN_GPU_FAILED;
     GameSystem *system = &player->system;
     if (is_running(player)) {
         /* The first step's timing depends on the settings. */
         system_update(system);
-        play_serve(player, player->desc.starts_story
-                               ? (Request){.kind = REQUEST_START_MAIN}
-                               : (Request){REQUEST_GOTO, {system_field(system, SYSTEM_START)}});
+        Request first = {REQUEST_GOTO, {system_field(system, SYSTEM_START)}};
+        if (player->desc.starts_story) first = (Request){.kind = REQUEST_START_MAIN};
+        if (session_story(system->session)) first = (Request){.kind = REQUEST_LOADED};
+        play_serve(player, first);
     }
     settle(player);
     return RUN_FINISHED;

@@ -30,6 +30,7 @@ typedef struct {
     bool stays_on_step; /* No time limit moves it on. */
     /* In a real session each game takes the next seed, and saves bear the real time. */
     bool is_live;
+    bool is_edited;          /* Its files may change, so one that cannot be loaded stops nothing. */
     const char *data_folder; /* NULL keeps settings and saves in memory. */
     const char *language;    /* NULL for the player's own choice. */
     const char *const *preferred_languages;
@@ -80,7 +81,8 @@ struct Player {
 /* Runs the game's `main`, which settles the resolution. On failure there is no player, and the
  * reason is added to `error`. A fault in `main` is no failure here, but the first thing shown. */
 RunStatus player_create(const PlayerDesc *desc, Player **created, Buffer *error);
-/* Shows the first page or step. A zeroed `window` draws off screen. */
+/* Shows the first page or step, or else the game that its session has loaded. A zeroed `window`
+ * draws off screen. It keeps a `renderer` that it has been given. */
 RunStatus player_start(Player *player, NativeWindow window, Buffer *error);
 /* Autosaves a game that is under way, and waits until all is on disk. */
 void player_destroy(Player *player);

@@ -2,16 +2,17 @@
  */
 #pragma once
 
-#include "player/player.h"
+#include "player/reload.h"
 #include "player/script.h"
 
-/* In a window, in real time, until it is closed. */
-RunStatus window_run(const PlayerDesc *game, Buffer *error);
+/* In a window, in real time, until it is closed. `editing` may be NULL. */
+RunStatus window_run(const PlayerDesc *game, Editing *editing, Buffer *error);
 
 typedef struct {
     const Script *script;
     const char *folder; /* For what it writes. */
     bool writes_audio;
+    Editing *editing; /* May be NULL. */
 } HeadlessDesc;
 
 /* With no display, sound device or clock: the script supplies the input and the time. */

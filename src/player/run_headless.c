@@ -105,9 +105,25 @@ static void give_input(HeadlessRun *run, const ScriptCommand *command) {
     }
 }
 
+/* Whoever drives the run makes their edits, and then sends a line. */
+static RunStatus reload(HeadlessRun *run, const ScriptCommand *command) {
+    Editing *editing = run->desc->editing;
+    if (!editing) {
+        buffer_format(run->error, "script:%u: `reload` needs the game's sources, and no `--no-reload`", command->line);
+        return RUN_BAD_SCRIPT;
+    }
+    puts("waiting for edits");
+    fflush(stdout);
+    for (int c = 0; c != '\n' && c != EOF;) c = getchar();
+    editing->follow(editing, &run->player, INFINITY);
+    run->accepts_crash &= run->player->state == PLAYER_CRASHED;
+    return RUN_FINISHED;
+}
+
 static RunStatus run_command(HeadlessRun *run, const ScriptCommand *command) {
     bool has_crashed = run->player->state == PLAYER_CRASHED;
     if (command->verb == SCRIPT_CAPTURE) return capture(run, command->name);
+    if (command->verb == SCRIPT_RELOAD) return reload(run, command);
     if (run->accepts_crash) return RUN_FINISHED;
     if (has_crashed != (command->verb == SCRIPT_EXPECT_CRASH)) {
         buffer_format(run->error, "script:%u: %s", command->line,
@@ -146,9 +162,14 @@ RunStatus headless_run(const PlayerDesc *game, const HeadlessDesc *desc, Buffer 
     HeadlessRun run = {.desc = desc, .error = error};
     const char *reason = file_make_directory(desc->folder);
     if (reason) return fail_to_write(&run, desc->folder, reason);
-    RunStatus status = player_create(game, &run.player, error);
+    PlayerDesc played = *game;
+    LIST_EACH (command, desc->script->commands)
+        played.is_edited |= desc->editing && command->verb == SCRIPT_RELOAD;
+    if (played.is_edited) desc->editing->begin(desc->editing, NULL);
+    RunStatus status = player_create(&played, &run.player, error);
     if (status == RUN_FINISHED)
         status = desc->writes_audio ? run_recording(&run) : run_script(&run);
+    if (played.is_edited) desc->editing->end(desc->editing);
     player_destroy(run.player);
     arena_destroy(&run.arena);
     return status;

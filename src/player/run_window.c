@@ -13,7 +13,8 @@ enum { FRAME_MS = 16 };
 typedef struct {
     Window *window;
     Player *player;
-    double updated_at, drawn_at;
+    Editing *editing;
+    double updated_at, drawn_at, edits_due;
     bool has_devices;
     /* As the window was last told. */
     bool is_fullscreen;
@@ -29,6 +30,7 @@ static int32_t choose_timeout(const WindowRun *run) {
     double due = run->player->needs_picture ? run->drawn_at + FRAME_MS
                  : idle >= 1                ? run->updated_at + idle
                                             : run->updated_at + FRAME_MS;
+    due = fmin(due, run->edits_due);
     return isinf(due) ? WAIT_FOREVER : (int32_t)fmin(fmax(ceil(due - now), 0), INT32_MAX);
 }
 
@@ -70,6 +72,15 @@ static void open_devices(WindowRun *run) {
     run->updated_at = clock_ms();
 }
 
+static void follow_edits(WindowRun *run) {
+    const Player *before = run->player;
+    double now = clock_ms();
+    run->edits_due = now + run->editing->follow(run->editing, &run->player, now);
+    if (run->player == before) return;
+    run->title_revision = UINT64_MAX;
+    run->updated_at = clock_ms();
+}
+
 static RunStatus loop(WindowRun *run, Buffer *error) {
     Player *player = run->player;
     while (!player->wants_to_quit) {
@@ -83,6 +94,8 @@ static RunStatus loop(WindowRun *run, Buffer *error) {
             if (!run->has_devices) open_devices(run);
             player_look_ahead(player);
         }
+        if (run->editing) follow_edits(run);
+        player = run->player;
         InputEvent event;
         bool has_event = window_wait(run->window, choose_timeout(run), &event);
         double now = clock_ms();
@@ -109,15 +122,18 @@ static RunStatus open_window(WindowRun *run, Buffer *error) {
                       buffer_str(&reason).data);
     buffer_free(&title);
     buffer_free(&reason);
-    return run->window ? player_start(player, window_native(run->window), error) : RUN_CANNOT_START;
+    if (!run->window) return RUN_CANNOT_START;
+    if (run->editing) run->editing->begin(run->editing, window_wake);
+    return player_start(player, window_native(run->window), error);
 }
 
-RunStatus window_run(const PlayerDesc *game, Buffer *error) {
-    WindowRun run = {.drawn_at = -FRAME_MS};
+RunStatus window_run(const PlayerDesc *game, Editing *editing, Buffer *error) {
+    WindowRun run = {.editing = editing, .drawn_at = -FRAME_MS, .edits_due = INFINITY};
     RunStatus status = player_create(game, &run.player, error);
     if (status == RUN_FINISHED) status = open_window(&run, error);
     run.updated_at = clock_ms();
     if (status == RUN_FINISHED) status = loop(&run, error);
+    if (editing) editing->end(editing);
     player_destroy(run.player);
     window_destroy(run.window);
     return status;

@@ -24,6 +24,7 @@ static const struct {
     [SCRIPT_COMPOSE] = {"compose", " TEXT", 1},
     [SCRIPT_CLOSE] = {"close", "", 0},
     [SCRIPT_CAPTURE] = {"capture", " NAME", 1},
+    [SCRIPT_RELOAD] = {"reload", "", 0},
     [SCRIPT_EXPECT_CRASH] = {"expect-crash", "", 0},
     [SCRIPT_ASSERT_NO_CRASH] = {"assert-no-crash", "", 0},
 };

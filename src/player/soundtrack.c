@@ -23,12 +23,12 @@ void soundtrack_pull(Soundtrack *soundtrack, float *frames, uint32_t count) {
     mixer_pull(soundtrack->mixer, frames, count);
 }
 
-static void fill_speaker(void *soundtrack, float *frames, uint32_t count) {
-    soundtrack_pull(soundtrack, frames, count);
+static void fill_speaker(void *mixer, float *frames, uint32_t count) {
+    mixer_pull(mixer, frames, count);
 }
 
 bool soundtrack_open_speaker(Soundtrack *soundtrack, Buffer *reason) {
-    soundtrack->speaker = speaker_open(fill_speaker, soundtrack, reason);
+    soundtrack->speaker = speaker_open(fill_speaker, soundtrack->mixer, reason);
     return soundtrack->speaker != NULL;
 }
 
@@ -36,11 +36,16 @@ const Asset *soundtrack_find(const Soundtrack *soundtrack, Str path) {
     return assets_find(soundtrack->assets, locale_asset(soundtrack->locale, path));
 }
 
+/* The same in every build, since a sound can outlast a reload. */
+static uint32_t tag_of(const Asset *asset) {
+    return (uint32_t)hash_bytes(str_from(asset->path));
+}
+
 /* Fills in the desc's sound. Its tag says which asset that is, should it prove damaged. */
 static PlaybackId play(Soundtrack *soundtrack, const Asset *asset, PlaybackDesc desc) {
     desc.sound = assets_open_sound(soundtrack->assets, asset);
     if (!desc.sound) return (PlaybackId){0};
-    desc.tag = (uint32_t)(asset - soundtrack->assets->program->assets.items);
+    desc.tag = tag_of(asset);
     speaker_lock(soundtrack->speaker);
     PlaybackId playback = mixer_play(soundtrack->mixer, &desc);
     speaker_unlock(soundtrack->speaker);
@@ -175,6 +180,33 @@ void soundtrack_report_damage(Soundtrack *soundtrack) {
     speaker_lock(soundtrack->speaker);
     bool is_damaged = mixer_take_damage(soundtrack->mixer, &tag, &problem);
     speaker_unlock(soundtrack->speaker);
-    Assets *assets = soundtrack->assets;
-    if (is_damaged) assets_fail(assets, &assets->program->assets.items[tag], problem.text);
+    if (!is_damaged) return;
+    LIST_EACH (asset, soundtrack->assets->program->assets) {
+        if (tag_of(asset) == tag) assets_fail(soundtrack->assets, asset, problem.text);
+    }
+}
+
+static bool is_same_loop(const SoundChannel *a, const SoundChannel *b) {
+    return a->asset && b->asset && strcmp(a->asset->path, b->asset->path) == 0 &&
+           a->loop_start_ms == b->loop_start_ms && a->loop_end_ms == b->loop_end_ms;
+}
+
+void soundtrack_take_over(Soundtrack *soundtrack, Soundtrack *old, bool keeps_loops) {
+    soundtrack_cut_remnants(old);
+    Mixer *unheard = soundtrack->mixer;
+    soundtrack->mixer = old->mixer;
+    soundtrack->speaker = old->speaker;
+    old->mixer = unheard;
+    old->speaker = NULL;
+    soundtrack->voice = (PlaybackId){0};
+    soundtrack->one_shots.count = soundtrack->leaving.count = 0;
+    for (uint8_t i = 0; i <= (uint8_t)SYSTEM_CHANNEL; i++) {
+        SoundChannel *channel = &soundtrack->channels[i];
+        float volume = channel->volume;
+        channel->playback = old->channels[i].playback;
+        channel->volume = old->channels[i].volume;
+        soundtrack_set_volume(soundtrack, i, volume);
+        if (!keeps_loops || !is_same_loop(channel, &old->channels[i]))
+            restart(soundtrack, &(SoundEvent){.channel = i});
+    }
 }

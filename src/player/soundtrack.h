@@ -57,3 +57,6 @@ void soundtrack_set_voice(Soundtrack *soundtrack, Str path);
 void soundtrack_stop_story(Soundtrack *soundtrack, double fade_ms);
 /* Reports to the Assets a file that turned out to be damaged as it played. */
 void soundtrack_report_damage(Soundtrack *soundtrack);
+/* Takes the speaker and the mixer of another build's soundtrack, having had no speaker itself. With
+ * `keeps_loops`, those that both are playing go on unbroken. */
+void soundtrack_take_over(Soundtrack *soundtrack, Soundtrack *old, bool keeps_loops);
