@@ -4,6 +4,7 @@
 
 #include "platform/user.h"
 #include "player/run.h"
+#include "player/tape.h"
 #include "story/locale.h"
 #include "vm/boot.h"
 
@@ -65,15 +66,16 @@ static int run_in_window(PlayerDesc *desc, Editing *editing, Arena *arena, Buffe
     return status == RUN_CRASHED ? EXIT_GAME_ERRORS : (int)status;
 }
 
-static int run_headless(const LaunchOptions *options, PlayerDesc *desc, Editing *editing, Arena *arena,
-                        Buffer *error) {
+static int run_headless(const LaunchOptions *options, PlayerDesc *desc, Editing *editing,
+                        Arena *arena, Buffer *error) {
     Script script = {0};
     if (!desc->data_folder) desc->data_folder = path_join(arena, options->out_folder, "data");
-    RunStatus status =
-        read_script(options->script, &script, error)
-            ? headless_run(
-                  desc, &(HeadlessDesc){&script, options->out_folder, options->writes_audio, editing}, error)
-            : RUN_BAD_SCRIPT;
+    RunStatus status = read_script(options->script, &script, error)
+                           ? headless_run(desc,
+                                          &(HeadlessDesc){&script, options->out_folder,
+                                                          options->writes_audio, editing},
+                                          error)
+                           : RUN_BAD_SCRIPT;
     script_destroy(&script);
     return status;
 }
@@ -92,8 +94,13 @@ int launch(const LaunchOptions *options, const LaunchGame *game) {
     if (status != EXIT_OK) return options->is_headless ? RUN_CANNOT_START : status;
     Arena arena = {0};
     Buffer error = {0};
-    status = options->is_headless ? run_headless(options, &desc, game->editing, &arena, &error)
-                                  : run_in_window(&desc, game->editing, &arena, &error);
+    Tape tape = {0};
+    desc.tape = &tape;
+    if (!tape_open(&tape, options->replay, options->record, &error))
+        status = EXIT_USAGE;
+    else
+        status = options->is_headless ? run_headless(options, &desc, game->editing, &arena, &error)
+                                      : run_in_window(&desc, game->editing, &arena, &error);
     fflush(stdout);
     print_diagnostics(game->editing ? game->editing->diags : game->diags, false);
     /* What is wrong with a line of the script says where it is, in place of the program's name. */
@@ -101,6 +108,7 @@ int launch(const LaunchOptions *options, const LaunchGame *game) {
         fprintf(stderr, "%s\n", error.data);
     else if (error.size)
         usage_error("%s", error.data);
+    tape_close(&tape);
     buffer_free(&error);
     arena_destroy(&arena);
     return status;

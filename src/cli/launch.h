@@ -9,7 +9,7 @@ typedef struct {
     StartDesc start;
     uint64_t seed;
     bool has_seed, is_headless, starts_story, writes_audio;
-    const char *script, *out_folder, *data_folder, *language;
+    const char *script, *out_folder, *data_folder, *language, *record, *replay;
 } LaunchOptions;
 
 /* clang-format off */
@@ -20,6 +20,8 @@ typedef struct {
     START_OPTIONS((o).start), \
     LANGUAGE_OPTION((o).language), \
     {"--data-dir", "DIR", "Where saves and settings are kept", .text = &(o).data_folder}, \
+    {"--record", "FILE", "Record the input of minigames in a new file", .text = &(o).record}, \
+    {"--replay", "FILE", "Play minigames from such a file", .text = &(o).replay}, \
     {"--headless", NULL, "Run a script of inputs, without a window", .flag = &(o).is_headless}, \
     {"--script", "FILE", "That script", .text = &(o).script}, \
     {"--out", "DIR", "Where its captures go", .text = &(o).out_folder}, \

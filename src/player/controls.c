@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "player/minigame.h"
 #include "player/player_private.h"
 
 enum { WHEEL_DISTANCE = 74, FIRST_REPEAT_MS = 400, REPEAT_MS = 90 };
@@ -143,10 +144,13 @@ static bool edit(Ui *ui, const InputEvent *event) {
     return key == KEY_BACKSPACE || key == KEY_ENTER || key == KEY_SPACE || key >= KEY_A;
 }
 
-static bool run_handler(Player *player, Ui *ui, Button button) {
+Value controls_input(Heap *heap, Button button) {
     InputDevice device = button_device(button);
-    Value input = HEAP_RECORD(&player->desc.runtime->vm->heap, device,
-                              value_from_int(button - FIRST_BUTTONS[device]));
+    return HEAP_RECORD(heap, device, value_from_int(button - FIRST_BUTTONS[device]));
+}
+
+static bool run_handler(Player *player, Ui *ui, Button button) {
+    Value input = controls_input(&player->desc.runtime->vm->heap, button);
     return ui_handle(ui, HANDLER_INPUT, input);
 }
 
@@ -187,7 +191,8 @@ static void press(Player *player, Ui *ui, const InputEvent *event) {
         player->wants_to_quit |= button == KEY_ESCAPE || button == PAD_EAST;
     } else if (button == KEY_ENTER && controls->is_held[KEY_ALT]) {
         if (!event->repeat) player_toggle_fullscreen(player);
-    } else if (!edit(ui, event) && (event->repeat || !run_handler(player, ui, button)) &&
+    } else if (!minigame_take(player, ui, event) && !edit(ui, event) &&
+               (event->repeat || !run_handler(player, ui, button)) &&
                !navigate(controls, ui, button) && !event->repeat && !activate(ui, button) &&
                !(is_bound(player, button, ACTION_BACK) && go_back(player, ui)) &&
                !follow_bindings(player, button)) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "platform/input.h"
-#include "vm/value.h"
+#include "vm/heap.h"
 
 typedef struct Player Player;
 
@@ -38,5 +38,7 @@ void controls_take(Player *player, const InputEvent *event);
 double controls_repeat(Player *player);
 /* Whether any button that is bound to the action is down. */
 bool controls_hold(const Player *player, Action action);
+/* The button as an `Input` of std/system/bindings.kis. */
+Value controls_input(Heap *heap, Button button);
 /* Tells a mode that has just come to the top where the pointer is. */
 void controls_show_pointer(Player *player);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "draw/scene.h"
+#include "player/minigame.h"
 
 typedef struct {
     const PaintDesc *desc;
@@ -207,6 +208,7 @@ static void paint_planes(Brush *brush, const Element *screen, bool is_over_windo
     canvas_push_view(brush->canvas, lowered(is_sized ? box : all, 0));
     (is_over_window ? scene_draw_over_window : scene_draw_under_window)(brush->canvas,
                                                                         &brush->scene);
+    if (!is_over_window) minigame_paint(brush->desc->minigame, brush->canvas, &brush->scene);
     canvas_pop(brush->canvas);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     Canvas *canvas;
     const UiContext *context;
     const StageFrame *frame; /* What the story's screen shows; NULL while there is no game. */
+    const struct Minigame *minigame; /* May be NULL. */
     PaintCache *cache;
     /* The image to draw for a path that an element names. It is given the host's context. */
     Str (*find_image)(void *context, uint64_t identity, Str path);

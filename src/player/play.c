@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/trace.h"
+#include "player/minigame.h"
 #include "player/player_private.h"
 #include "story/typed_name.h"
 
@@ -78,6 +79,7 @@ static bool may_skip(const Player *player) {
 static void leave_game(Player *player) {
     GameSystem *system = &player->system;
     if (player->performance.timeline) soundtrack_stop_story(&player->soundtrack, SILENCE_FADE_MS);
+    minigame_leave(player);
     performance_drop(&player->performance);
     system_pop_to(system, 0);
     system->kept[KEPT_ON_EXIT] = VALUE_NONE;
@@ -117,6 +119,7 @@ static void end_game(Player *player) {
 static bool arrive(Player *player, Entrance entrance, bool follows_on) {
     GameSystem *system = &player->system;
     const Story *story = session_story(system->session);
+    minigame_leave(player);
     system_show_step(system, story);
     if (story->status == STORY_FAILED || !menu_is_within_limits(story)) {
         player_report_fault(player);
@@ -141,6 +144,7 @@ static bool arrive(Player *player, Entrance entrance, bool follows_on) {
                                          .follows_on = follows_on});
     if (system->modes.count > 1) performance_finish(&player->performance);
     moment_enter_step(player, follows_on);
+    minigame_enter(player);
     player->step.waiting_since = 0;
     player->step.wants_autosave = is_choice && entrance != ENTRANCE_RESTORED;
     player->step.wants_reading = entrance != ENTRANCE_SKIPPED || is_choice;
@@ -299,6 +303,7 @@ void play_pass_time(Player *player, double elapsed_ms) {
     Performance *performance = &player->performance;
     Narrative *narrative = &player->system.narrative;
     performance_update(performance, elapsed_ms);
+    minigame_pass_time(player, elapsed_ms);
     if (narrative->mode != PLAY_AUTO) player->step.waiting_since = performance->now;
     if (play_has_input(player) && !narrative->is_hidden)
         narrative->time_left_ms -=
@@ -339,13 +344,20 @@ static double move_time(Player *player) {
 
 double play_act(Player *player) {
     update_mode(player);
-    if (!is_topmost(player) || player->desc.stays_on_step) return INFINITY;
+    uint32_t row;
+    double tick = is_topmost(player) ? minigame_act(player, &row) : INFINITY;
+    if (tick == 0) {
+        move_on(player, row);
+        return 0;
+    }
+    if (!is_topmost(player) || player->desc.stays_on_step) return tick;
     Performance *performance = &player->performance;
     double now = performance->now, next = performance_next_sound(performance);
     /* The picture of an autosave is of the step once its transitions are over. */
     double settled = fmin(timeline_end(performance->timeline), performance_rest(performance));
     if (now >= settled) autosave_if_due(player);
     if (now >= performance->text_start) hearing_read_step(player);
+    next = fmin(next, now + tick);
     if (player->step.wants_autosave) next = fmin(next, settled);
     if (player->step.wants_reading) next = fmin(next, performance->text_start);
 

@@ -3,6 +3,7 @@
 
 #include "player/animation.h"
 #include "player/lookahead.h"
+#include "player/minigame.h"
 #include "player/notices.h"
 #include "player/player_private.h"
 
@@ -128,6 +129,7 @@ RunStatus player_create(const PlayerDesc *desc, Player **created, Buffer *error)
 void player_destroy(Player *player) {
     if (!player) return;
     if (player->state != PLAYER_CRASHED) saving_autosave(player);
+    minigame_leave(player);
     soundtrack_destroy(&player->soundtrack);
     speech_close(player->speech);
     renderer_destroy(player->renderer);
@@ -328,6 +330,7 @@ bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture
                       .context = &system->context,
                       .frame = player->performance.timeline ? &player->frame : NULL,
                       .cache = &player->paint_cache,
+                      .minigame = player->minigame,
                       .find_image = find_image};
     for (uint32_t i = system_first_visible(system); i < system->modes.count; i++) {
         if (state != PLAYER_CRASHED) paint_ui(&desc, &system->modes.items[i]->ui);

@@ -34,6 +34,7 @@ typedef struct {
     const char *data_folder; /* NULL keeps settings and saves in memory. */
     const char *language;    /* NULL for the player's own choice. */
     const char *const *preferred_languages;
+    struct Tape *tape; /* Records and replays minigames. May be NULL. */
 } PlayerDesc;
 
 typedef enum { PLAYER_RUNNING, PLAYER_CRASHED } PlayerState;
@@ -63,6 +64,7 @@ struct Player {
     Performance performance;
     StepState step;
     const Entry *started_entry; /* Whose result the exit handler takes. */
+    struct Minigame *minigame;  /* NULL unless the step is one. */
     Controls controls;
     Speech *speech; /* Opened when it is first needed. */
     StageFrame frame;

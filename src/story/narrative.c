@@ -15,7 +15,8 @@ static Heap *heap_of(const Narrative *narrative) {
 }
 
 static bool is_at(const Narrative *narrative, StoryStatus status) {
-    return narrative->story && narrative->story->status == status;
+    return narrative->story && narrative->story->status == status &&
+           !narrative->story->step.minigame;
 }
 
 /* `spoken` is the text that the voice goes with, which a backlog may show otherwise. */

@@ -110,7 +110,7 @@ void playthrough_advance(Playthrough *play) {
 void playthrough_choose(Playthrough *play, uint32_t row) {
     Story *story = play->story;
     const MenuRow *chosen = &story->menu.items[row];
-    if (playthrough_is_marked(play) && !chosen->is_timeout)
+    if (playthrough_is_marked(play) && !chosen->is_timeout && !story->step.minigame)
         LIST_LAST(play->rooted) = LIST_LAST(play->moments).words[MOMENT_CHOSEN] =
             heap_some(&story->runtime->vm->heap, value_share(chosen->label));
     journal_note_choice(&play->journal, story, row);

@@ -11,18 +11,25 @@ enum { ARM_LABEL, ARM_SHOWN, ARM_ANSWER, ARM_HOTSPOT, ARM_TIME_LIMIT };
 /* Each of the first five is an Option. */
 typedef struct {
     Value who, voice, render, text, history;
-    Value arms; /* A list; it has no items for a line. */
+    Value arms;     /* A list; it has no items for a line. */
+    Value minigame; /* What the player runs in place of the menu, or VALUE_NONE. */
 } Step;
 
 static inline Step step_unpack(const Site *site, Value step) {
     if (site->kind == SITE_SAY) {
-        return (Step){value_field(step, 0), value_field(step, 1), value_field(step, SAY_RENDER),
-                      value_field(step, 3), value_field(step, 4), VALUE_NONE};
+        return (Step){value_field(step, 0),
+                      value_field(step, 1),
+                      value_field(step, SAY_RENDER),
+                      value_field(step, 3),
+                      value_field(step, 4),
+                      VALUE_NONE,
+                      VALUE_NONE};
     }
     /* `choice!` puts its line, if it has one, after the three fields that Kagari declares. */
     return (Step){
         value_field(step, 3), value_field(step, 4), value_field(step, CHOICE_RENDER_FIELD),
-        value_field(step, 5), VALUE_NONE,           value_field(step, CHOICE_ARMS_FIELD)};
+        value_field(step, 5), VALUE_NONE,           value_field(step, CHOICE_ARMS_FIELD),
+        value_field(step, 6)};
 }
 
 static inline Value arm_label(Value arm) {

@@ -52,6 +52,7 @@
     X(MAKE_SETTING, "system::setting") X(ASSUME_ARGS, "narrative::assume_args") \
     X(NAV_START, "system::nav::start") \
     X(GOTO, "story::goto") X(PASS_STEP, "story::pass_step") X(META_READ, "story::Meta::read") \
+    X(MINIGAME, "minigame::minigame") \
     X(SHOWN_VARIABLE, "story::shown_variable")
 /* clang-format on */
 

@@ -159,6 +159,9 @@ Ir *lower_goto(Checker *c, Ir *call);
 Ir *lower_meta_read(Checker *c, Ir *call);
 Ir *lower_pass_step(Checker *c, Ir *call);
 
+/* lower_minigame.c */
+Ir *lower_minigame(Checker *c, Ir *call);
+
 /* reals.c */
 /* Whether a decimal literal that nothing else decides is an `f64`. */
 bool prefers_reals(const Checker *c);

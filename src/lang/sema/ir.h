@@ -187,5 +187,5 @@ static inline Ir *ir_record_field(const Ir *record, uint32_t field) {
 }
 
 /* The fields of `Say`, `Choice` and `ChoiceArm` that the compiler reads. */
-enum { CHOICE_ID, CHOICE_RENDER, CHOICE_ARMS };
+enum { CHOICE_ID, CHOICE_RENDER, CHOICE_ARMS, CHOICE_MINIGAME = 6 };
 enum { CHOICE_ARM_VALUE = 2, CHOICE_ARM_HOTSPOT, CHOICE_ARM_TIME_LIMIT };

@@ -122,6 +122,7 @@ Ir *lower_call(Checker *c, Ir *call) {
     case KNOWN_GOTO: return lower_goto(c, call);
     case KNOWN_META_READ: return lower_meta_read(c, call);
     case KNOWN_PASS_STEP: return lower_pass_step(c, call);
+    case KNOWN_MINIGAME: return lower_minigame(c, call);
     case KNOWN_ASSUME_ARGS: check_precondition(c, call); return call;
     case KNOWN_RUBY:
     case KNOWN_MONO_RUBY: check_ruby(c, call, def->known == KNOWN_MONO_RUBY); return call;

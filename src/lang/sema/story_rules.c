@@ -137,6 +137,7 @@ static void check_choice(Rules *rules, const Ir *choice) {
     } else {
         map_put_pointer(&rules->choice_ids, value_hash(id->value), id);
     }
+    if (choice->count == CHOICE_MINIGAME + 1) return; /* The compiler made its arms. */
     const Ir *arms = ir_record_field(choice, CHOICE_ARMS);
     if (arms->kind == IR_RECORD)
         check_choice_arms(c, arms);
