@@ -99,6 +99,12 @@ def test_comments(tmp_path):
     assert told(game, "--choose", "1") == ["Shown; too.", "Last."]
 
 
+def test_a_comment_after_speech_in_brackets(tmp_path):
+    game = write_play(tmp_path, "さくら「はい」　；要確認\nさくら（えがお）「ええ//そう」 // later\n")
+    assert [(s["who"], s["text"]) for s in steps(game)[:2]] == [
+        ("さくら", "はい"), ("さくら", "ええ\nそう")]
+
+
 @pytest.mark.parametrize("line, code, column, advice", [
     ("@alice hello", "E8507", 2, "`\\`"), ("■第一章", "E8507", 2, "`\\`"),
     ("@shwo ren", "E8507", 2, "`show`"), ("さくら「閉じない", "E8506", 1, "」"),

@@ -188,6 +188,7 @@ static inline Span span_of(const Production *p, Str text) {
 Str enter_cell(Production *p, Span cell);
 
 /* read.c */
+bool is_comment(Str text);
 /* Adds the lines of that file alone to the current script. */
 void read_lines(Production *p, Source *source, bool is_included);
 void read_screenplay(Production *p, Source *source, Output *modules);

@@ -35,7 +35,7 @@ static uint32_t measure_indent(Str line) {
     return indent;
 }
 
-static bool is_comment(Str text) {
+bool is_comment(Str text) {
     if (begins(text, "//")) return true;
     /* `;)` and `;_;` are faces. */
     return take(&text, ";") && !is_among(first_character(text), ")_^") && !begins(text, "-)");

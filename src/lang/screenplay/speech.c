@@ -113,7 +113,12 @@ static Str take_marked_name(Str *text) {
     return trim(before(inside, closing));
 }
 
-/* speech = name ["(" face ")"] (":" text | [":"] "「" text "」") */
+/* Straight after the bracket, `//` would be a line break. */
+static bool is_remark(Str after) {
+    return is_comment(trim(after)) && !begins(after, "//");
+}
+
+/* speech = name ["(" face ")"] (":" text | [":"] "「" text "」" [comment]) */
 bool split_speech(Production *p, Line *line) {
     Str rest = line->text;
     Str name = take_marked_name(&rest);
@@ -138,6 +143,7 @@ bool split_speech(Production *p, Line *line) {
     bool is_open = is_quoted && open != '(' && !after.size;
     Str closing = after;
     take_character(&after);
+    if (open == U'「' && is_remark(after)) after.size = 0;
     bool is_whole = is_quoted && closing.size && (!after.size || is_one_of(after, "。"));
     if (!has_colon && !is_whole && !is_open) return true;
     if (!name.size) return !is_open;
