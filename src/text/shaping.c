@@ -47,19 +47,31 @@ static Cell make_cell(Typesetter *typesetter, const RunStyle *style, Str graphem
                   .ends_paragraph = is_line_end(first)};
 }
 
+static bool has_one_byte_graphemes(Str text) {
+    for (size_t i = 0; i < text.size; i++) {
+        if ((uint8_t)text.data[i] >= 0x80 || text.data[i] == '\r') return false;
+    }
+    return true;
+}
+
 /* A grapheme that spans runs belongs to the first of them. */
 static void add_cells(Typesetter *typesetter, const TextRun *runs, uint32_t run_count,
                       Shaped *shaped) {
     for (uint32_t i = 0; i < run_count; i++) buffer_add(&shaped->text, runs[i].text);
     Str text = buffer_str(&shaped->text);
-    start_breaking(typesetter->characters, text);
+    bool is_ascii = has_one_byte_graphemes(text);
+    if (!is_ascii) start_breaking(typesetter->characters, text);
     size_t start = 0, run_end = 0;
     for (uint32_t run = 0; run < run_count; run++) {
         LIST_PUSH(shaped->run_starts, shaped->cells.count);
+        uint32_t seen[0x80] = {0}; /* By ASCII character: a cell of this run, plus one. */
         for (run_end += runs[run].text.size; start < run_end;) {
-            size_t end = (size_t)ubrk_next(typesetter->characters);
-            Cell cell =
-                make_cell(typesetter, &runs[run].style, (Str){text.data + start, end - start});
+            size_t end = is_ascii ? start + 1 : (size_t)ubrk_next(typesetter->characters);
+            uint32_t *twin = is_ascii ? &seen[(uint8_t)text.data[start]] : &(uint32_t){0};
+            Cell cell = *twin ? shaped->cells.items[*twin - 1]
+                              : make_cell(typesetter, &runs[run].style,
+                                          (Str){text.data + start, end - start});
+            *twin = shaped->cells.count + 1;
             cell.offset = (uint32_t)start;
             cell.run = run;
             shaped->is_western &= !cell.is_wide;
