@@ -27,7 +27,8 @@ def test_format_signs_reach_the_backlog_as_they_are(tmp_path, way):
     escaped = "".join(f"\\u{{{ord(sign):x}}}" for sign in SIGNS)
     plain = write_files(tmp_path / "plain", {
         "kagari.toml": MANIFEST,
-        "main.kix": f'#[entry] #[scene] pushdown fn Main() {{ s!(t!["a{escaped}z"]); s!(t!["."]); }}'})
+        "main.kix": f'#[entry] #[scene] pushdown fn Main() {{ s!(t!["a{escaped}z"]);'
+                    's!(t!["."]); }'})
     expected = Run(plain / "main.kix", f"wait 3000; key Enter; {BACKLOG}")["log"]
     game = tmp_path / "game"
     if way == "line":

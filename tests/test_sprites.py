@@ -271,7 +271,7 @@ def test_a_screenplay_starts_and_stops_segments(tmp_path):
     [warning] = diagnostics(source)
     assert warning["code"] == "W5004" and "calm, moving" in warning["label"]
     assert "`@anim stop ann`" in str(warning)
-    run = Run(source, f"wait 1510; capture on; {NEXT}; wait 500; key Digit1; wait 1000; capture off")
+    run = Run(source, f"wait 1510; capture on; {NEXT}; wait 500; key Digit1; wait 999; capture off")
     assert shows(run["on"], TALKING) and shows(run["off"], QUIET)
     for rows, code in [("lips,ann,tlak\n", "E8103"), ("clip,flame,wide\n", "E8508")]:
         assert [d["code"] for d in diagnostics(screenplay(tmp_path, script % "Hm.", rows))
