@@ -7,6 +7,7 @@
 
 uint64_t hash_bytes(Str bytes);
 
+/* `hash` must be a hash already, or zero: two plain numbers would cancel, bit by bit. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
     hash = (hash ^ word ^ (word >> 32)) * 0x9E3779B97F4A7C15u + 0x632BE59BD9B4E019u;
     return hash ^ (hash >> 29);
