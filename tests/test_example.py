@@ -33,4 +33,7 @@ def test_each_way_to_an_ending(choices, ending, line):
 def test_every_asset_is_used():
     script = "".join(path.read_text() for path in EXAMPLE.glob("src/**/*.ki[sx]"))
     files = {str(path.relative_to(EXAMPLE / "assets")) for path in EXAMPLE.glob("assets/*/*")}
-    assert files == set(re.findall(r'asset\("(.*?)"\)', script))
+    named = set(re.findall(r'asset\("(.*?)"\)', script))
+    animations = {name.replace(".webp", suffix) for name in named if name.startswith("cast/")
+                  for suffix in (".asd", "_a.webp")}
+    assert files == named | animations

@@ -7,7 +7,7 @@ import pytest
 
 from building import build, light_butai  # noqa: F401
 from harness import butai, diagnostics, json_lines, write_files
-from playing import COLORS, RATE, Run, png, render, wav, write_game
+from playing import COLORS, GO, RATE, Run, png, render, wav, write_game
 from sprites import (BASE, CELL_EXAMPLE, CELLS, CLIP_EXAMPLE, MACROS, OFF_THE_SHEET, TALK, encoded,
                      files, patched, sheet, window)
 
@@ -276,3 +276,15 @@ def test_a_screenplay_starts_and_stops_segments(tmp_path):
     for rows, code in [("lips,ann,tlak\n", "E8103"), ("clip,flame,wide\n", "E8508")]:
         assert [d["code"] for d in diagnostics(screenplay(tmp_path, script % "Hm.", rows))
                 if d["code"] != "W5004"][0] == code
+
+
+def test_an_animated_image_survives_a_patch(tmp_path):
+    def version(choice):
+        shown = step(place(1, 'lip_sync(asset("a.png"), "", 2, "talk")'), ', t!["First"]')
+        steps = f'{choice} {shown} s!(render = talks, t!["Here"]); s!(t!["Later"]);'
+        return write_game(tmp_path, steps, USES + GO + render("talks", START), files(TALK))
+    save = tmp_path / "save"
+    before = json_lines(butai("play", version(""), "--json", "--steps", 3, "--save", save))[-1]
+    patched_game = version('choice!{ id = "new", t!["New"] => Go::Red };')
+    after = json_lines(butai("play", patched_game, "--json", "--load", save))[0]
+    assert (after["text"], after["screen"]) == ("Later", before["screen"])

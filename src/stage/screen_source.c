@@ -1,4 +1,5 @@
 /* Parts of the screen as an author would write them in a render. */
+#include "sprite/recipe.h"
 #include "stage/effects.h"
 
 /* In `set`, each of these stands for the next number or string in the value:
@@ -131,7 +132,7 @@ static void find_leaves(Value value, int depth, ValueList *leaves) {
 static void add_leaf(char mark, Value leaf, Buffer *out) {
     size_t start = out->size;
     if (mark == '@')
-        buffer_format(out, "\"%s\"", value_str(leaf).data);
+        buffer_format(out, "\"%.*s\"", STR_ARG(recipe_image(value_str(leaf))));
     else if (value_str(leaf).size)
         buffer_add(out, value_str(leaf));
     else

@@ -1,5 +1,6 @@
 #include "story/portable.h"
 
+#include "sprite/library.h"
 #include "story/catalog.h"
 #include "story/function_name.h"
 #include "vm/snapshot.h"
@@ -48,11 +49,24 @@ bool portable_write_loose(Runtime *runtime, Value value, Buffer *out) {
     return false;
 }
 
-static bool has_asset(const Program *program, Str path) {
-    LIST_EACH (asset, program->assets) {
-        if (str_is(path, asset->path)) return true;
+typedef struct {
+    const Program *program;
+    bool is_missing;
+} AssetSearch;
+
+static void look_for_file(void *context, Str path) {
+    AssetSearch *search = context;
+    LIST_EACH (asset, search->program->assets) {
+        if (str_is(path, asset->path)) return;
     }
-    return false;
+    search->is_missing = true;
+}
+
+/* An animated image can be made of several files. */
+static bool has_asset(Runtime *runtime, Str path) {
+    AssetSearch search = {.program = &runtime->vm->program};
+    sprite_library_list(runtime->stage.sprites, path, look_for_file, &search);
+    return !search.is_missing;
 }
 
 static void note_unknown_effect(void *is_unknown, Value node) {
@@ -73,7 +87,7 @@ static bool renew(Runtime *runtime, Wire *wire, Value *value) {
     const CatalogEntry *entry =
         object->line ? catalog_find(runtime_identify(runtime), wire_number(wire, UINT64_MAX))
                      : NULL;
-    bool fits = object->kind != OBJECT_ASSET || has_asset(&runtime->vm->program, value_str(*value));
+    bool fits = object->kind != OBJECT_ASSET || has_asset(runtime, value_str(*value));
     for (uint32_t i = 0; i < value_count(*value); i++)
         fits &= renew(runtime, wire, &object->items[i]);
     if (entry && value_is_int(entry->text)) entry = NULL;

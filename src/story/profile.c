@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "sprite/recipe.h"
 #include "story/save.h"
 #include "story/store.h"
 
@@ -146,6 +147,7 @@ void profile_mark_read(Profile *profile, StableId step) {
 
 /* No id has the top bit. */
 static uint64_t seen_mark(Str path) {
+    path = recipe_image(path);
     return hash_bytes(path) | (uint64_t)1 << 63;
 }
 
