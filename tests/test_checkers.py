@@ -187,3 +187,29 @@ def test_the_checkers_find_the_same_merges_among_counters(tmp_path):
         assert (verdicts(plain), merges(plain)) == (verdicts(symbolic), merges(symbolic)), seed
         counts.add(len(merges(plain)))
     assert counts >= {0, 1, 2}
+
+
+DAYS = """# Hub
+? Day {day}.
+* Work
+    @add gold 30
+* Visit Ren
+    @add ren
+* Visit Mio
+    @add mio
+    @set ren -= 1
+* Buy a ring [if gold >= 100 and not ring]
+    @set gold -= 100
+    @set ring
+@add day
+-> Hub [if day < 24]
+@if ring and ren >= 5 and mio >= MIO
+    Mio: Oh.
+"""
+
+
+# Four days' work, one to buy, and 5 + 2 * 7 visits make 24.
+@pytest.mark.parametrize("mio, codes", [("6", []), ("7", []), ("8", ["W5009"])])
+def test_wide_counters_in_a_hub_of_few_laps(tmp_path, mio, codes):
+    write_files(tmp_path, {"main.play": DAYS.replace("MIO", mio)})
+    assert [d["code"] for d in diagnostics(tmp_path / "main.play")] == codes

@@ -144,21 +144,6 @@ static uint64_t cost_of_option(void *context, uint32_t option, const Value *valu
     return (rank << 1 | outlook.is_risky) << 16 | random_up_to(&player->random, UINT16_MAX);
 }
 
-static bool *find_ways_to_goal(const Model *model, uint32_t goal) {
-    bool *leads = NEW_ARRAY(bool, model->nodes.count);
-    IndexList waiting = {0};
-    LIST_PUSH(waiting, goal);
-    while (waiting.count) {
-        uint32_t at = LIST_POP(waiting);
-        if (leads[at]) continue;
-        leads[at] = true;
-        IndexList sources = sources_of(model, at);
-        LIST_EACH (source, sources) LIST_PUSH(waiting, *source);
-    }
-    LIST_FREE(waiting);
-    return leads;
-}
-
 Verdict answer_by_counting(Prover *prover, uint32_t goal) {
     Model *model = &prover->model;
     Demands demands = demands_of(model, goal);
@@ -169,7 +154,7 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal) {
 
     Player player = {.model = model,
                      .demands = &demands,
-                     .leads_to_goal = find_ways_to_goal(model, goal),
+                     .leads_to_goal = find_ways_to(model, goal),
                      .random = random_seeded(1)};
     track_rewind(&prover->track, model, 0);
     const Value *values = prover->track.values.items;

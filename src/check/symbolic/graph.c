@@ -179,6 +179,21 @@ void model_place_nodes(Model *model) {
     find_guards(model);
 }
 
+bool *find_ways_to(const Model *model, uint32_t goal) {
+    bool *leads = NEW_ARRAY(bool, model->nodes.count);
+    IndexList waiting = {0};
+    LIST_PUSH(waiting, goal);
+    while (waiting.count) {
+        uint32_t at = LIST_POP(waiting);
+        if (leads[at]) continue;
+        leads[at] = true;
+        IndexList sources = sources_of(model, at);
+        LIST_EACH (source, sources) LIST_PUSH(waiting, *source);
+    }
+    LIST_FREE(waiting);
+    return leads;
+}
+
 uint32_t window_end(const Model *model, uint32_t from, uint32_t to) {
     uint32_t end = to;
     for (uint32_t loop = model->places[to].loop; loop != NO_NODE && loop > from;

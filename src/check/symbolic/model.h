@@ -132,6 +132,8 @@ static inline const uint32_t *successors_of(const Model *model, uint32_t node) {
     return model->successors.items + model->places[node].first_successor;
 }
 
+/* By node, whether some way leads from it to the goal. Free it. */
+bool *find_ways_to(const Model *model, uint32_t goal);
 /* The last node that a way from `from` to `to`, which it dominates, can pass. */
 uint32_t window_end(const Model *model, uint32_t from, uint32_t to);
 /* Where the first item greater than `after` is in a sorted list. */

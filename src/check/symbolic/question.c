@@ -1,7 +1,7 @@
 #include "check/states.h"
 #include "check/symbolic/demands.h"
+#include "check/symbolic/forward.h"
 #include "check/symbolic/steer.h"
-#include "check/symbolic/witness.h"
 
 enum {
     ROUND_LIMIT = 32,
@@ -161,26 +161,40 @@ static Verdict try_method(Prover *prover, Query *query, Witness *witness, Method
     method->is_hopeless = prover->work > 0 || method->allowed >= QUESTION_WORK || !reserve;
     method->allowed *= WORK_GROWTH;
     prover->work += reserve;
-    query->takes_weak_guards = query->takes_every_test = false;
+    query->takes_weak_guards = query->takes_every_test = query->needs_no_domains = false;
     query->floor = query->forced.count = 0;
     query->tracked.count = tracked;
     return verdict;
 }
 
+static bool is_plain(const Prover *prover, const Query *query) {
+    return !query->varying && !query->states.count && query->condition == prover->model.terms.truth;
+}
+
 /* Nothing tells in advance which way is cheap, so they take turns, with ever more work. Going back
- * to the start gets what it has lately needed, and looking nearby a part of that. */
-static Verdict answer_by_slices(Prover *prover, Query *query, Witness *witness) {
-    Method nearby = {.answer = answer_nearby, .allowed = MAX(prover->usual_cost / 2, LEAST_WORK)};
-    Method from_start = {.answer = answer_from_start, .allowed = WORK_GROWTH * nearby.allowed};
-    Verdict verdict = VERDICT_UNDECIDED;
-    while (verdict == VERDICT_UNDECIDED && !(nearby.is_hopeless && from_start.is_hopeless)) {
-        verdict = try_method(prover, query, witness, &nearby);
-        if (verdict != VERDICT_UNDECIDED) break;
-        verdict = try_method(prover, query, witness, &from_start);
-        if (verdict != VERDICT_UNDECIDED)
-            prover->usual_cost += (from_start.spent - prover->usual_cost) / 4;
+ * to the start gets what it has lately needed, and the others a part of that. */
+static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
+    int64_t share = MAX(prover->usual_cost / 2, LEAST_WORK);
+    bool goes_forward = is_plain(prover, query);
+    Method methods[] = {
+        {.answer = answer_nearby, .allowed = share},
+        {.answer = answer_from_start, .allowed = WORK_GROWTH * share},
+        {.answer = answer_by_playing, .allowed = 2 * share, .is_hopeless = !goes_forward},
+        {.answer = answer_by_visiting,
+         .allowed = 4 * WORK_GROWTH * share,
+         .is_hopeless = !goes_forward}};
+    for (bool has_hope = true; has_hope;) {
+        has_hope = false;
+        for (Method *method = methods; method < methods + COUNT_OF(methods); method++) {
+            Verdict verdict = try_method(prover, query, witness, method);
+            has_hope |= !method->is_hopeless;
+            if (verdict == VERDICT_UNDECIDED) continue;
+            if (method->answer == answer_from_start)
+                prover->usual_cost += (method->spent - prover->usual_cost) / 4;
+            return verdict;
+        }
     }
-    return verdict;
+    return VERDICT_UNDECIDED;
 }
 
 Verdict query_answer(Prover *prover, Query *query, Route *routes) {
@@ -192,12 +206,11 @@ Verdict query_answer(Prover *prover, Query *query, Route *routes) {
     for (int i = 0; routes && i < (query->varying ? 2 : 1); i++) routes[i] = (Route){0};
     Witness witness = {.routes = routes};
     query->floor = 0;
-    bool is_plain =
-        !query->varying && !query->states.count && query->condition == prover->model.terms.truth;
-    Verdict verdict = is_plain ? answer_by_counting(prover, query->goal) : VERDICT_UNDECIDED;
+    Verdict verdict =
+        is_plain(prover, query) ? answer_by_counting(prover, query->goal) : VERDICT_UNDECIDED;
     if (verdict == VERDICT_POSSIBLE && routes)
         *routes = track_route(&prover->track, &prover->model, query->goal);
-    if (verdict == VERDICT_UNDECIDED) verdict = answer_by_slices(prover, query, &witness);
+    if (verdict == VERDICT_UNDECIDED) verdict = answer_in_turns(prover, query, &witness);
     LIST_FREE(witness.blamed);
     return verdict;
 }

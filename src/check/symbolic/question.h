@@ -34,6 +34,7 @@ typedef struct {
     /* A dominator of the goal at which to start with nothing known, or 0 for the real start. */
     uint32_t floor;
     bool takes_weak_guards;
+    bool needs_no_domains; /* The slice is not for diagrams, so no variable is too wide for it. */
     bool takes_every_test; /* The last resort, which makes the slice the whole story. */
     bool is_pessimist;  /* A test that is not tracked turns out for the worst, and not for the best.
                          */

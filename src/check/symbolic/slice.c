@@ -29,7 +29,7 @@ static void track_variable(Cutter *c, uint32_t variable) {
     VariableMark *mark = &c->prover->variable_marks.items[variable];
     if (mark->stamp == c->prover->stamp) return;
     *mark = (VariableMark){c->prover->stamp, 0};
-    if (!variable_find_domain(c->model, variable)) return;
+    if (!c->slice->query->needs_no_domains && !variable_find_domain(c->model, variable)) return;
     LIST_ADD(&c->slice->arena, c->slice->fields, (Field){.variable = variable});
     mark->field = c->slice->fields.count;
 }
