@@ -118,7 +118,7 @@ static void describe_generic(Types *types, Def *def, Generic *generic) {
     Env env = env_of(def);
     const GenericExpr *syntax = generic->syntax;
     if (!syntax) {
-        generic->bounds = (uint64_t)1 << def->known;
+        generic->bounds = trait_bit(def->known);
     } else if (syntax->const_type) {
         generic->const_type = lower_type(types, &env, syntax->const_type);
         if (generic->const_type->kind != TYPE_PARAMETER &&
@@ -131,7 +131,7 @@ static void describe_generic(Types *types, Def *def, Generic *generic) {
         LIST_EACH (bound, syntax->bounds) {
             const Def *trait = resolve_trait(types, &env, *bound);
             if (trait && trait->known)
-                generic->bounds |= (uint64_t)1 << trait->known;
+                generic->bounds |= trait_bit(trait->known);
             else
                 generic->has_broken_bound = true;
         }

@@ -68,7 +68,7 @@ static Resolution resolve_segment(Types *types, const Env *env, Lookup lookup, R
     const Segment *written = variant && !segment[-1].arguments.count ? segment : segment - 1;
     Type *owner = resolution_type(types, env, parent, written);
     if (parent.generic && segment->name.symbol == SYM_OUTPUT &&
-        parent.generic->bounds >> KNOWN_STEP & 1) {
+        parent.generic->bounds & trait_bit(KNOWN_STEP)) {
         return (Resolution){
             .owner = type_make(types, (Type){.kind = TYPE_OUTPUT, .count = 1, .parts = &owner})};
     }
@@ -160,8 +160,8 @@ void require_bounds(Types *types, const Env *env, const Def *def, Type *const *a
                     Span span) {
     LIST_EACH (generic, def->generics) {
         for (uint64_t bounds = (*generic)->bounds; bounds; bounds &= bounds - 1) {
-            Obligation obligation = {arguments[(*generic)->index], (Known)__builtin_ctzll(bounds),
-                                     span};
+            Obligation obligation = {arguments[(*generic)->index],
+                                     KNOWN_EQ + __builtin_ctzll(bounds), span};
             if (env->infer)
                 LIST_ADD(env->infer->arena, env->infer->obligations, obligation);
             else

@@ -25,7 +25,7 @@ static bool is_between(const Type *type, Known first, Known last) {
 
 static bool has_bound(const Type *type, Known trait) {
     return type->kind == TYPE_PARAMETER &&
-           (type->generic->bounds >> trait & 1 || type->generic->has_broken_bound);
+           (type->generic->bounds & trait_bit(trait) || type->generic->has_broken_bound);
 }
 
 /* Whether the type itself, leaving its parts aside, is of that sort. */

@@ -89,6 +89,11 @@ Type *type_array(Types *types, Type *element, Type *length);
 Type *type_reference(Types *types, Type *target, bool is_mut);
 /* The same closure type, without the promise that it captures nothing. */
 Type *type_any_closure(Types *types, const Type *closure);
+/* For a Generic's bounds. */
+static inline uint64_t trait_bit(Known trait) {
+    return trait >= KNOWN_EQ && trait <= KNOWN_VECTOR ? (uint64_t)1 << (trait - KNOWN_EQ) : 0;
+}
+
 Type *type_known(Types *types, Known known, Type **arguments);
 typedef Type *TypeMapper(void *context, Type *part);
 /* The same type with each part replaced. */
