@@ -40,6 +40,7 @@ void check_assets(const Program *program, Diagnostics *diags) {
     Buffer bytes = {0};
     LIST_EACH (asset, program->assets) {
         if (diags->overflowed) break;
+        if (asset->kind == ASSET_MAP) continue; /* It was read as the game was compiled. */
         const Rule *rule = &RULES[asset->kind];
         Problem problem;
         if (is_usable(rule, asset, &bytes, &problem)) continue;

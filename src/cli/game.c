@@ -5,6 +5,7 @@
 #include "check/sprites.h"
 #include "cli/built.h"
 #include "cli/json.h"
+#include "field/map_sheet.h"
 #include "story/sprite_settings.h"
 #include "studio/languages.h"
 
@@ -34,6 +35,12 @@ static ExitStatus compile_game(Game *game, const ProjectDesc *desc, Condition *c
     sprites_discover(game->runtime->stage.sprites,
                      path_join(&game->project.arena, project->folder, project->assets),
                      project->assets);
+    map_sheets_attach(
+        &game->runtime->vm->program,
+        &(MapSheetDesc){.root = path_join(&game->project.arena, project->folder, project->assets),
+                        .shown_root = project->assets,
+                        .encoding = project->encoding,
+                        .diags = &game->diags});
     check_termination(&game->runtime->vm->program, &game->diags);
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }

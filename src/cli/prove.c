@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "check/assets.h"
+#include "check/fields.h"
 #include "check/text_fit.h"
 #include "cli/shaders.h"
 
@@ -32,11 +33,13 @@ void game_check_files(Game *game) {
 ExitStatus game_prove(Game *game, ProofOptions *options) {
     const Project *project = &game->project;
     game_check_files(game);
-    check_text_fit(&(RouteSearch){game->runtime, &game->sources, project->state_cap}, &game->diags);
+    const RouteSearch search = {game->runtime, &game->sources, project->state_cap};
+    check_text_fit(&search, &game->diags);
     options->may_hide_error = !check_story(
         &(CheckDesc){game->runtime, &game->diags, project->state_cap, project->screen_cap,
                      project->keyframe_check, project->saturation_check, options->checker,
                      isatty(STDERR_FILENO) ? show_progress : NULL});
+    if (!game->diags.error_count) check_fields(&search, &game->diags);
     game_check_sprites(game);
     if (progress.is_shown) fputs(ERASE_LINE, stderr);
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;

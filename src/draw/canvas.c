@@ -124,6 +124,22 @@ static Affine visible_part(const CachedImage *image, const Texture *level) {
                        fmin(1, image->visible.bottom / height + spread_y) - top);
 }
 
+Picture canvas_texture_picture(Canvas *canvas, Texture *texture, Affine place) {
+    PixelRect cover = rect_intersect(affine_cover(place), canvas->clip);
+    if (rect_is_empty(cover)) return (Picture){0};
+    Picture picture = {
+        .input = {texture, falls_on_pixels(place, texture), affine_invert(place)},
+        .visible = cover,
+        .sharpness = {(float)vector_length(place.across), (float)vector_length(place.down)},
+        .opaque = true,
+    };
+    if (affine_is_upright(place)) {
+        picture.solid = cover;
+        picture.sharpness[0] = picture.sharpness[1] = HARD_EDGE;
+    }
+    return picture;
+}
+
 Picture canvas_picture(Canvas *canvas, CachedImage *image, Affine place) {
     PixelRect cover = rect_intersect(affine_cover(place), canvas->clip);
     if (!image || rect_is_empty(cover)) return (Picture){0};
@@ -131,17 +147,10 @@ Picture canvas_picture(Canvas *canvas, CachedImage *image, Affine place) {
     /* By the axis that shrinks less, so that a picture squeezed one way stays sharp the other. */
     double shrink = fmin(image->levels[0].width / width, image->levels[0].height / height);
     Texture *level = images_level(canvas->images, image, shrink);
-    Picture picture = {
-        .input = {level, falls_on_pixels(place, level), affine_invert(place)},
-        .visible =
-            rect_intersect(cover, affine_cover(affine_compose(place, visible_part(image, level)))),
-        .sharpness = {(float)width, (float)height},
-        .opaque = image->opaque,
-    };
-    if (affine_is_upright(place)) {
-        picture.solid = cover;
-        picture.sharpness[0] = picture.sharpness[1] = HARD_EDGE;
-    }
+    Picture picture = canvas_texture_picture(canvas, level, place);
+    picture.visible =
+        rect_intersect(cover, affine_cover(affine_compose(place, visible_part(image, level))));
+    picture.opaque = image->opaque;
     return picture;
 }
 

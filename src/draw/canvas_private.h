@@ -30,6 +30,7 @@ struct Canvas {
     Images *images;
     Atlas *atlas;
     Effects *effects;
+    struct FieldRenderer *fields; /* Made when a field is first drawn. */
     Vector design_size;
     Affine view; /* The place of design pixels. */
     PixelRect screen, clip;
@@ -65,6 +66,8 @@ void canvas_add(Canvas *canvas, const Quad *quad);
 /* These two place the unit square. `image` may be NULL. */
 void canvas_fill(Canvas *canvas, Affine place, QuadColor color);
 Picture canvas_picture(Canvas *canvas, CachedImage *image, Affine place);
+/* The same for an opaque texture that has no smaller levels. */
+Picture canvas_texture_picture(Canvas *canvas, Texture *texture, Affine place);
 void canvas_draw_picture(Canvas *canvas, const Picture *picture, float opacity);
 void canvas_placed_text(Canvas *canvas, CanvasText text, Affine place, float revealed);
 

@@ -12,7 +12,7 @@ enum { BUDGET_OVERRUN_LIMIT = 8 };
 
 /* Premultiplied pixels can be filtered without the colour of transparent ones bleeding in. The
  * same sweep finds what lets drawing skip work. */
-static void premultiply(Image *image, CachedImage *entry) {
+void image_premultiply(Image *image, CachedImage *entry) {
     entry->opaque = true;
     entry->visible = (PixelRect){0};
     uint8_t *pixel = image->pixels;
@@ -45,7 +45,7 @@ void images_evict(Images *images, CachedImage *entry) {
 }
 
 void image_upload(Gpu *gpu, Image *image, CachedImage *entry) {
-    premultiply(image, entry);
+    image_premultiply(image, entry);
     entry->levels[0] =
         (Texture){.width = image->width, .height = image->height, .kind = TEXTURE_IMAGE};
     texture_write(gpu, &entry->levels[0], 0, image->height, image->pixels);

@@ -44,6 +44,9 @@ Texture *images_level(Images *images, CachedImage *image, double shrink);
 void images_end_frame(Images *images);
 void images_free(Images *images);
 
+/* Also notes in the entry whether it is opaque, and which part of it shows. */
+void image_premultiply(Image *image, CachedImage *entry);
+
 /* Between images.c, cels.c and preload.c. */
 
 CachedImage *images_get_file(Images *images, Str path);

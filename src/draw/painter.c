@@ -156,8 +156,8 @@ static void fill_instance(Instance *instance, const Quad *quad) {
     instance->arguments = quad->arguments;
 }
 
-static void upload(Gpu *gpu, PainterBuffer *buffer, WGPUBufferUsage usage, const void *data,
-                   size_t size) {
+void painter_upload(Gpu *gpu, PainterBuffer *buffer, WGPUBufferUsage usage, const void *data,
+                    size_t size) {
     if (size > buffer->size) {
         if (buffer->handle) wgpuBufferRelease(buffer->handle);
         buffer->size = MAX(size, 2 * buffer->size);
@@ -199,10 +199,10 @@ static void upload_quads(Painter *painter, const Quad *quads, uint32_t count) {
         Batch *batch = &batches->list.items[batches->of_quad.items[i]];
         fill_instance(&painter->instances.items[batch->first + batch->count++], &quads[i]);
     }
-    upload(painter->gpu, &painter->instance_buffer, WGPUBufferUsage_Vertex,
-           painter->instances.items, count * sizeof(Instance));
-    upload(painter->gpu, &painter->argument_buffer, WGPUBufferUsage_Storage,
-           painter->arguments.data, painter->arguments.size);
+    painter_upload(painter->gpu, &painter->instance_buffer, WGPUBufferUsage_Vertex,
+                   painter->instances.items, count * sizeof(Instance));
+    painter_upload(painter->gpu, &painter->argument_buffer, WGPUBufferUsage_Storage,
+                   painter->arguments.data, painter->arguments.size);
 }
 
 /* Exactly their size, so that `arrayLength` is true. */

@@ -65,6 +65,9 @@ typedef struct {
     size_t size;
 } PainterBuffer;
 
+void painter_upload(Gpu *gpu, PainterBuffer *buffer, WGPUBufferUsage usage, const void *data,
+                    size_t size);
+
 /* Quads that one call draws. */
 typedef struct {
     const Quad *model;

@@ -1,7 +1,7 @@
 /* Owns the parts of the renderer, and takes a frame from the canvas to a window or a capture. */
 #include "draw/renderer.h"
 
-#include "draw/canvas_private.h"
+#include "draw/field_private.h"
 #include "stage/effects.h"
 
 #define DEFAULT_IMAGE_BUDGET ((size_t)256 << 20)
@@ -44,6 +44,7 @@ Renderer *renderer_create(const RendererDesc *desc, Buffer *error) {
 
 void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
+    field_renderer_destroy(renderer->canvas.fields);
     canvas_free(&renderer->canvas);
     effects_free(&renderer->effects);
     atlas_free(&renderer->atlas);
@@ -56,11 +57,12 @@ void renderer_destroy(Renderer *renderer) {
 void renderer_hand_over(Renderer *renderer, const RendererDesc *desc, bool keeps_files) {
     Images *images = &renderer->images;
     Vector size = {MAX(1, desc->design_width), MAX(1, desc->design_height)};
-    /* These two point into the build that is leaving: at its assets, and at its fonts. */
+    /* These point into the build that is leaving: at its assets, its fonts and its maps. */
     preload_free(images);
     images->preloader = NULL;
     atlas_free(&renderer->atlas);
     renderer->atlas = (Atlas){0};
+    if (renderer->canvas.fields) field_forget_meshes(renderer->canvas.fields);
     if (!keeps_files) {
         effects_free(&renderer->effects);
         renderer->effects = (Effects){.painter = &renderer->painter};

@@ -6,6 +6,7 @@
 #include "draw/scene.h"
 
 #include "draw/canvas_effects.h"
+#include "draw/field_private.h"
 #include "draw/transition.h"
 
 typedef struct {
@@ -223,9 +224,14 @@ static void draw_entity(const Painting *painting) {
 
 static void draw_planes(Canvas *canvas, const Scene *scene, Affine camera, bool over_window) {
     const FramePose *poses = canvas_solve_poses(canvas, scene->frame, over_window);
+    bool owes_field = !over_window;
     for (uint32_t i = 0; i < scene->frame->entities.count; i++) {
         const FrameEntity *entity = &scene->frame->entities.items[i];
         if (gpu_failed(canvas->images->painter->gpu)) return;
+        if (owes_field && entity->plane != PLANE_BACKGROUND) {
+            canvas_field_layer(canvas, &scene->frame->field, camera);
+            owes_field = false;
+        }
         if (!entity_is_seen(entity, over_window)) continue;
         FramePose pose = poses ? poses[i] : entity->pose;
         Affine turn = affine_compose(affine_pose(pose.x, pose.y, pose.scale, pose.rotation),
@@ -233,6 +239,7 @@ static void draw_planes(Canvas *canvas, const Scene *scene, Affine camera, bool 
         draw_entity(
             &(Painting){canvas, scene, entity, camera, turn, 1 - 2 * fabs((double)pose.scale - 1)});
     }
+    if (owes_field) canvas_field_layer(canvas, &scene->frame->field, camera);
 }
 
 void scene_draw_under_window(Canvas *canvas, const Scene *scene) {

@@ -193,7 +193,8 @@ static void press(Player *player, Ui *ui, const InputEvent *event) {
         if (!event->repeat) player_toggle_fullscreen(player);
     } else if (!minigame_take(player, ui, event) && !edit(ui, event) &&
                (event->repeat || !run_handler(player, ui, button)) &&
-               !navigate(controls, ui, button) && !event->repeat && !activate(ui, button) &&
+               !roaming_press(player, event) && !navigate(controls, ui, button) && !event->repeat &&
+               !activate(ui, button) && !(button == MOUSE_LEFT && roaming_click(player)) &&
                !(is_bound(player, button, ACTION_BACK) && go_back(player, ui)) &&
                !follow_bindings(player, button)) {
         fall_back(player, ui, button);
@@ -244,7 +245,8 @@ double controls_repeat(Player *player) {
     if (!controls->is_held[controls->repeating]) return INFINITY;
     if (now >= controls->repeats_at) {
         controls->repeats_at = now + REPEAT_MS;
-        navigate(controls, listening_ui(player), controls->repeating);
+        if (!roaming_press(player, &(InputEvent){.button = controls->repeating, .repeat = true}))
+            navigate(controls, listening_ui(player), controls->repeating);
     }
     return controls->repeats_at;
 }

@@ -143,6 +143,7 @@ static bool arrive(Player *player, Entrance entrance, bool follows_on) {
                                          .entrance = entrance,
                                          .follows_on = follows_on});
     if (system->modes.count > 1) performance_finish(&player->performance);
+    roaming_enter(player, entrance, follows_on);
     moment_enter_step(player, follows_on);
     minigame_enter(player);
     player->step.waiting_since = 0;
@@ -211,6 +212,7 @@ static void autosave_if_due(Player *player) {
 static void move_on(Player *player, uint32_t row) {
     GameSystem *system = &player->system;
     performance_finish(&player->performance);
+    roaming_finish(player, false);
     autosave_if_due(player);
     if (!system_setting(system, SETTING_VOICE_SUSTAIN))
         soundtrack_set_voice(&player->soundtrack, str_from(""));
@@ -304,6 +306,7 @@ void play_pass_time(Player *player, double elapsed_ms) {
     Narrative *narrative = &player->system.narrative;
     performance_update(performance, elapsed_ms);
     minigame_pass_time(player, elapsed_ms);
+    roaming_update(player);
     if (narrative->mode != PLAY_AUTO) player->step.waiting_since = performance->now;
     if (play_has_input(player) && !narrative->is_hidden)
         narrative->time_left_ms -=

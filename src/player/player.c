@@ -97,6 +97,7 @@ RunStatus player_create(const PlayerDesc *desc, Player **created, Buffer *error)
                             .context = player};
     player->performance =
         (Performance){.runtime = desc->runtime, .soundtrack = &player->soundtrack};
+    roaming_init(player);
     player->notice_ends = INFINITY;
     player->settings_revision = UINT64_MAX;
     heap_freeze(&vm->heap, desc->story.arguments);
@@ -142,6 +143,7 @@ void player_destroy(Player *player) {
         fprintf(stderr, "butai: %s\n", problem);
     system_destroy(&player->system);
     vm_remove_roots(player->desc.runtime->vm, player);
+    roaming_destroy(&player->roaming);
     frame_free(&player->frame);
     buffer_free(&player->thumbnail);
     paint_cache_free(&player->paint_cache);
@@ -191,6 +193,7 @@ void player_sample_frame(Player *player) {
     StageFrame *frame = &player->frame;
     timeline_sample(performance->timeline, performance->now, frame);
     animation_show(performance->animation, frame);
+    roaming_show(player, frame);
     LIST_EACH (layer, frame->layers) localize_layer(player, layer);
     localize_layer(player, &frame->hud.side_image);
 }
@@ -306,8 +309,10 @@ void player_update(Player *player, double elapsed_ms) {
 }
 
 void player_finish_step(Player *player) {
-    if (player->state != PLAYER_CRASHED && player->performance.timeline)
+    if (player->state != PLAYER_CRASHED && player->performance.timeline) {
         performance_finish(&player->performance);
+        roaming_finish(player, true);
+    }
     /* Not by player_update, which would let the step's time run out. */
     player->system.context.now += REST_MS;
     player->step.is_at_rest = true;
@@ -321,6 +326,10 @@ double player_work_idle_ms(const Player *player) {
 double player_idle_ms(const Player *player) {
     return fmin(fmax(player->picture_due - player->system.context.now, 0),
                 player_work_idle_ms(player));
+}
+
+double player_frame_ms(const Player *player) {
+    return floor(1000.0 / system_frame_cap(&player->system));
 }
 
 bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture, Buffer *error) {
@@ -349,7 +358,7 @@ bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture
 
 void player_look_ahead(Player *player) {
     const GameSystem *system = &player->system;
-    uint64_t here = hash_mix(system->narrative.showing, system->locale_revision);
+    uint64_t here = hash_mix(hash_mix(0, system->narrative.showing), system->locale_revision);
     if (player->state == PLAYER_CRASHED) return;
     saving_prepare(player);
     if (here == player->looked_ahead_from) return;

@@ -7,6 +7,7 @@
 #include "player/controls.h"
 #include "player/paint.h"
 #include "player/performance.h"
+#include "player/roaming.h"
 #include "ui/system/system.h"
 
 /* How a run ends. These are the exit statuses too. */
@@ -62,6 +63,7 @@ struct Player {
     Font *font;
     UiHost host;
     Performance performance;
+    Roaming roaming;
     StepState step;
     const Entry *started_entry; /* Whose result the exit handler takes. */
     struct Minigame *minigame;  /* NULL unless the step is one. */
@@ -98,6 +100,8 @@ void player_finish_step(Player *player);
  * once nothing will. The second leaves out what only changes the picture. */
 double player_idle_ms(const Player *player);
 double player_work_idle_ms(const Player *player);
+/* The least time from one picture to the next, as the player has capped it. */
+double player_frame_ms(const Player *player);
 /* Like renderer_end, for a target of this many real pixels. */
 bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture, Buffer *error);
 

@@ -20,6 +20,10 @@ int64_t saving_time_ms(const Player *player) {
 /* All that the picture of a finished step depends on. Never zero. */
 static uint64_t picture_key(const Player *player) {
     uint64_t key = value_hash(player->system.narrative.story->screen);
+    Buffer live = {0};
+    field_play_write(&player->roaming.field, &live);
+    key = hash_mix(key, hash_bytes(buffer_str(&live)));
+    buffer_free(&live);
     return hash_mix(hash_mix(key, player->system.locale_revision), player->desc.runtime->revision) |
            1;
 }
@@ -58,7 +62,10 @@ static bool has_step(const Player *player) {
 }
 
 void saving_prepare(Player *player) {
-    if (player->desc.is_live && has_step(player) && player->system.narrative.mode != PLAY_SKIP &&
+    /* On a field it would be out of date with the next footstep. */
+    if (!has_step(player) || player->system.narrative.is_exploring || roaming_is_moving(player))
+        return;
+    if (player->desc.is_live && player->system.narrative.mode != PLAY_SKIP &&
         player->performance.now >= performance_rest(&player->performance) &&
         is_stage_settled(player))
         update_thumbnail(player);

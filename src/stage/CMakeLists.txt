@@ -1,1 +1,1 @@
-butai_layer(stage USES sprite vm shader LIBRARIES m)
+butai_layer(stage USES field sprite vm shader LIBRARIES m)

@@ -56,8 +56,9 @@ typedef struct {
 typedef struct {
     ContentKind kind;
     const FramePaint *paint;
-    Str path;   /* Of an image. */
-    Value text; /* Of a label. */
+    const struct FieldView *field; /* Of a map, once a FieldPlay has filled it in. */
+    Str path;                      /* Of an image or a map. */
+    Value text;                    /* Of a label. */
 } FrameContent;
 
 /* At rest, `from` is nothing and the transition is a cut with progress 1. */
@@ -113,6 +114,7 @@ typedef struct {
     LIST(FrameEntity) entities; /* By plane, z, then id. Those whose gate is shut are left out. */
     FramePose camera;           /* Its offset, zoom and rotation, about the screen's centre. */
     const FrameEffect *filter;  /* Of the planes below the window; may be NULL. */
+    FrameLayer field;           /* Between the planes Background and Stage. */
     FrameHud hud;
     LIST(FrameLayer) layers; /* What the entities point into. */
     Arena arena;             /* Holds the effects. */

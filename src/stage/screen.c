@@ -1,5 +1,6 @@
 #include "stage/screen.h"
 
+#include "field/view.h"
 #include "stage/screen_builtins.h"
 #include "stage/screen_sprite.h"
 
@@ -46,6 +47,23 @@ static Value screen_with_owners(Stage *stage, Value owners) {
     return heap_object(&stage->vm->heap, OBJECT_ANNOTATED, 0, fields, SCREEN_FIELD_COUNT);
 }
 
+static void set_field_defaults(Value *defaults, Heap *heap) {
+    const double numbers[] = {
+        FIRST_CAMERA.yaw,        FIRST_CAMERA.pitch,        FIRST_CAMERA.view,
+        FIRST_LIGHT.sun_heading, FIRST_LIGHT.sun_elevation, FIRST_CAMERA.distance,
+        FIRST_LIGHT.fog};
+    for (Property each = PROPERTY_FIELD_YAW; each <= PROPERTY_FOG; each++) {
+        decimal_create(heap, lround(numbers[each - PROPERTY_FIELD_YAW]), 0, &defaults[each]);
+        if (property_is_angle(each)) defaults[each] = HEAP_RECORD(heap, 0, defaults[each]);
+    }
+    for (Tint tint = 0; tint < TINT_COUNT; tint++) {
+        Value color[4];
+        for (int i = 0; i < 4; i++)
+            color[i] = value_from_int(lroundf(FIRST_LIGHT.tints[tint][i] * 255));
+        defaults[PROPERTY_SUNLIGHT + tint] = heap_record(heap, 0, color, 4);
+    }
+}
+
 void stage_init(Stage *stage, Vm *vm) {
     Heap *heap = &vm->heap;
     Value zero = 0;
@@ -63,6 +81,7 @@ void stage_init(Stage *stage, Vm *vm) {
     defaults[PROPERTY_STRETCH] = HEAP_RECORD(heap, 0, one, one);
     defaults[PROPERTY_OPACITY] = zero;
     defaults[PROPERTY_FILL] = HEAP_RECORD(heap, 0, 0, 0, 0, 0);
+    set_field_defaults(defaults, heap);
     for (int i = 0; i < PROPERTY_COUNT; i++) heap_freeze(heap, defaults[i]);
 
     Value background = HEAP_RECORD(

@@ -17,15 +17,24 @@
     X(PLANE, "plane") X(Z, "z") X(ANCHOR, "anchor") X(FLIP, "flip") X(FILL_SIZE, "fill size") \
     X(GATE, "gate") X(LABEL_STYLE, "label style") X(LABEL_WIDTH, "label width") \
     X(TEXT_MODE, "text mode") X(WINDOW_FRAME, "window frame") X(WINDOW_STYLE, "window style") \
+    X(FIELD_PROJECTION, "field projection") X(FIELD_LOCK, "field camera lock") \
+    X(FIELD_PLAYER, "player") X(WALKER, "sheet, height or speed") \
+    /* Timed by a Tween, and interpreted by a FieldPlay. */ \
+    X(PLACEMENT, "spot") X(FACING, "facing") X(FIELD_TARGET, "field camera target") \
     /* Animated by a Tween. */ \
     X(POSITION, "position") X(SCALE, "scale") X(ROTATION, "rotation") X(OPACITY, "opacity") \
     X(FILL, "fill") X(STRETCH, "stretch") X(TEXT_WINDOW, "text window") X(QUICK_MENU, "quick menu") \
     X(CAMERA_OFFSET, "camera offset") X(CAMERA_ZOOM, "camera zoom") \
-    X(CAMERA_ROTATION, "camera rotation") X(VOLUME, "volume") \
+    X(CAMERA_ROTATION, "camera rotation") \
+    X(FIELD_YAW, "field camera yaw") X(FIELD_PITCH, "field camera pitch") X(FIELD_VIEW, "field of view") \
+    X(SUN_HEADING, "sun heading") X(SUN_ELEVATION, "sun elevation") \
+    X(FIELD_DISTANCE, "field camera distance") X(FOG, "fog") \
+    X(SUNLIGHT, "sunlight") X(SHADE, "shade") X(SKY, "sky") X(HAZE, "haze") X(VOLUME, "volume") \
     /* The same. Each holds an Option of an effect. */ \
     X(FILTER, "filter") X(MIX, "mix") X(MASK, "mask") X(LOCAL_MOTION, "local motion") \
     /* Animated by a Transition. These hold a ContentKind variant. */ \
-    X(IMAGE, "image") X(LABEL, "label") X(MOVIE, "movie") X(SIDE_IMAGE, "side image") \
+    X(IMAGE, "image") X(LABEL, "label") X(MOVIE, "movie") X(FIELD, "field") \
+    X(SIDE_IMAGE, "side image") \
     /* Animated by an AudioFade. It holds an Option<Loop>. */ \
     X(TRACK, "track")
 /* clang-format on */
@@ -39,7 +48,8 @@ typedef enum {
     CONTENT_IMAGE,
     CONTENT_LABEL,
     CONTENT_MOVIE,
-    CONTENT_PAINT
+    CONTENT_PAINT,
+    CONTENT_MAP
 } ContentKind;
 typedef enum { PLANE_BACKGROUND, PLANE_STAGE, PLANE_FRONT, PLANE_OVER_WINDOW } Plane;
 
@@ -65,12 +75,24 @@ typedef enum {
 typedef int64_t OwnerId;
 #define WHOLE_SCREEN ((OwnerId)-1)
 #define BACKGROUND_ID ((OwnerId)0)
+/* The walkers of a field own their properties as entities do, from this id on. */
+#define FIRST_WALKER ((OwnerId)0xFFFF0000)
 
 enum {
     CHANNEL_COUNT = 5, /* Music, then the four of ambience. */
     ENTITY_LIMIT = 10000,
     CUE_LIMIT = 100000,
 };
+
+static inline bool property_is_angle(Property property) {
+    return property == PROPERTY_ROTATION ||
+           (property >= PROPERTY_CAMERA_ROTATION && property <= PROPERTY_SUN_ELEVATION);
+}
+
+static inline bool property_is_color(Property property) {
+    return property == PROPERTY_FILL ||
+           (property >= PROPERTY_SUNLIGHT && property <= PROPERTY_HAZE);
+}
 
 /* A property and which part or channel it is of. */
 typedef uint32_t PropertyKey;

@@ -41,6 +41,8 @@ static void add_property_value(Property property, Value value, Buffer *out) {
                    str_from((property == PROPERTY_PLANE ? planes : flips)[value_tag(value) % 4]));
     } else if (property == PROPERTY_TEXT_WINDOW || property == PROPERTY_QUICK_MENU) {
         buffer_add(out, str_from(value ? "hidden" : "shown"));
+    } else if (property == PROPERTY_FIELD_PROJECTION || property == PROPERTY_FIELD_LOCK) {
+        buffer_add(out, str_from(value ? "true" : "false"));
     } else if (property == PROPERTY_TEXT_MODE) {
         buffer_add(out, str_from(value ? "Page" : "Window"));
     } else if (value == VALUE_NONE && property != PROPERTY_Z) {
@@ -90,6 +92,8 @@ static void describe_part(ScreenPart part, const Function *constant, Buffer *out
         buffer_add(out, str_from("the background"));
     else if (constant)
         add_proper_name(function_short_name(constant), out);
+    else if (part.owner >= FIRST_WALKER)
+        buffer_format(out, "walker %lld", (long long)(part.owner - FIRST_WALKER));
     else if (part.owner != WHOLE_SCREEN)
         buffer_format(out, "entity %lld", (long long)part.owner);
     else if (property != PROPERTY_TRACK && property != PROPERTY_VOLUME)

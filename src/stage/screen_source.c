@@ -12,6 +12,9 @@ typedef struct {
     const char *variants[4];
 } Spelling;
 
+#define CHANGE_ANGLE "change(std::screen::degrees(%))"
+#define CHANGE_COLOR "change(std::screen::rgba(#, #, #, #))"
+
 static const Spelling SPELLINGS[PROPERTY_COUNT] = {
     [PROPERTY_PLANE] = {NULL,
                         "set_plane(Plane::~)",
@@ -40,9 +43,9 @@ static const Spelling SPELLINGS[PROPERTY_COUNT] = {
                                .unset = "hud().set_window_style(None)"},
     [PROPERTY_POSITION] = {"position()", .set = "change(point(#, #))"},
     [PROPERTY_SCALE] = {"scale()", .set = "change(%)"},
-    [PROPERTY_ROTATION] = {"rotation()", .set = "change(std::screen::degrees(%))"},
+    [PROPERTY_ROTATION] = {"rotation()", .set = CHANGE_ANGLE},
     [PROPERTY_OPACITY] = {"opacity()", .set = "change(%)"},
-    [PROPERTY_FILL] = {"fill()", .set = "change(std::screen::rgba(#, #, #, #))"},
+    [PROPERTY_FILL] = {"fill()", .set = CHANGE_COLOR},
     [PROPERTY_STRETCH] = {"stretch()", .set = "change(std::screen::stretch(%, %))"},
     [PROPERTY_FILTER] = {"filter()", "change(Some(...))", .unset = "change(None)"},
     [PROPERTY_MIX] = {"mix()", "change(Some(...))", .unset = "change(None)"},
@@ -58,7 +61,29 @@ static const Spelling SPELLINGS[PROPERTY_COUNT] = {
                              {"Shown", "Hidden"}},
     [PROPERTY_CAMERA_OFFSET] = {"camera().offset()", .set = "change(offset(#, #))"},
     [PROPERTY_CAMERA_ZOOM] = {"camera().zoom()", .set = "change(%)"},
-    [PROPERTY_CAMERA_ROTATION] = {"camera().rotation()", .set = "change(std::screen::degrees(%))"},
+    [PROPERTY_CAMERA_ROTATION] = {"camera().rotation()", .set = CHANGE_ANGLE},
+    [PROPERTY_FIELD_PROJECTION] = {NULL,
+                                   "field_camera().set_orthographic(~)",
+                                   NULL,
+                                   {"false", "true"}},
+    [PROPERTY_FIELD_LOCK] = {NULL, "field_camera().set_locked(~)", NULL, {"false", "true"}},
+    [PROPERTY_FIELD_PLAYER] = {.set = "field().set_player(...)"},
+    [PROPERTY_WALKER] = {.set = "place(...)"},
+    [PROPERTY_PLACEMENT] = {"", "place(@)", .unset = "place(...)"},
+    [PROPERTY_FACING] = {.set = "face(...)"},
+    [PROPERTY_FIELD_TARGET] = {"field_camera().target()", .set = "change(...)"},
+    [PROPERTY_FIELD_YAW] = {"field_camera().yaw()", .set = CHANGE_ANGLE},
+    [PROPERTY_FIELD_PITCH] = {"field_camera().pitch()", .set = CHANGE_ANGLE},
+    [PROPERTY_FIELD_VIEW] = {"field_camera().field_of_view()", .set = CHANGE_ANGLE},
+    [PROPERTY_SUN_HEADING] = {"field().sun_heading()", .set = CHANGE_ANGLE},
+    [PROPERTY_SUN_ELEVATION] = {"field().sun_elevation()", .set = CHANGE_ANGLE},
+    [PROPERTY_FIELD_DISTANCE] = {"field_camera().distance()", .set = "change(%)"},
+    [PROPERTY_FOG] = {"field().fog()", .set = "change(%)"},
+    [PROPERTY_SUNLIGHT] = {"field().sunlight()", .set = CHANGE_COLOR},
+    [PROPERTY_SHADE] = {"field().shade()", .set = CHANGE_COLOR},
+    [PROPERTY_SKY] = {"field().sky()", .set = CHANGE_COLOR},
+    [PROPERTY_HAZE] = {"field().haze()", .set = CHANGE_COLOR},
+    [PROPERTY_FIELD] = {"field()", "change(asset(@))", .unset = "clear()"},
     [PROPERTY_VOLUME] = {"volume()", .set = "change(%)"},
     [PROPERTY_IMAGE] = {"image()", "change(asset(@))", .unset = "clear()"},
     [PROPERTY_LABEL] = {"label()", "change(...)", .unset = "clear()"},
@@ -74,7 +99,8 @@ static bool gives(const Function *function, const char *type) {
 /* Constants are compiled to functions. So are `const fn`s, but by custom not in capitals. */
 static bool is_entity_constant(const Function *function) {
     return !function->is_std && !function->is_closure && function->kind == KIND_CONST &&
-           (gives(function, "EntityId") || gives(function, "Character")) &&
+           (gives(function, "EntityId") || gives(function, "Character") ||
+            gives(function, "Walker")) &&
            !strpbrk(function_short_name(function), "abcdefghijklmnopqrstuvwxyz");
 }
 
@@ -86,6 +112,8 @@ const Function *find_entity_constant(Stage *stage, OwnerId id) {
             !vm_call(stage->vm, value_from_int((*each)->index), NULL, 0, &value))
             continue;
         bool is_character = gives(*each, "Character");
+        if (gives(*each, "Walker") && value_int(value_field(value, 0)) == id - FIRST_WALKER)
+            return *each;
         if (is_character) value = value_field(value, 0);
         if (value_count(value) != 1 || value_field(value, 0) != value_from_int(id)) continue;
         /* Beside `SORA: Character`, the id is likely to be `SORA_ID`. */
@@ -99,6 +127,8 @@ static void add_entity(Stage *stage, OwnerId id, Buffer *out) {
     if (constant)
         buffer_format(out, "%s%s", function_short_name(constant),
                       gives(constant, "Character") ? ".entity" : "");
+    else if (id >= FIRST_WALKER)
+        buffer_add(out, str_from("..."));
     else
         buffer_format(out, "EntityId(%lld)", (long long)id);
 }
@@ -111,7 +141,7 @@ static void add_handle(Stage *stage, ScreenPart part, Buffer *out) {
     if (part.owner == BACKGROUND_ID && part.key == property_key(PROPERTY_IMAGE, 0)) {
         handle = "background()";
     } else if (part.owner != WHOLE_SCREEN) {
-        buffer_add(out, str_from(".entity("));
+        buffer_add(out, str_from(part.owner >= FIRST_WALKER ? ".field().walker(" : ".entity("));
         add_entity(stage, part.owner, out);
         buffer_add_char(out, ')');
     } else if (property == PROPERTY_TRACK || property == PROPERTY_VOLUME) {
@@ -169,7 +199,7 @@ static void add_setter(Property property, Value value, Buffer *out) {
 
 void screen_spell_setting(Stage *stage, Value screen, ScreenPart part, Buffer *out) {
     if (part.key == PRESENCE) {
-        buffer_add(out, str_from("s.despawn("));
+        buffer_add(out, str_from(part.owner >= FIRST_WALKER ? "s.field().remove(" : "s.despawn("));
         add_entity(stage, part.owner, out);
         buffer_add(out, str_from(");"));
         return;
@@ -178,7 +208,7 @@ void screen_spell_setting(Stage *stage, Value screen, ScreenPart part, Buffer *o
     add_handle(stage, part, out);
     buffer_add_char(out, '.');
     add_setter(property, screen_part_value(stage, screen, part), out);
-    if (SPELLINGS[property].handle)
+    if (SPELLINGS[property].handle && property != PROPERTY_PLACEMENT)
         buffer_format(out, ".apply_animation(%s)",
                       property == PROPERTY_TRACK   ? "crossfade(ms(0))"
                       : property >= PROPERTY_IMAGE ? "cut()"

@@ -18,14 +18,13 @@ static double number_field(Value record, uint32_t index) {
 
 Numbers property_numbers(Property property, Value value) {
     Numbers numbers = {0};
-    switch (property) {
+    if (property_is_angle(property)) return (Numbers){{number_field(value, 0)}};
+    switch (property_is_color(property) ? PROPERTY_FILL : property) {
     case PROPERTY_ANCHOR:
     case PROPERTY_FILL_SIZE:
     case PROPERTY_POSITION:
     case PROPERTY_STRETCH:
     case PROPERTY_CAMERA_OFFSET: return (Numbers){{number_field(value, 0), number_field(value, 1)}};
-    case PROPERTY_ROTATION:
-    case PROPERTY_CAMERA_ROTATION: return (Numbers){{number_field(value, 0)}};
     case PROPERTY_TEXT_WINDOW:
     case PROPERTY_QUICK_MENU: return (Numbers){{value_tag(value) == 0}};
     case PROPERTY_OPACITY:
@@ -50,7 +49,7 @@ static Numbers mix_colors(Numbers from, Numbers to, double progress) {
 }
 
 static Numbers mix_numbers(Property property, Numbers from, Numbers to, double progress) {
-    if (property == PROPERTY_FILL) return mix_colors(from, to, progress);
+    if (property_is_color(property)) return mix_colors(from, to, progress);
     Numbers mixed = {{mix(from.at[0], to.at[0], progress), mix(from.at[1], to.at[1], progress)}};
     switch (property) {
     case PROPERTY_OPACITY:

@@ -54,7 +54,7 @@ typedef struct {
 } Glide;
 
 /* The cues of one property, or the motions of one owner. */
-typedef struct {
+typedef struct Lane {
     OwnerId owner;
     PropertyKey key;
     Value initial;

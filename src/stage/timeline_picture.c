@@ -67,6 +67,7 @@ static FrameContent read_content(Value content) {
     Value inner = value_field(content, 0);
     switch (value_tag(content)) {
     case CONTENT_IMAGE: return (FrameContent){.kind = CONTENT_IMAGE, .path = value_str(inner)};
+    case CONTENT_MAP: return (FrameContent){.kind = CONTENT_MAP, .path = value_str(inner)};
     case CONTENT_LABEL: return (FrameContent){.kind = CONTENT_LABEL, .text = inner};
     default: return (FrameContent){.kind = CONTENT_NOTHING};
     }
@@ -128,6 +129,7 @@ static void add_subjects(Timeline *timeline, Value owners, bool are_despawned) {
         Value owner = value_field(owners, i);
         if (owner_id(owner) <= last) continue;
         last = owner_id(owner);
+        if (value_is_some(get(stage, owner, PROPERTY_WALKER))) continue;
         Subject subject = {.at_rest = entity_at_rest(stage, owner),
                            .lanes = timeline_lanes_of(timeline, last),
                            .first_slot = timeline->slots.count,
@@ -150,7 +152,7 @@ static int compare_by_depth(const void *left, const void *right) {
 }
 
 /* Those of the screen as a whole that can hold an effect. */
-static const Property SCREEN_SLOTS[] = {PROPERTY_FILTER, PROPERTY_SIDE_IMAGE};
+static const Property SCREEN_SLOTS[] = {PROPERTY_FILTER, PROPERTY_FIELD, PROPERTY_SIDE_IMAGE};
 
 StageSlot timeline_slot(const Timeline *timeline, OwnerId owner, PropertyKey key) {
     Value found = owners_find(screen_owners(timeline->desc.screen), owner);
@@ -266,6 +268,8 @@ static void sample_screen(const Timeline *timeline, double now, StageFrame *fram
     add_motions(timeline_lanes_of(timeline, WHOLE_SCREEN), now, &frame->camera);
     StageSlot filter = screen_slot(timeline, PROPERTY_FILTER);
     frame->filter = slot_sample_effect(timeline, &filter, now, &frame->arena);
+    StageSlot field = screen_slot(timeline, PROPERTY_FIELD);
+    frame->field = sample_layer(timeline, &field, now, &frame->arena);
     StageSlot side_image = screen_slot(timeline, PROPERTY_SIDE_IMAGE);
     frame->hud = (FrameHud){
         .text_window = (float)timeline_screen_numbers(timeline, PROPERTY_TEXT_WINDOW, 0, now).at[0],

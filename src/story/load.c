@@ -250,6 +250,8 @@ LoadStatus save_load(const LoadDesc *desc, Str file, Playthrough **loaded, Buffe
     vm_add_root(vm, (Root){.owner = &loader, .values = &variables, .count = 1});
     *loaded = NULL;
     LoadStatus status = load(&loader, file, loaded, message);
+    if (*loaded && status != LOAD_EARLIER)
+        save_restore_live(&loader.save, *loaded, status == LOAD_RESTORED);
     if (*loaded)
         save_restore_names(&loader.save, runtime);
     else

@@ -42,8 +42,13 @@ Value narrative_line(const Narrative *narrative) {
     return is_at(narrative, STORY_AT_LINE) ? narrative_words(narrative) : VALUE_NONE;
 }
 
-static Value arm_of(const Narrative *narrative, uint32_t row) {
+Value narrative_arm(const Narrative *narrative, uint32_t row) {
     return value_from_int((int64_t)((narrative->showing + 1) << ROW_BITS | row));
+}
+
+static bool is_listed(const Narrative *narrative, uint32_t row) {
+    return narrative->is_exploring ? row == narrative->offered_row
+                                   : !narrative->story->menu.items[row].is_timeout;
 }
 
 Value narrative_menu(const Narrative *narrative) {
@@ -53,17 +58,17 @@ Value narrative_menu(const Narrative *narrative) {
     Object *arms = heap_alloc(heap, OBJECT_RECORD, story->menu.count);
     for (uint32_t i = 0; i < story->menu.count; i++) {
         const MenuRow *row = &story->menu.items[i];
-        if (row->is_timeout) continue;
-        Value arm = row->is_enabled ? heap_some(heap, arm_of(narrative, i)) : VALUE_NONE;
+        if (!is_listed(narrative, i)) continue;
+        Value arm = row->is_enabled ? heap_some(heap, narrative_arm(narrative, i)) : VALUE_NONE;
         arms->items[arms->count++] = HEAP_RECORD(heap, 0, value_share(row->label), arm);
     }
-    return heap_some(
-        heap, HEAP_RECORD(heap, 0, value_from_object(arms), value_from_int(story->menu_align)));
+    MenuAlign align = narrative->is_exploring ? MENU_BOTTOM : story->menu_align;
+    return heap_some(heap, HEAP_RECORD(heap, 0, value_from_object(arms), value_from_int(align)));
 }
 
 bool narrative_find_arm(const Narrative *narrative, Value arm, uint32_t *row) {
     *row = (uint32_t)(value_int(arm) & ((1 << ROW_BITS) - 1));
-    return is_at(narrative, STORY_AT_CHOICE) && arm == arm_of(narrative, *row) &&
+    return is_at(narrative, STORY_AT_CHOICE) && arm == narrative_arm(narrative, *row) &&
            *row < narrative->story->menu.count && narrative->story->menu.items[*row].is_enabled;
 }
 
@@ -71,7 +76,8 @@ Value narrative_nth_arm(const Narrative *narrative, uint32_t index) {
     for (uint32_t i = 0; is_at(narrative, STORY_AT_CHOICE) && i < narrative->story->menu.count;
          i++) {
         const MenuRow *row = &narrative->story->menu.items[i];
-        if (row->is_enabled && !row->is_timeout && index-- == 0) return arm_of(narrative, i);
+        if (row->is_enabled && is_listed(narrative, i) && index-- == 0)
+            return narrative_arm(narrative, i);
     }
     return VALUE_NONE;
 }

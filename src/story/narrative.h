@@ -17,7 +17,12 @@ typedef struct {
     PlayMode mode;
     bool is_hidden;      /* By the player, to look at the picture. */
     double time_left_ms; /* INFINITY unless the story is at a timed choice. */
+    /* The menu is being walked through on a field, and shows only the row that is in reach. */
+    bool is_exploring;
+    uint32_t offered_row;
 } Narrative;
+
+#define NO_ROW UINT32_MAX
 
 /* Each gives the result of the method of that name. */
 Value narrative_line(const Narrative *narrative);
@@ -34,6 +39,7 @@ Value narrative_hotspot(const Narrative *narrative, Value arm);
 Value narrative_screen_property(const Narrative *narrative, Property property);
 /* INFINITY unless the story is at a timed choice. Its last row is the one that time picks. */
 double narrative_time_limit_ms(const Narrative *narrative);
+Value narrative_arm(const Narrative *narrative, uint32_t row);
 /* The row of the menu that an `Arm` stands for. False if it is none of this menu's. */
 bool narrative_find_arm(const Narrative *narrative, Value arm, uint32_t *row);
 /* The `Arm` of an enabled row, counting only those from 0; VALUE_NONE past the last. */

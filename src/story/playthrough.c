@@ -26,6 +26,7 @@ void playthrough_destroy(Playthrough *play) {
     story_destroy(play->story);
     journal_free(&play->journal);
     forget_from(play, 0);
+    buffer_free(&play->live);
     LIST_FREE(play->moments);
     LIST_FREE(play->rooted);
     memory_free(play);
@@ -75,6 +76,7 @@ static void forget_oldest(Playthrough *play) {
 
 void playthrough_note_step(Playthrough *play) {
     Story *story = play->story;
+    buffer_truncate(&play->live, 0);
     journal_note_draws(&play->journal, story);
     if (story->steps_shown < play->first_kept || !story_is_at_step(story) || story->is_passing)
         return;
@@ -102,6 +104,23 @@ bool playthrough_is_marked(const Playthrough *play) {
            LIST_LAST(play->moments).mark.steps_shown == story->steps_shown;
 }
 
+void playthrough_set_live(Playthrough *play, uint32_t moment, Str live) {
+    /* A conversation is many steps in which nobody moves. */
+    Value value =
+        moment > play->oldest ? play->moments.items[moment - 1].words[MOMENT_LIVE] : VALUE_NONE;
+    if (!str_equal(value_str(value), live))
+        value = live.size ? heap_bytes(&play->story->runtime->vm->heap, OBJECT_STRING, live)
+                          : VALUE_NONE;
+    play->moments.items[moment].words[MOMENT_LIVE] = value;
+    play->rooted.items[moment * VALUES_PER_MOMENT + MARK_VALUE_COUNT + MOMENT_LIVE] = value;
+}
+
+Str playthrough_live(const Playthrough *play) {
+    return play->live.size || !playthrough_is_marked(play)
+               ? buffer_str(&play->live)
+               : value_str(LIST_LAST(play->moments).words[MOMENT_LIVE]);
+}
+
 void playthrough_advance(Playthrough *play) {
     story_advance(play->story);
     playthrough_note_step(play);
@@ -120,6 +139,7 @@ void playthrough_choose(Playthrough *play, uint32_t row) {
 
 void playthrough_return(Playthrough *play, uint32_t moment) {
     forget_from(play, moment + 1);
+    buffer_truncate(&play->live, 0);
     Moment *last = &LIST_LAST(play->moments);
     last->words[MOMENT_CHOSEN] = VALUE_NONE;
     play->journal.order.count = play->journal.inherited + last->mark.decisions;

@@ -4,11 +4,19 @@
 
 #include "story/journal.h"
 
-enum { MOMENT_WHO, MOMENT_TEXT, MOMENT_HISTORY, MOMENT_VOICE, MOMENT_CHOSEN, MOMENT_WORD_COUNT };
+enum {
+    MOMENT_WHO,
+    MOMENT_TEXT,
+    MOMENT_HISTORY,
+    MOMENT_VOICE,
+    MOMENT_LIVE,
+    MOMENT_CHOSEN,
+    MOMENT_WORD_COUNT
+};
 
 typedef struct {
     StoryMark mark;
-    Value words[MOMENT_WORD_COUNT]; /* Options. */
+    Value words[MOMENT_WORD_COUNT]; /* Options, but for the live state: a string, or VALUE_NONE. */
     uint32_t site;
     uint64_t first_entry; /* How many history entries came before it. */
     bool breaks_page;
@@ -24,6 +32,7 @@ typedef struct {
     /* Those from `oldest` on, in order. The last is the current step, unless that has no mark. */
     LIST(Moment) moments;
     uint32_t oldest;
+    Buffer live;      /* The live state as last saved or loaded at this step, if it has been. */
     ValueList rooted; /* The values of each moment in turn. */
 } Playthrough;
 
@@ -39,6 +48,10 @@ void playthrough_advance(Playthrough *play);
 void playthrough_choose(Playthrough *play, uint32_t row);
 /* Whether the last moment is the current step. */
 bool playthrough_is_marked(const Playthrough *play);
+/* Gives a moment the live state that it was entered with. */
+void playthrough_set_live(Playthrough *play, uint32_t moment, Str live);
+/* The latest that is known of the current step. */
+Str playthrough_live(const Playthrough *play);
 /* Goes back to a moment, and forgets those after it. */
 void playthrough_return(Playthrough *play, uint32_t moment);
 

@@ -94,6 +94,28 @@ static bool read_position(Str bytes, SavePosition *position) {
     return !wire.failed;
 }
 
+static void write_live(const Playthrough *play, Buffer *out) {
+    enum { PAST_SIZE_LIMIT = 1 << 20 };
+    wire_add_str(out, playthrough_live(play));
+    Value later = VALUE_NONE;
+    for (uint32_t i = play->moments.count; i-- > play->oldest && out->size < PAST_SIZE_LIMIT;) {
+        Value live = play->moments.items[i].words[MOMENT_LIVE];
+        wire_add_number(out, live != later);
+        if (live != later) wire_add_str(out, value_str(live));
+        later = live;
+    }
+}
+
+void save_restore_live(const Save *save, Playthrough *play, bool with_past) {
+    Wire wire = {.rest = save->parts[PART_LIVE]};
+    buffer_add(&play->live, wire_str(&wire));
+    Str live = {0};
+    for (uint32_t i = play->moments.count; with_past && wire.rest.size && i-- > play->oldest;) {
+        if (wire_number(&wire, 1)) live = wire_str(&wire);
+        playthrough_set_live(play, i, live);
+    }
+}
+
 static bool write_part(Playthrough *play, const SaveDesc *desc, SavePart part, Buffer *out) {
     const Story *story = play->story;
     Runtime *runtime = story->runtime;
@@ -121,6 +143,7 @@ static bool write_part(Playthrough *play, const SaveDesc *desc, SavePart part, B
     case PART_PLACES: resume_write_places(story, out); break;
     case PART_LOCALS: resume_write_locals(story, out); break;
     case PART_VARIABLES: resume_write_variables(runtime, out); break;
+    case PART_LIVE: write_live(play, out); break;
     default: resume_write_screen(story, out);
     }
     return true;
@@ -150,7 +173,9 @@ const char *save_open(const Program *program, Str file, Save *save) {
     SealStatus status = seal_open(program, SEALED_SAVE, file, &save->contents);
     if (status != SEAL_SOUND) return seal_problem(status);
     Wire wire = {.rest = buffer_str(&save->contents)};
-    for (SavePart part = 0; part < PART_COUNT; part++) save->parts[part] = wire_str(&wire);
+    for (SavePart part = 0; part < PART_COUNT; part++) {
+        if (part < PART_LIVE || wire.rest.size) save->parts[part] = wire_str(&wire);
+    }
     save->time_ms = wire_signed(&(Wire){.rest = save->parts[PART_TIME]});
     return !wire.failed && read_position(save->parts[PART_POSITION], &save->position)
                ? NULL

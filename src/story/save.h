@@ -21,6 +21,8 @@ typedef enum {
     PART_LOCALS,
     PART_VARIABLES,
     PART_SCREEN,
+    PART_LIVE, /* As it is, then as each step was entered, latest first. Older saves end before it.
+                */
     PART_COUNT,
 } SavePart;
 
@@ -47,6 +49,8 @@ const char *save_open(const Program *program, Str file, Save *save);
 /* Puts an empty story at the save's snapshot. `journal` is the save's. False if it is not sound. */
 bool save_restore_snapshot(const Save *save, const Journal *journal, Story *story);
 void save_restore_names(const Save *save, Runtime *runtime);
+/* `with_past` if the moments are the very ones that were saved. */
+void save_restore_live(const Save *save, Playthrough *play, bool with_past);
 /* Fills in the entry, its arguments and the seed. False if this build has no such start. */
 bool save_find_start(const Save *save, Runtime *runtime, StoryDesc *desc);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "sprite/recipe.h"
 #include "story/save.h"
 
 /* A crash loses at most this much, and the disk is not kept busy while the player skips. */
@@ -15,6 +16,9 @@ struct Session {
     double persisted_at;
     int64_t time_ms; /* As last given. */
     Buffer message;
+    LiveWriter *write_live;
+    void *live_context;
+    uint64_t live_revision; /* The one that the writer speaks for. */
 };
 
 Session *session_create(const SessionDesc *desc) {
@@ -52,7 +56,7 @@ static bool has_read(const Session *session, uint32_t site) {
 /* A property or a cue has its asset within a few records. */
 static void mark_assets(Profile *profile, Value value, int depth) {
     enum { WIDEST = 8 };
-    if (value_is(value, OBJECT_ASSET)) profile_mark_seen(profile, value_str(value));
+    if (value_is(value, OBJECT_ASSET)) profile_mark_seen(profile, recipe_image(value_str(value)));
     for (uint32_t i = 0; depth && i < MIN(value_count(value), WIDEST); i++)
         mark_assets(profile, value_field(value, i), depth - 1);
 }
@@ -220,7 +224,27 @@ bool session_roll_back(Session *session) {
            go_back(session, play->moments.count - 1 - playthrough_is_marked(play));
 }
 
+void session_note_live(Session *session, LiveWriter *writer, void *context) {
+    Playthrough *play = session->play;
+    session->write_live = writer;
+    session->live_context = context;
+    session->live_revision = session->revision;
+    if (!playthrough_is_marked(play) || LIST_LAST(play->moments).words[MOMENT_LIVE]) return;
+    Buffer live = {0};
+    writer(context, &live);
+    playthrough_set_live(play, play->moments.count - 1, buffer_str(&live));
+    buffer_free(&live);
+}
+
+Str session_live(const Session *session) {
+    return playthrough_live(session->play);
+}
+
 const char *session_export(Session *session, const SaveDesc *desc, Buffer *save) {
+    if (session->play && session->write_live && session->live_revision == session->revision) {
+        buffer_truncate(&session->play->live, 0);
+        session->write_live(session->live_context, &session->play->live);
+    }
     return session->play ? save_write(session->play, desc, save) : "there is no game in progress";
 }
 

@@ -60,6 +60,15 @@ bool session_rewind(Session *session, uint32_t index);
 bool session_roll_back(Session *session);
 bool session_can_roll_back(const Session *session);
 
+/* Live state, such as where a field's walkers are, is bytes that a session keeps without reading.
+ */
+typedef void LiveWriter(void *context, Buffer *out);
+/* Call it as each step is entered. The writer is asked now, for rollback, and again for any save
+ * that is made at this step. */
+void session_note_live(Session *session, LiveWriter *writer, void *context);
+/* After a load, as it was saved; after going back, as that step was entered. */
+Str session_live(const Session *session);
+
 typedef struct {
     int64_t time_ms; /* Since 1970, UTC. */
     Str thumbnail;   /* Any bytes, up to THUMBNAIL_LIMIT. They are copied. */

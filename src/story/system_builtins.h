@@ -49,6 +49,7 @@
     X(OWN_SETTINGS, "system::library::own_settings", 0) \
     X(READ_OWN, "system::library::read_own", 1) \
     X(WRITE_OWN, "system::library::write_own", 2) \
+    X(HAS_FIELDS, "system::has_fields", 0) \
     X(CAN_READ_ALOUD, "system::can_read_aloud", 0) \
     X(STANDARD_FONT, "system::standard_font", 0) \
     X(GAME_TITLE, "system::game_title", 0) \

@@ -8,6 +8,7 @@ typedef enum {
     ASSET_AUDIO,
     ASSET_VOICE,
     ASSET_VIDEO,
+    ASSET_MAP,
     ASSET_FONT,
     ASSET_KIND_COUNT,
 } AssetKind;

@@ -100,3 +100,10 @@ void program_destroy(Program *program) {
     mapping_close(program->pack);
     arena_destroy(&program->arena);
 }
+
+bool program_has_maps(const Program *program) {
+    LIST_EACH (asset, program->assets) {
+        if (asset->kind == ASSET_MAP) return true;
+    }
+    return false;
+}

@@ -46,7 +46,8 @@ typedef struct {
     uint32_t start;      /* The instruction at which its step's value begins to be computed. */
     /* Of a draw that reads a Meta field: the constant that holds its handle, plus one. */
     uint32_t meta;
-    bool passes; /* A line that only stages: the story runs on through it. */
+    bool explores; /* An `explore!`. Only the checker asks, so a pack does not say. */
+    bool passes;   /* A line that only stages: the story runs on through it. */
 } Site;
 
 /* A variable of a scene. It owns its register from `start` until a later one takes that over. */
@@ -113,6 +114,7 @@ int64_t program_find_function(const Program *program, Str name);
 void program_attach(Program *program, const char *name, Str bytes);
 /* `data` is NULL if there is none. The bytes last as long as the program, and are not aligned. */
 Str program_attachment(const Program *program, const char *name);
+bool program_has_maps(const Program *program);
 const char *function_short_name(const Function *function);
 void function_disassemble(const Function *function, Buffer *out);
 void program_destroy(Program *program);

@@ -7,7 +7,7 @@
     X(DECIMAL, "Decimal") X(RAT, "Rat") X(STRING, "String") X(TEXT, "narrative::text::Text") \
     /* In the order of AssetKind. */ \
     X(IMAGE, "ImageAsset") X(AUDIO, "AudioAsset") X(VOICE, "VoiceAsset") X(VIDEO, "VideoAsset") \
-    X(FONT, "FontAsset") \
+    X(MAP, "MapAsset") X(FONT, "FontAsset") \
     X(COLOR_SHADER, "screen::shader::ColorShader") X(MIX_SHADER, "screen::shader::MixShader") \
     X(MASK_SHADER, "screen::shader::MaskShader") X(TEXTURE_SHADER, "screen::shader::TextureShader") \
     X(LOCAL_MOTION_SHADER, "screen::shader::LocalMotionShader") \
@@ -34,6 +34,7 @@
     X(TO_TEXT_TRAIT, "narrative::text::ToText") X(STEP, "narrative::Step") \
     X(SHADER, "screen::shader::Shader") X(SHADER_ARG, "screen::shader::ShaderArg") \
     X(VECTOR, "real::Vector") \
+    X(TRIGGER, "screen::field::Trigger") \
     /* Signal functions. */ \
     X(F64, "real::f64") X(VEC2, "real::Vec2") X(SF, "signal::Sf") X(ADVANCE, "signal::advance") \
     X(KEEP, "signal::keep") X(INTEGRAL, "signal::integral") X(TICK_DT, "signal::tick_dt") \

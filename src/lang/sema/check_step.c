@@ -43,11 +43,12 @@ static Ir *check_say(Checker *c, const Expr *expr) {
 }
 
 /* A hotspot or a time limit follows Kagari's three fields, where no program can name it. */
-static Ir *check_arm(Checker *c, const ChoiceArm *form, Type *type) {
+static Ir *check_arm(Checker *c, const ChoiceArm *form, Type *type, bool explores) {
     Types *types = c->types;
+    bool has_hotspot = form->hotspot && !explores;
     Ir *arm = ir_create(c, IR_RECORD, form->label->span, type,
                         form->time_limit ? CHOICE_ARM_TIME_LIMIT + 1
-                        : form->hotspot  ? CHOICE_ARM_HOTSPOT + 1
+                        : has_hotspot    ? CHOICE_ARM_HOTSPOT + 1
                                          : CHOICE_ARM_VALUE + 1);
     arm->operands[0] = check_coerced(c, form->label, types->text);
     arm->operands[1] = form->guard ? check_coerced(c, form->guard, types->boolean)
@@ -57,11 +58,24 @@ static Ir *check_arm(Checker *c, const ChoiceArm *form, Type *type) {
         arm->operands[CHOICE_ARM_HOTSPOT] = ir_unit(c, arm->span);
         arm->operands[CHOICE_ARM_TIME_LIMIT] =
             check_coerced(c, form->time_limit, type_known(types, KNOWN_DURATION, NULL));
-    } else if (form->hotspot) {
+    } else if (has_hotspot) {
         arm->operands[CHOICE_ARM_HOTSPOT] =
             check_coerced(c, form->hotspot, type_known(types, KNOWN_HOTSPOT, NULL));
     }
     return arm;
+}
+
+/* As src/story/exploration.h reads them. */
+static Ir *check_triggers(Checker *c, const Expr *expr) {
+    uint32_t count = expr->step->arms.count;
+    Type *trigger = type_known(c->types, KNOWN_TRIGGER, NULL);
+    Ir *list = ir_create(c, IR_RECORD, expr->span,
+                         type_array(c->types, trigger, type_constant(c->types, count)), count);
+    for (uint32_t i = 0; i < count; i++) {
+        const Expr *written = expr->step->arms.items[i].hotspot;
+        list->operands[i] = written ? check_coerced(c, written, trigger) : ir_unit(c, expr->span);
+    }
+    return list;
 }
 
 static Ir *check_choice(Checker *c, const Expr *expr) {
@@ -73,17 +87,23 @@ static Ir *check_choice(Checker *c, const Expr *expr) {
     Ir *arms = ir_create(c, IR_RECORD, expr->span, type_array(types, arm_type, arguments[1]),
                          form->arms.count);
     for (uint32_t i = 0; i < arms->count; i++)
-        arms->operands[i] = check_arm(c, &form->arms.items[i], arm_type);
+        arms->operands[i] = check_arm(c, &form->arms.items[i], arm_type, form->is_exploration);
     /* A line shown with the menu follows Kagari's three fields, where no program can name it. */
     bool has_line = form->parts[STEP_WHO] || form->parts[STEP_VOICE] || form->parts[STEP_TEXT];
     Ir *choice = ir_create(c, IR_RECORD, expr->span, type_known(types, KNOWN_CHOICE, arguments),
-                           has_line ? 6 : 3);
+                           form->is_exploration ? 8
+                           : has_line           ? 6
+                                                : 3);
     choice->operands[CHOICE_ID] = check_coerced(c, form->parts[STEP_ID], types->text);
     choice->operands[CHOICE_RENDER] = check_optional(c, expr, STEP_RENDER);
     choice->operands[CHOICE_ARMS] = arms;
     static const StepPart line[] = {STEP_WHO, STEP_VOICE, STEP_TEXT};
-    for (size_t i = 0; has_line && i < COUNT_OF(line); i++)
+    for (size_t i = 0; choice->count > 3 && i < COUNT_OF(line); i++)
         choice->operands[CHOICE_ARMS + 1 + i] = check_optional(c, expr, line[i]);
+    if (form->is_exploration) {
+        choice->operands[6] = ir_unit(c, expr->span);
+        choice->operands[7] = check_triggers(c, expr);
+    }
     return ir_unary(c, IR_STEP, expr->span, answer, choice);
 }
 

@@ -141,7 +141,10 @@ static void parse_step_attribute(Parser *p, StepForm *step, bool is_choice, bool
             near_miss_offer(&search, str_from(STEP_PART_NAMES[part]));
     }
     Diagnostic *diag = parser_error(p, token->span, "`%s!` has no attribute `%.*s`",
-                                    is_choice ? "choice" : "s", STR_ARG(search.word));
+                                    step->is_exploration ? "explore"
+                                    : is_choice          ? "choice"
+                                                         : "s",
+                                    STR_ARG(search.word));
     if (!diag_near_miss(diag, token->span, &search)) {
         diag_help(diag, "it takes %s",
                   is_choice ? "`id`, `render`, `who`, `voice` and `text`"
@@ -153,7 +156,29 @@ static bool eat_name(Parser *p, const char *name) {
     return at(p, TOKEN_NAME) && str_is(token_text(p, p->token), name) && (advance(p), true);
 }
 
-/* arm = (text ["at" expr] | "after" expr) ["if" expr] "=>" expr */
+static Expr *field_call(Parser *p, Span span, Str function, Expr *argument) {
+    const Symbol names[] = {interner_add(p->symbols, str_from("screen")),
+                            interner_add(p->symbols, str_from("field")),
+                            interner_add(p->symbols, function), SYM_NONE};
+    return form_std_call(p, span, names, argument);
+}
+
+/* trigger = ("talk" | "examine" | "enter") "(" expr ")" */
+static Expr *parse_trigger(Parser *p) {
+    Span start = p->token->span;
+    Str word = token_text(p, p->token);
+    if (!eat_name(p, "talk") && !eat_name(p, "examine") && !eat_name(p, "enter")) {
+        parser_expected(p, "`talk(WALKER)`, `examine(\"spot\")` or `enter(\"area\")`");
+        return expr_create(p, EXPR_ERROR, start);
+    }
+    expect(p, '(');
+    Expr *subject = parse_expr(p);
+    expect(p, ')');
+    return field_call(p, span_since(p, start), word, subject);
+}
+
+/* arm = (text ["at" expr] | "after" expr) ["if" expr] "=>" expr
+ * In an exploration, the first of those is [text "at"] trigger, and it is kept as the hotspot. */
 static void parse_choice_arm(Parser *p, StepForm *step) {
     ChoiceArm arm = {0};
     Span start = p->token->span;
@@ -163,10 +188,16 @@ static void parse_choice_arm(Parser *p, StepForm *step) {
         LIST_EACH (earlier, step->arms) {
             if (earlier->time_limit) parser_error(p, start, "a choice has only one time limit");
         }
+    } else if (step->is_exploration && !at_form(p)) {
+        arm.hotspot = parse_trigger(p);
+        arm.label = field_call(p, arm.hotspot->span, str_from("trigger_name"), arm.hotspot);
     } else {
         arm.label = parse_expr(p);
         require_text_form(p, arm.label, "the label of an arm");
-        if (eat_name(p, "at")) arm.hotspot = parse_expr(p);
+        if (eat_name(p, "at"))
+            arm.hotspot = step->is_exploration ? parse_trigger(p) : parse_expr(p);
+        else if (step->is_exploration)
+            parser_expected(p, "`at` and a trigger");
     }
     if (eat_word(p, SYM_IF)) arm.guard = parse_expr(p);
     if (!eat_operator(p, "=>")) parser_expected(p, "`=>` and the arm's value");
@@ -179,12 +210,14 @@ bool form_at_attribute(const Parser *p) {
     return !p->token[1].touches_next || (p->token[2].kind != '=' && p->token[2].kind != '>');
 }
 
-/* step = "s" "!" "(" attribute,* [text] ")" | "choice" "!" "{" attribute,* arm,* "}" */
+/* step = "s" "!" "(" attribute,* [text] ")" | ("choice" | "explore") "!" "{" attribute,* arm,* "}"
+ */
 static Expr *parse_step(Parser *p, Span name, bool is_choice) {
     const Token *open = p->token;
     advance(p);
     Expr *expr = expr_create(p, EXPR_STEP, name);
     StepForm *step = ARENA_NEW(p->arena, StepForm);
+    step->is_exploration = str_starts_with(sources_text(p->diags->sources, name), "explore");
     expr->step = step;
     for (bool has_element = false; list_continues(p, open, is_choice ? '}' : ')');) {
         if (form_at_attribute(p)) {
@@ -217,6 +250,7 @@ static Expr *parse_step(Parser *p, Span name, bool is_choice) {
 
 static void reject_form(Parser *p, Span span, NearMiss *search) {
     near_miss_offer(search, str_from("choice"));
+    near_miss_offer(search, str_from("explore"));
     Diagnostic *diag = parser_error(p, span, "there is no form `%.*s!`", STR_ARG(search->word));
     if (!diag_near_miss(diag, (Span){span.start, span.start + (uint32_t)search->word.size}, search))
         diag_help(diag, "the forms are `s!(...)`, `choice!{...}`, `t![...]` and those of the UI, "
@@ -230,10 +264,10 @@ Expr *parse_form(Parser *p) {
     Span span = span_join(p->token[0].span, p->token[1].span);
     p->token += 2;
 
-    char open = (char)(str_is(name, "t")        ? '['
-                       : str_is(name, "s")      ? '('
-                       : str_is(name, "choice") ? '{'
-                                                : 0);
+    char open = (char)(str_is(name, "t")                                   ? '['
+                       : str_is(name, "s")                                 ? '('
+                       : str_is(name, "choice") || str_is(name, "explore") ? '{'
+                                                                           : 0);
     NearMiss search = {.word = name};
     const UiForm *ui = open ? NULL : ui_form_find(&search);
     if (ui) open = ui_form_opener(ui);

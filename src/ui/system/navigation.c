@@ -84,6 +84,11 @@ static bool can_read_aloud(NativeCall *call) {
     return true;
 }
 
+static bool has_fields(NativeCall *call) {
+    call->result = value_from_int(program_has_maps(&call->vm->program));
+    return true;
+}
+
 static bool play_sound(NativeCall *call) {
     const UiContext *context = &((GameSystem *)call->context)->context;
     if (context->play_sound) context->play_sound(context->context, call->args[0]);
@@ -126,6 +131,7 @@ void system_bind_navigation(GameSystem *system) {
         {BUILTIN_SET_MUSIC, set_music},
         {BUILTIN_PLAY_SOUND, play_sound},
         {BUILTIN_NOTIFY, notify},
+        {BUILTIN_HAS_FIELDS, has_fields},
         {BUILTIN_CAN_READ_ALOUD, can_read_aloud},
         {BUILTIN_SET_LANGUAGE, set_language},
     };

@@ -25,7 +25,7 @@ QUERY(language, VALUE_UNIT,
 
 /* It can be long, so it is built once for each step. */
 static Value find_history(GameSystem *system) {
-    uint64_t state = hash_mix(system->narrative.showing, system->locale_revision) | 1;
+    uint64_t state = hash_mix(hash_mix(0, system->narrative.showing), system->locale_revision) | 1;
     if (state != system->history_state)
         system->kept[KEPT_HISTORY] = narrative_history(&system->narrative);
     system->history_state = state;

@@ -157,6 +157,16 @@ bool system_reads_aloud(const GameSystem *system) {
     return engine_setting(system, "system::READ_ALOUD", false);
 }
 
+Smoothing system_anti_aliasing(const GameSystem *system) {
+    return (Smoothing)MIN((uint64_t)engine_setting(system, "system::ANTI_ALIASING", 0),
+                          SMOOTHING_ON);
+}
+
+uint32_t system_frame_cap(const GameSystem *system) {
+    static const uint32_t CAPS[] = {60, 30, 20};
+    return CAPS[(uint64_t)engine_setting(system, "system::FRAME_CAP", 0) % COUNT_OF(CAPS)];
+}
+
 Value system_make_text(const GameSystem *system, Str words) {
     return heap_bytes(&system->reactor.vm->heap, OBJECT_STRING, words);
 }
@@ -212,7 +222,7 @@ void system_pop_to(GameSystem *system, uint32_t count) {
 void system_show_step(GameSystem *system, const Story *story) {
     system->narrative.story = story;
     system->narrative.showing++;
-    system->narrative.is_hidden = false;
+    system->narrative.is_hidden = system->narrative.is_exploring = false;
     system->narrative.time_left_ms = narrative_time_limit_ms(&system->narrative);
     system->context.game.line = story ? story->step.text : VALUE_NONE;
     system->context.game.line_revision++;
@@ -231,6 +241,7 @@ static uint64_t hash_state(const GameSystem *system) {
         narrative->showing,
         narrative->mode,
         narrative->is_hidden,
+        narrative->offered_row,
         (uint64_t)ceil(fmin(fmax(narrative->time_left_ms, 0), UINT32_MAX) / 1000)};
     return hash_bytes((Str){(const char *)parts, sizeof parts});
 }

@@ -5,6 +5,7 @@
  * in the middle of a walk over the very tree that would go. */
 #pragma once
 
+#include "field/view.h"
 #include "story/narrative.h"
 #include "ui/ui.h"
 
@@ -125,6 +126,9 @@ static inline Value system_field(const GameSystem *system, SystemField field) {
 
 Value system_setting(const GameSystem *system, SettingField field);
 void system_set_setting(GameSystem *system, SettingField field, Value value);
+/* `ANTI_ALIASING`, and `FRAME_CAP` in frames a second. */
+Smoothing system_anti_aliasing(const GameSystem *system);
+uint32_t system_frame_cap(const GameSystem *system);
 /* Whether `READ_ALOUD` is on. */
 bool system_reads_aloud(const GameSystem *system);
 

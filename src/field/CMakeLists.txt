@@ -1,0 +1,1 @@
+butai_layer(field USES vm formats LIBRARIES m)
