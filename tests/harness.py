@@ -8,7 +8,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUTAI = Path(os.environ.get("BUTAI", ROOT / "build/sanitize/butai")).resolve()
 # Statuses that Butai never uses, so that a sanitizer's report cannot pass for a game's error.
-SANITIZERS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1"}
+# The smaller quarantine and stacks take a fifth off each of thousands of short runs.
+SANITIZERS = {"ASAN_OPTIONS": "exitcode=99:quarantine_size_mb=16:malloc_context_size=8",
+              "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1"}
 MANIFEST = '[project]\nname = "test"\nversion = "0.1.0"\nentry = "main.kix"\n' \
     '[toolchain]\nkagari = "0.1"\n'
 

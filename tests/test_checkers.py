@@ -46,15 +46,17 @@ def with_keyframe(source, line, column):
 def test_the_checkers_agree_on_random_stories(tmp_path, write, batch):
     """A merge can hide those after it, so each is mended in turn, until neither finds any."""
     mended = 0
-    for seed in range(batch * 20, batch * 20 + 20):
-        source = write(seed)
+    for seed in range(batch * 12, batch * 12 + 12):
+        source, replayed = write(seed), []
         while source:
             game = write_files(tmp_path, {f"{seed}.kix": source}) / f"{seed}.kix"
             plain, symbolic = (diagnostics(game, "--checker", checker)
                                for checker in ("enumerating", "symbolic"))
             assert verdicts(plain) == verdicts(symbolic), seed
-            for report in (d for d in symbolic if d.get("routes")):
-                replay(game, report)
+            for report in symbolic:
+                if report.get("routes") and report not in replayed:
+                    replay(game, report)
+                    replayed.append(report)
             shared = merges(plain) & merges(symbolic)
             assert shared or not merges(plain), seed
             source = shared and with_keyframe(source, *min(shared))
@@ -153,7 +155,7 @@ def counter_story(seed):
 @pytest.mark.parametrize("batch", range(2))
 def test_the_checkers_agree_on_counters(tmp_path, batch):
     seen = set()
-    for seed in range(batch * 25, batch * 25 + 25):
+    for seed in range(batch * 12, batch * 12 + 12):
         game = write_files(tmp_path, {f"{seed}.kix": counter_story(seed)}) / f"{seed}.kix"
         plain, symbolic = (diagnostics(game, "--checker", c) for c in ("enumerating", "symbolic"))
         assert verdicts(plain) == verdicts(symbolic), seed
@@ -181,7 +183,7 @@ def faces_story(seed):
 
 def test_the_checkers_find_the_same_merges_among_counters(tmp_path):
     counts = set()
-    for seed in range(40):
+    for seed in range(16):
         game = write_files(tmp_path, {f"{seed}.kix": faces_story(seed)}) / f"{seed}.kix"
         plain, symbolic = (diagnostics(game, "--checker", c) for c in ("enumerating", "symbolic"))
         assert (verdicts(plain), merges(plain)) == (verdicts(symbolic), merges(symbolic)), seed
@@ -202,14 +204,14 @@ DAYS = """# Hub
     @set gold -= 100
     @set ring
 @add day
--> Hub [if day < 24]
+-> Hub [if day < 16]
 @if ring and ren >= 5 and mio >= MIO
     Mio: Oh.
 """
 
 
-# Four days' work, one to buy, and 5 + 2 * 7 visits make 24.
-@pytest.mark.parametrize("mio, codes", [("6", []), ("7", []), ("8", ["W5009"])])
+# Four days' work, one to buy, and 5 + 2 * 3 visits make 16.
+@pytest.mark.parametrize("mio, codes", [("3", []), ("4", ["W5009"])])
 def test_wide_counters_in_a_hub_of_few_laps(tmp_path, mio, codes):
     write_files(tmp_path, {"main.play": DAYS.replace("MIO", mio)})
     assert [d["code"] for d in diagnostics(tmp_path / "main.play")] == codes

@@ -31,6 +31,7 @@ static Value layout_of(Survey *survey, Type *type, int depth) {
     Heap *heap = &survey->c->sema->vm->heap;
     if (depth > LAYOUT_DEPTH_LIMIT) survey->parts_left = 0;
     if (--survey->parts_left < 0) return value_from_int(LAYOUT_TOO_LARGE);
+    survey->is_broken |= type->kind == TYPE_ERROR;
     if (type->kind == TYPE_ARRAY) {
         survey->is_broken |= type->parts[1]->value <= 0;
         return HEAP_RECORD(heap, LAYOUT_ARRAY, layout_of(survey, type->parts[0], depth + 1),
