@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from measure import BUTAI, run
+from measure import BUTAI, Command, run
 
 PATIENCE_SECONDS = 120
 
@@ -32,14 +32,16 @@ def build(source: Path) -> Path:
 class Window:
     """Times are seconds on the monotonic clock, which the trace shares."""
 
-    def __init__(self, built: Path, screen: str, *options: str | Path):
+    def __init__(self, built: Path, screen: str, *options: str | Path,
+                 program: Command | None = None):
+        """`program` runs in place of the folder's `game`."""
         self.trace = built / "trace"
         self.trace.write_text("")
         self.env = {**os.environ, "DISPLAY": screen, "SDL_AUDIODRIVER": "dummy",
                     "XDG_RUNTIME_DIR": str(built), "BUTAI_TRACE": str(self.trace)}
         self.started = time.monotonic()
-        self.process = subprocess.Popen([built / "game", "--data-dir", built / "data", *options],
-                                        env=self.env)
+        self.process = subprocess.Popen(
+            [*(program or [built / "game"]), "--data-dir", built / "data", *options], env=self.env)
 
     def __enter__(self) -> "Window":
         return self

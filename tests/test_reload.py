@@ -1,6 +1,7 @@
 """Hot reload: edits made at the `reload` lines of a headless run, and then under a real window."""
 
 import os
+import random
 import shutil
 import subprocess
 
@@ -9,7 +10,7 @@ import pytest
 from PIL import ImageGrab
 from pytest import approx
 
-from harness import BUTAI, MANIFEST, SANITIZERS, write_files
+from harness import BUTAI, MANIFEST, ROOT, SANITIZERS, write_files
 from playing import (ARMS, BLUE, GRAY, GREEN, PICTURES, RATE, RED, SHOW_ANSWER, Run, game, png,
                      render, wav)
 from shading import COLOR, ITEMS, NO_ARGS, use
@@ -139,7 +140,7 @@ def test_a_shader_and_an_animation(tmp_path):
         "r", f"s.filter().change({effect}).apply_animation(instant());", "red(s)"),
         {"f.wgsl": shader, "red.asd": "@loadcell storage=green\n@s\n"})
     wgsl, asd = tmp_path / "assets/f.wgsl", tmp_path / "assets/red.asd"
-    run = Edited(path, "capture a; reload; capture b; reload; capture c; reload; wait 50; capture d",
+    run = Edited(path, "capture a" + "".join(f"; reload; wait 50; capture {c}" for c in "bcd"),
                  replace(wgsl, ".rgba", ".bgra"), replace(wgsl, ".bgra", ".bgr"),
                  lambda: (wgsl.write_text(shader), replace(
                      asd, "@s", "@copy dx=0 dy=0 sx=0 sy=0 sw=1280 sh=720\n@s")()))
@@ -196,6 +197,22 @@ def test_music_plays_on_unless_it_changes_and_no_autosave_is_spent(tmp_path):
     assert sound[1000:RATE * 6 // 10] == approx(ramp[1000:RATE * 6 // 10], abs=1e-4)
     assert sound[RATE * 8 // 10] == approx(-ramp[RATE // 5], abs=1e-3)
     assert len(list((run.out / "data").glob("auto-*"))) == 1
+
+
+def test_the_example_in_japanese_outlasts_files_that_are_cut_short(tmp_path):
+    folder = shutil.copytree(ROOT / "examples/lighthouse", tmp_path / "game",
+                             ignore=shutil.ignore_patterns("sources"))
+    chance, edits = random.Random(1), []
+    for pattern in ["kagari.toml", "butai.ids", "lang/*.csv", "src/scenes/arrival.kix",
+                    "assets/cast/nagi_calm.asd", "assets/cast/nagi_calm.[pw]*"]:
+        path = next(folder.glob(pattern))
+        whole = path.read_bytes()
+        edits += [write(path, whole[:chance.randrange(len(whole))]), write(path, whole)]
+    run = Edited(folder, f"reload; capture a{'; reload; wait 20' * len(edits)}; capture b",
+                 write(folder / "new.kis", ""), *edits,
+                 options=["--at", "src/scenes/arrival.kix:18", "--lang", "ja"])
+    words = np.s_[500:640, 100:900]
+    assert np.array_equal(run["a"][words], run["b"][words]) and not has_banner(run["b"])
 
 
 @pytest.mark.parametrize("start", [["--at", "main.kix:3"], []])

@@ -52,7 +52,8 @@ static void watch_game(Follower *f, const Game *game) {
     if (!game->runtime) return;
     Arena arena = {0};
     const char *folder = project->folder, *assets = path_join(&arena, folder, project->assets);
-    watch_real(f, &arena, folder, file_kind(path_join(&arena, folder, "kagari.toml")) == FILE_REGULAR);
+    watch_real(f, &arena, folder,
+               file_kind(path_join(&arena, folder, "kagari.toml")) == FILE_REGULAR);
     watch_real(f, &arena, path_join(&arena, folder, "lang"), true);
     watch_real(f, &arena, assets, true);
     const char *real = file_real_path(&arena, assets), *last = "";

@@ -147,9 +147,10 @@ bool player_reload(Player **player, const ReloadDesc *desc) {
     if (!fresh) return false;
     Bookmark *bookmark = desc->bookmark;
     mark_place(old, bookmark);
-    const char *remark = fresh->state != PLAYER_CRASHED && (bookmark->save.size || old->performance.timeline)
-                             ? carry_story(old, fresh, buffer_str(&bookmark->save))
-                             : NULL;
+    const char *remark =
+        fresh->state != PLAYER_CRASHED && (bookmark->save.size || old->performance.timeline)
+            ? carry_story(old, fresh, buffer_str(&bookmark->save))
+            : NULL;
     bool keeps_files = desc->keeps_files && !old->assets.failure;
     lend_renderer(old, fresh, keeps_files);
     fresh->controls = old->controls;
@@ -173,7 +174,8 @@ bool player_reload(Player **player, const ReloadDesc *desc) {
 }
 
 void player_show_errors(Player *player, const Diagnostics *errors, bool are_new) {
-    if (!are_new && (player->state == PLAYER_CRASHED || player->notice.root->children.count)) return;
+    if (!are_new && (player->state == PLAYER_CRASHED || player->notice.root->children.count))
+        return;
     const Diagnostic *first = NULL;
     uint32_t count = 0;
     for (uint32_t i = 0; errors && i < errors->list.count; i++) {

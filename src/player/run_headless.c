@@ -109,7 +109,9 @@ static void give_input(HeadlessRun *run, const ScriptCommand *command) {
 static RunStatus reload(HeadlessRun *run, const ScriptCommand *command) {
     Editing *editing = run->desc->editing;
     if (!editing) {
-        buffer_format(run->error, "script:%u: `reload` needs the game's sources, and no `--no-reload`", command->line);
+        buffer_format(run->error,
+                      "script:%u: `reload` needs the game's sources, and no `--no-reload`",
+                      command->line);
         return RUN_BAD_SCRIPT;
     }
     puts("waiting for edits");
@@ -163,13 +165,16 @@ RunStatus headless_run(const PlayerDesc *game, const HeadlessDesc *desc, Buffer 
     const char *reason = file_make_directory(desc->folder);
     if (reason) return fail_to_write(&run, desc->folder, reason);
     PlayerDesc played = *game;
-    LIST_EACH (command, desc->script->commands)
-        played.is_edited |= desc->editing && command->verb == SCRIPT_RELOAD;
-    if (played.is_edited) desc->editing->begin(desc->editing, NULL);
+    Editing *editing = NULL;
+    LIST_EACH (command, desc->script->commands) {
+        if (command->verb == SCRIPT_RELOAD) editing = desc->editing;
+    }
+    played.is_edited = editing != NULL;
+    if (editing) editing->begin(editing, NULL);
     RunStatus status = player_create(&played, &run.player, error);
     if (status == RUN_FINISHED)
         status = desc->writes_audio ? run_recording(&run) : run_script(&run);
-    if (played.is_edited) desc->editing->end(desc->editing);
+    if (editing) editing->end(editing);
     player_destroy(run.player);
     arena_destroy(&run.arena);
     return status;
