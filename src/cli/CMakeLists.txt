@@ -5,6 +5,7 @@ foreach(tool studio lsp)
 endforeach()
 butai_layer(cli USES player lang check ${tools} PACKAGES jansson libwebp libwebpmux)
 butai_embed(cli STARTER_FILES templates/starter *)
+butai_embed(cli REPORT_FILES src/cli/report *.css)
 butai_embed(cli DOC_FILES docs/diagnostics *.md)
 target_compile_definitions(butai_cli PUBLIC BUTAI_VERSION="${PROJECT_VERSION}")
 

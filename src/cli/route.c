@@ -1,8 +1,7 @@
 /* `butai route`: the way to a line, or ways that together show every step. */
 #include "cli/json.h"
 #include "cli/place.h"
-#include "vm/describe.h"
-#include "vm/text.h"
+#include "cli/walkthrough.h"
 
 static void print_route(const Game *game, const Route *route, bool as_json) {
     Buffer text = {0};
@@ -19,76 +18,15 @@ static void add_place(Game *game, Span span, Buffer *out) {
     buffer_format(out, "%s:%u: ", at.file, at.line);
 }
 
-static void add_quoted(Value text, Buffer *out) {
-    buffer_add_char(out, '"');
-    text_flatten(text, out);
-    buffer_add_char(out, '"');
-}
-
-static void tell_start(Game *game, const Route *route, Buffer *out) {
-    Vm *vm = game->runtime->vm;
-    const Function *scene = vm->program.functions.items[route->entry->function];
-    const ShapeVariant *parameters = route->entry->arguments->variants;
-    Value arguments = shape_value(&vm->heap, route->entry->arguments, route->arguments);
-    add_place(game, scene->span, out);
-    buffer_format(out, "start %s", scene->name);
-    for (uint32_t i = 0; i < parameters->field_count; i++) {
-        buffer_add(out, str_from(i ? ", " : "("));
-        describe_value(&vm->program, parameters->fields[i].shape, value_field(arguments, i), out);
-    }
-    buffer_add(out, str_from(parameters->field_count ? ")\n" : "\n"));
-}
-
-static void tell_choice(Game *game, const Story *story, uint64_t answer, Buffer *out) {
-    uint32_t position = 0;
-    LIST_EACH (row, story->menu) {
-        position += row->is_enabled;
-        if (!row->is_enabled || value_tag(row->answer) != answer) continue;
-        add_place(game, story->site->span, out);
-        buffer_format(out, "choose %u, ", position);
-        add_quoted(row->label, out);
-        buffer_add_char(out, '\n');
-    }
-}
-
-static void tell_draw(Game *game, Decision draw, Buffer *out) {
-    Vm *vm = game->runtime->vm;
-    const Site *site = &vm->program.sites.items[draw.site];
-    add_place(game, site->span, out);
-    buffer_add(out, str_from("chance draws "));
-    describe_value(&vm->program, site->answer, shape_value(&vm->heap, site->answer, draw.answer),
-                   out);
-    buffer_add_char(out, '\n');
-}
-
-static void tell_arrival(Game *game, const Story *story, Buffer *out) {
-    add_place(game, story->site->span, out);
-    buffer_add(out, str_from("arrive"));
-    if (value_is_some(story->step.text)) {
-        buffer_add(out, str_from(" at "));
-        add_quoted(value_field(story->step.text, 0), out);
-    }
-    if (story->route.visits > 1) buffer_format(out, " (showing %u)", story->route.visits);
-    buffer_add_char(out, '\n');
-}
-
 static void print_walkthrough(Game *game, const Route *route) {
-    const Program *program = &game->runtime->vm->program;
+    Arena arena = {0};
     Buffer text = {0};
-    tell_start(game, route, &text);
-    Story *story = story_create(game->runtime, &(StoryDesc){.guide = route, .skips_renders = true});
-    uint32_t told = 0;
-    do {
-        for (; told < story->route.decisions.count; told++) {
-            Decision decision = story->route.decisions.items[told];
-            if (program->sites.items[decision.site].kind == SITE_DRAW)
-                tell_draw(game, decision, &text);
-        }
-        if (told < route->decisions.count)
-            tell_choice(game, story, route->decisions.items[told].answer, &text);
-    } while (story_follow(story) == GUIDE_ONWARD);
-    tell_arrival(game, story, &text);
-    story_destroy(story);
+    Walkthrough way = walk_through(game, route, &arena);
+    LIST_EACH (turn, way.turns) {
+        add_place(game, turn->span, &text);
+        buffer_format(&text, "%s\n", turn->words);
+    }
+    arena_destroy(&arena);
     Buffer printable = {0};
     buffer_add_printable(&printable, buffer_str(&text));
     printf("%s\nroute: ", printable.data);
