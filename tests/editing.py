@@ -64,9 +64,9 @@ def path_of(uri):
 
 
 class Editor(Client):
-    def __init__(self, folder):
+    def __init__(self, folder, env=None):
         super().__init__(BUTAI, {**SANITIZERS, "XDG_CACHE_HOME": str(folder / "cache"),
-                                 "SDL_VIDEODRIVER": "absent"})
+                                 "SDL_VIDEODRIVER": "absent", **(env or {})})
         self.folder = folder / "a gamé"
 
     def start(self, files, *names):

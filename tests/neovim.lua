@@ -40,7 +40,12 @@ local function run()
   vim.cmd("write | edit story.play")
   seen.unsaved = exchange("workspace/executeCommand",
     { command = "butai.playFromHere", arguments = { vim.uri_from_bufnr(0), 3 } }).error.message:match("%a+")
-  vim.cmd("wall")
+  vim.lsp.handlers["window/showMessage"] = function(_, shown)
+    seen.played = shown.message:match("no step at story.play:%d")
+  end
+  vim.fn.cursor(3, 1)
+  vim.cmd("ButaiPlay")
+  await(function() return seen.played end)
   vim.lsp.util.jump_to_location(definition, "utf-16")
   seen.definition = vim.fn.expand("%:t") .. ":" .. vim.fn.line(".")
 

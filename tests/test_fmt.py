@@ -129,10 +129,10 @@ def test_the_file_is_replaced_whole_and_keeps_its_mode(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def scatter(text, dice):
-    """Changes the spaces between tokens, but keeps every line."""
+def scatter(text, dice, gaps=("", " ", "  ")):
+    """Adds those between tokens."""
     return re.sub(r'"(?:\\.|[^"\\])*"|//.*|/\*[\s\S]*?\*/|([ \t]+|(?<=[(,;\[])|(?=[),;\]]))',
-                  lambda m: m[0] if m[1] is None else m[1] + " " * dice.randrange(3), text)
+                  lambda m: m[0] if m[1] is None else m[1] + dice.choice(gaps), text)
 
 
 def test_every_source_of_the_repository_keeps_its_tokens_and_settles(tmp_path):
@@ -142,12 +142,15 @@ def test_every_source_of_the_repository_keeps_its_tokens_and_settles(tmp_path):
     texts = {f"{i}{path.suffix}": path.read_text() for i, path in enumerate(sources)}
     write_files(tmp_path / "plain", texts)
     write_files(tmp_path / "scattered", {name: scatter(text, dice) for name, text in texts.items()})
+    gaps = ["", "", "", "\n", "\n\n\n", " /* a */", " // b\n", "\n/* c\n*/ "]
+    write_files(tmp_path / "broken_up", {name: scatter(texts[name], dice, gaps) for name in texts})
+    contents = {path: "".join(path.read_text().split()) for path in tmp_path.rglob("*.ki[sx]")}
     refused = butai("fmt", tmp_path).stderr
     assert "cannot be formatted" not in refused
     assert butai("fmt", "--check", tmp_path).stdout == ""
+    assert all("".join(path.read_text().split()) == old for path, old in contents.items())
     for name, text in texts.items():
         plain, scattered = ((tmp_path / each / name).read_text() for each in ("plain", "scattered"))
-        assert "".join(plain.split()) == "".join(text.split())
         if f"plain/{name}" not in refused and "/*" not in text:
             assert re.sub(" +(?=//)", " ", plain) == re.sub(" +(?=//)", " ", scattered)
 

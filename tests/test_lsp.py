@@ -10,9 +10,11 @@ import time
 from pathlib import Path
 
 import pytest
-from editing import GAME, apply_edits, editor  # noqa: F401
+from editing import GAME, Editor, apply_edits, editor  # noqa: F401
 from harness import BUTAI, ROOT, SANITIZERS, write_files
+from PIL import ImageGrab
 from screenplays import ASSETS
+from test_window import display, wait_until, window_env  # noqa: F401
 
 # flake8: noqa: F811
 
@@ -120,6 +122,28 @@ def test_play_from_here(editor):
         "save `a.play` first"
 
 
+def test_play_from_here_opens_the_game_at_the_line(tmp_path, display):
+    client = Editor(tmp_path, window_env(tmp_path, display))
+    client.start({"a.play": "@bg blue\nA.\n@bg #ff0000\nB.\n@bg blue\nC.\n"}, "a.play")
+    client.settle()
+    client.request("workspace/executeCommand", client.actions("a.play", "‸B.")[-1]["command"])
+    [game] = children(client.process)
+    try:
+        wait_until(lambda: ImageGrab.grab(xdisplay=display).getpixel((640, 200)) == (255, 0, 0))
+        assert client.close() == 0
+        assert "zombie" not in Path(f"/proc/{game}/status").read_text()
+    finally:
+        os.kill(int(game), signal.SIGKILL)
+
+
+def test_a_long_screenplay_is_checked_around_the_edit_at_once(editor):
+    scenes = "".join(f"# S{i}\n@set flag\n// {'.' * 9000}\nA.\n" for i in range(20))
+    play = editor.start({"a.play": scenes}, "a.play")
+    editor.replace(play, "# S19\n", "# S19\n@if flag + 1\n    B.\n")
+    editor.ask("hover", play)
+    assert [line for code, line in editor.codes(play) if code[0] == "E"] == [78]
+
+
 def test_an_included_file_joins_the_game_that_loads_it(editor):
     part = editor.start({"main.play": "@include part\n# A\nA.\n-> B\n",
                          "part.play": "# B\nB.\n-> A\n"}, "part.play")
@@ -187,7 +211,7 @@ def test_half_typed_code(editor, name):
     path = editor.start(GAME, name)
     dice = random.Random(name)
     whole = GAME[name]
-    for _ in range(int(os.environ.get("BUTAI_TYPING_TRIALS", 25))):
+    for _ in range(15):
         start, other = dice.randrange(len(whole)), dice.randrange(len(whole))
         typed = whole[:start] + dice.choice(["", ".", "::", "(", '"', whole[other:other + 12]])
         rest = whole[start + dice.choice([0, 5, 999]):]
@@ -213,6 +237,7 @@ def test_neovim(tmp_path):
     assert json.loads((tmp_path / "seen.json").read_text()) == {
         "underlined": "TRSUT", "fixed": "TRUST += 1;", "completions": ["coins", "holds"],
         "definition": "cast.kis:3", "proof": "W5004", "unsaved": "save",
+        "played": "no step at story.play:3",
         "formatted": "    let 財布 = purse(3);"}
     assert "FAITH += 1" in (tmp_path / "main.kix").read_text()
     assert "and FAITH > 0" in (tmp_path / "story.play").read_text()

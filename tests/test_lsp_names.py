@@ -71,6 +71,16 @@ def test_a_character_and_its_module_are_renamed_together(editor):
     assert editor.texts[path] == text.replace("A", "Z")
 
 
+def test_a_name_in_a_sheet_is_found_but_not_renamed(editor):
+    editor.start({"main.play": "@include events\nA.\n@event Dawn Roof\n# Chat\nB.\n",
+                  "events.csv": "time,place,character,condition,scene\nDawn,Roof,,,Chat\n"},
+                 "main.play")
+    params = editor.params(*editor.find("main.play", "‸Chat"), newName="Talk", context={})
+    [found] = editor.request("textDocument/references", params)
+    assert editor.place(found)[:2] == ("events.csv", 2)
+    assert "row 2" in editor.exchange("textDocument/rename", params)["error"]["message"]
+
+
 def test_a_local_in_a_shorthand(shared):
     edit = shared.ask("rename", *shared.find("cast.kis", "bag(‸coins"), newName="n")
     assert [each["newText"] for edits in edit["changes"].values() for each in edits] == \
@@ -110,6 +120,7 @@ def typing(client, method, name, old, new):
     ('choice!{ id = "a", t!["😀"] if 財布.‸', "holds", "let"),
     ('let a: ImageAsset = asset("ren/‸', "ren/smile.png", "theme.wav"),
     ("use std::screen::an‸", "anim", "core"), ("// TR‸", "", "TRUST"), ('s!(t!["TR‸', "", "TRUST"),
+    ("} #[‸", "scene signal allow", "builtin opaque"),
     ("} const fn new(fresh: cast::Bag) { fresh.‸", "holds", "let"),
     ("} impl Mood { fn f(self, b: cast::Bag) { b.‸", "holds", "let"),
 ])

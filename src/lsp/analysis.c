@@ -4,8 +4,9 @@
 #include "lang/codegen/codegen.h"
 #include "lang/compile.h"
 
-void analysis_add_draft(Analysis *analysis, const char *path, Str text) {
+void analysis_add_draft(Analysis *analysis, const char *path, Str text, size_t edited_at) {
     Arena *arena = &analysis->arena;
+    LIST_ADD(arena, analysis->edited_at, (uint32_t)edited_at);
     LIST_ADD(arena, analysis->drafts,
              (Draft){str_copy(arena, str_from(path)), {str_copy(arena, text), text.size}});
 }
@@ -58,17 +59,26 @@ Def *analysis_module(const Analysis *analysis, const GameFile *file) {
     return analysis->names.root;
 }
 
-/* `wanted` is a set of sources, or NULL for all. */
+/* A screenplay's names are all known without its bodies, so a long one is checked only around the
+ * edit, and the rest is left to the next stage. */
+static bool is_wanted(const Sources *sources, const Map *wanted, const Def *def) {
+    enum { NEARBY_BYTES = 64 << 10 };
+    Span origin = sources_origin(sources, def->name.span);
+    const Source *source = sources_find(sources, origin);
+    uint32_t edit = (uint32_t)map_get(wanted, (uintptr_t)source);
+    return edit && (!is_screenplay(source->name) ||
+                    MAX(edit, origin.start) - MIN(edit, origin.start) < NEARBY_BYTES);
+}
+
+/* `wanted` leads from sources to where they were last edited. NULL takes all. */
 static void check_bodies(Analysis *analysis, const Map *wanted) {
-    const Sources *sources = &analysis->sources;
     Body body = {0};
     LIST_EACH (each, analysis->names.defs) {
         Def *def = *each;
         bool has_body = def->kind == DEF_CONST || def->kind == DEF_STATIC ||
                         (def->kind == DEF_FUNCTION && def->item->body);
         if (!has_body || def->is_std || map_get(&analysis->checked, def->id)) continue;
-        const Source *source = sources_find(sources, sources_origin(sources, def->name.span));
-        if (wanted && !map_get(wanted, (uintptr_t)source)) continue;
+        if (wanted && !is_wanted(&analysis->sources, wanted, def)) continue;
         map_put(&analysis->checked, def->id, 1);
         uint32_t first = analysis->uses.count;
         sema_check(&analysis->sema, def, NULL, &body);
@@ -89,9 +99,10 @@ static void check_drafts(Analysis *analysis) {
     codegen_init(codegen, &analysis->sema);
     uses_add_outline(analysis);
     Map wanted = {0};
-    LIST_EACH (draft, analysis->drafts) {
-        const Source *source = analysis_source(analysis, draft->path);
-        if (source) map_put(&wanted, (uintptr_t)source, 1);
+    for (uint32_t i = 0; i < analysis->drafts.count; i++) {
+        const Source *source = analysis_source(analysis, analysis->drafts.items[i].path);
+        if (source)
+            map_put(&wanted, (uintptr_t)source, source->base + analysis->edited_at.items[i]);
     }
     check_bodies(analysis, &wanted);
     map_free(&wanted);

@@ -26,10 +26,11 @@ typedef struct {
     const char *path;
 } GameFile;
 
-/* Fill in the first two fields, in its own arena. It must stay where it is. */
+/* Zero it, set `root` and add the drafts. It must stay where it is. */
 typedef struct {
     const char *root; /* The manifest, or a lone source file. */
     DraftList drafts;
+    IndexList edited_at; /* An offset in each draft. */
     Arena arena;
     Sources sources;
     Diagnostics diags;
@@ -47,7 +48,7 @@ typedef struct {
     uint32_t std_start, std_end;
 } Analysis;
 
-void analysis_add_draft(Analysis *analysis, const char *path, Str text);
+void analysis_add_draft(Analysis *analysis, const char *path, Str text, size_t edited_at);
 /* Loads the game, and checks its signatures and the bodies in the drafts. */
 void analysis_run(Analysis *analysis);
 /* Checks the other bodies too, so that every use is known. */

@@ -131,7 +131,8 @@ static void start_analysis(Workspace *workspace, OpenGame *game) {
     analysis->root = game->root;
     LIST_EACH (document, workspace->documents) {
         if ((*document)->game && (*document)->text.size <= SOURCE_SIZE_LIMIT)
-            analysis_add_draft(analysis, (*document)->path, buffer_str(&(*document)->text));
+            analysis_add_draft(analysis, (*document)->path, buffer_str(&(*document)->text),
+                               (*document)->edited_at);
     }
     game->next_revision = game->revision;
     game->job.run = run_analysis;

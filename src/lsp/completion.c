@@ -73,8 +73,9 @@ static void offer_fields(Completion *c, const Def *owner) {
 /* Directly within `s!(` or `choice!{`, where an attribute can begin. */
 static void offer_step_attributes(Completion *c, const Surroundings *around, const Token *last) {
     uint32_t open = around->open.count ? LIST_LAST(around->open) : 0;
+    if (open < 2 || !around->tokens.items) return;
     const Token *bracket = around->tokens.items + open;
-    if (open < 2 || bracket[-1].kind != '!' || (last != bracket && last->kind != ',')) return;
+    if (bracket[-1].kind != '!' || (last != bracket && last->kind != ',')) return;
     Str form = token_spelling(c->request, bracket - 2);
     if (str_is(form, "s")) complete_with_words(c, "who voice render history", SORT_FIELD);
     if (str_is(form, "choice")) complete_with_words(c, "id render who voice text", SORT_FIELD);
@@ -127,7 +128,7 @@ static void complete_kagari(Completion *c) {
     Surroundings around = surroundings_of(request);
     if (around.is_in_string) offer_assets(c, &around);
     if (around.is_in_string || around.is_in_comment) return;
-    uint32_t count = around.tokens.count;
+    uint32_t count = around.tokens.items ? around.tokens.count : 0;
     const Token *word = count ? &LIST_LAST(around.tokens) : NULL;
     if (word && word->span.end == request->offset && word->kind <= TOKEN_STRING) {
         if (word->kind != TOKEN_NAME && word->kind != TOKEN_KEYWORD) return;
@@ -139,8 +140,8 @@ static void complete_kagari(Completion *c) {
     bool is_member = last->kind == '.' && earlier != '.';
     bool is_within = last->kind == ':' && earlier == ':';
     if (last->kind == '[' && earlier == '#') {
-        complete_with_words(c, "scene entry allow work shown command must_use shader_arg",
-                            SORT_KEYWORD);
+        for (size_t i = 0; attribute_offered(i); i++)
+            complete_with_words(c, attribute_offered(i), SORT_KEYWORD);
         return;
     }
     /* A lone `:` or a `/` has only just been typed, and nobody asked. */

@@ -112,7 +112,7 @@ static void edit_file(Renaming *r, const GameFile *file) {
         copied = span.end;
     }
     buffer_add(&text, sources_text(&analysis->sources, (Span){copied, end}));
-    analysis_add_draft(r->trial, file->path, buffer_str(&text));
+    analysis_add_draft(r->trial, file->path, buffer_str(&text), 0);
     if (json_array_size(edits))
         json_object_set(r->changes, workspace_uri(request->workspace, &request->arena, file->path),
                         edits);

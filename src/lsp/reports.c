@@ -63,7 +63,7 @@ static json_t *report_of(Reporter *r, const Diagnostic *diag, bool has_file) {
             buffer_format(&text, "\n%s: %s", note->kind == NOTE_HELP ? "help" : "note",
                           note->message);
         }
-        if (note->replacement && uri && sources_find(r->sources, note->span) == source &&
+        if (note->replacement && uri && source && sources_find(r->sources, note->span) == source &&
             !source->is_cell)
             append_to(data, "fixes", fix_of(r, note));
     }

@@ -153,8 +153,9 @@ void document_edit(Workspace *workspace, Document *document, const json_t *range
     buffer_add(&new, (Str){old.data, start});
     add_lines(&new, text);
     buffer_add(&new, (Str){old.data + end, old.size - end});
-    if (document->game)
-        game_shift_reports(document->game, document, splice_between(old, buffer_str(&new)));
+    Splice splice = splice_between(old, buffer_str(&new));
+    if (document->game) game_shift_reports(document->game, document, splice);
+    document->edited_at = splice.start;
     buffer_free(&document->text);
     document->text = new;
     touch_games_of(workspace, document);

@@ -29,6 +29,7 @@ typedef struct {
     const char *uri; /* As the editor spells it. */
     const char *path;
     Buffer text; /* With "\n" line ends. */
+    size_t edited_at;
     json_int_t version;
     OpenGame *game; /* NULL if it is no source of a game. */
     Arena arena;

@@ -57,6 +57,14 @@ static const struct {
     {"opaque", "a struct"},
 };
 
+const char *attribute_offered(size_t index) {
+    for (size_t i = 0; i < COUNT_OF(ATTRIBUTES); i++) {
+        if (!(1 << i & (ATTRIBUTE_BUILTIN | ATTRIBUTE_OPAQUE)) && !index--)
+            return ATTRIBUTES[i].name;
+    }
+    return index ? NULL : "allow";
+}
+
 static bool attribute_fits(AttributeFlag flag, const Item *item) {
     switch (flag) {
     case ATTRIBUTE_SCENE:

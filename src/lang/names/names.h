@@ -125,7 +125,7 @@ typedef struct {
     LIST(struct Home) awaiting_expansion;
     const char
         *missing_events; /* Where a module named `events` lacks its file, without the ending. */
-    bool is_for_editor; /* Then screenplays keep their lines, and note what they mention. */
+    bool is_for_editor;  /* Then screenplays keep their lines, and note what they mention. */
     bool imports_resolved;
     bool has_lost_impl; /* One could not be parsed, so a missing method is no surprise. */
     uint32_t visit;
@@ -157,6 +157,8 @@ static inline uint32_t def_inherited_generics(const Def *def) {
 }
 /* Reads an item's attributes into `def`, and reports those that are misused. */
 void def_apply_attributes(Names *names, Def *def);
+/* The names of those that a game can use, and then NULL. */
+const char *attribute_offered(size_t index);
 bool attribute_is_allow(const Names *names, const Attribute *attribute);
 void apply_allow(Names *names, const Def *def, const Attribute *attribute);
 /* Makes the waivers on a module, and on those around it, cover the module's own file. */
