@@ -205,3 +205,11 @@ def test_the_gallery_checks_and_shows_every_ready_made_shader():
     code = "".join(path.read_text() for path in gallery.glob("src/*"))
     for path in ROOT.glob("std/shaders/*/*.wgsl"):
         assert path.parent.name == "shared" or f"::{path.stem}(" in code, path
+
+
+def test_a_field_of_an_unknown_type_gets_one_report(tmp_path):
+    game = write_game(tmp_path, "s!();", ITEMS + """
+        #[shader_arg] struct Lost { a: Nope }
+        const S: ColorShader<Lost> = asset("s.wgsl");""",
+                      {"s.wgsl": f"struct Args {{ a: f32 }} {COLOR} {{ return vec4(args.a); }}"})
+    assert [d["code"] for d in diagnostics(game)] == ["E1016"]

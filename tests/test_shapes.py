@@ -1,10 +1,15 @@
 """The checker finds exactly the faults that bench/shapes.py plants, and their routes replay."""
 
+import os
+import select
+import signal
+import subprocess
 import sys
+import time
 
 import pytest
 
-from harness import ROOT, butai, diagnostics, json_lines
+from harness import BUTAI, ROOT, butai, diagnostics, json_lines
 
 sys.path.append(str(ROOT / "bench"))
 from script import DEAD, LEFTOVER, STUCK, read_expected  # noqa: E402
@@ -54,3 +59,19 @@ def test_every_planted_fault_is_found_with_its_routes(tmp_path, shape):
     assert found and verdicts(found) == read_expected(tmp_path)
     for fault in found:
         assert_routes_show(tmp_path, fault)
+
+
+def test_a_long_check_shows_its_progress_on_a_terminal(tmp_path):
+    """The process is held still again and again, so it seems long however fast the machine is."""
+    write_game(tmp_path, "faces", 30_000, 1, faults=True)
+    ours, theirs = os.openpty()
+    with subprocess.Popen([BUTAI, "check", tmp_path, "--json"], stdout=subprocess.DEVNULL,
+                          stderr=theirs) as check:
+        while check.poll() is None and not select.select([ours], [], [], 0.3)[0]:
+            check.send_signal(signal.SIGSTOP)
+            time.sleep(0.7)
+            check.send_signal(signal.SIGCONT)
+        check.kill()
+    os.close(theirs)
+    assert os.read(ours, 100).decode().split("\x1b[K")[1].endswith("%")
+    os.close(ours)

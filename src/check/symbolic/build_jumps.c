@@ -31,7 +31,7 @@ static uint32_t member_of(Builder *b, Region *region, uint32_t function) {
 }
 
 static void find_members(Builder *b, Region *region) {
-    member_of(b, region, region->call.function->index);
+
     for (uint32_t from = 0; from < region->members.count; from++) {
         const Function *function = region->members.items[from].function;
         b->work += function->code_size;
@@ -252,8 +252,10 @@ const Term *inline_call(Builder *b, Activation *callee, uint32_t *node) {
     callee->called = callee->function;
     if (!has_jumps(callee->function)) return inline_function(b, callee, node);
     Region region = {.call = *callee};
-    find_members(b, &region);
+    LIST_PUSH(region.members, (Member){.function = callee->function});
+    map_put(&region.numbers, callee->function->index, 1);
     LIST_ADD(&b->scratch, region.members.items[0].arrivals, (Flow){*node, callee->flow.registers});
+    find_members(b, &region);
     IndexList all = {0};
     for (uint32_t i = 0; i < region.members.count; i++) LIST_ADD(&b->scratch, all, i);
     write_set(b, &region, all, 0);

@@ -81,7 +81,7 @@ static void pass_join(Invariants *v, uint32_t node, Level *levels, const Level *
 }
 
 static void find_invariants(Invariants *v, const Model *model) {
-    Level start[TALLY_LIMIT];
+    Level start[TALLY_LIMIT] = {0};
     for (uint32_t i = 0; i < model->variables.count && v->counters.count < TALLY_LIMIT; i++) {
         if (!is_counter(model, i)) continue;
         int32_t initial = (int32_t)value_int(model->variables.items[i].initial);

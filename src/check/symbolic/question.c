@@ -181,7 +181,7 @@ static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
         {.answer = answer_from_start, .allowed = WORK_GROWTH * share},
         {.answer = answer_by_playing, .allowed = 2 * share, .is_hopeless = !goes_forward},
         {.answer = answer_by_visiting,
-         .allowed = 4 * WORK_GROWTH * share,
+         .allowed = share * 4 * WORK_GROWTH,
          .is_hopeless = !goes_forward}};
     for (bool has_hope = true; has_hope;) {
         has_hope = false;
