@@ -27,7 +27,7 @@ static double clock_ms(void) {
 
 static int32_t choose_timeout(const WindowRun *run) {
     double idle = player_idle_ms(run->player), now = clock_ms();
-    double due = run->player->needs_picture ? run->drawn_at + FRAME_MS
+    double due = run->player->needs_picture ? run->drawn_at + player_frame_ms(run->player)
                  : idle >= 1                ? run->updated_at + idle
                                             : run->updated_at + FRAME_MS;
     due = fmin(due, run->edits_due);
@@ -85,7 +85,7 @@ static RunStatus loop(WindowRun *run, Buffer *error) {
     Player *player = run->player;
     while (!player->wants_to_quit) {
         adjust_window(run);
-        if (player->needs_picture && run->updated_at >= run->drawn_at + FRAME_MS) {
+        if (player->needs_picture && run->updated_at >= run->drawn_at + player_frame_ms(player)) {
             uint32_t width, height;
             window_size(run->window, &width, &height);
             run->drawn_at = run->updated_at;
