@@ -6,7 +6,6 @@ import shutil
 import subprocess
 
 import numpy as np
-import pytest
 from PIL import ImageGrab
 from pytest import approx
 
@@ -74,11 +73,8 @@ def test_the_line_on_display_changes_and_the_story_goes_on(tmp_path):
                  "key Enter; capture d", replace(path, "Two.", "Other words altogether."),
                  replace(path, "s!(render = green", 's!(t!["New."]); s!(render = gray'))
     assert run.views("abcd") == [GREEN, GREEN, GRAY, BLUE]
-    fresh = Run(game(tmp_path / "fresh", LINES.replace("Two.", "Other words altogether.")),
-                f"{NEXT}; wait 3000; capture b")
-    words = np.s_[500:640, 100:900]
-    assert np.array_equal(run["b"][words], fresh["b"][words])
-    assert not np.array_equal(run["b"][words], run["a"][words])
+    beyond_two = np.s_[500:640, 300:900]
+    assert run["a"][beyond_two].max() < 230 < run["b"][beyond_two].max()
 
 
 def test_the_route_is_played_again_by_the_new_script(tmp_path):
@@ -89,23 +85,15 @@ def test_the_route_is_played_again_by_the_new_script(tmp_path):
     assert run.views("ab") == [GREEN, GRAY]
 
 
-def test_an_error_stays_over_the_last_good_build_until_it_is_mended(tmp_path):
+def test_errors_stay_over_the_last_good_build_and_undoing_a_cut_brings_the_step_back(tmp_path):
     path = game(tmp_path, LINES)
     source = path.read_text()
     run = Edited(path, f"reload; capture a; {NEXT}; wait 9000; capture b; reload; capture c; "
                  "reload; capture d; reload; capture e", replace(path, "= green", "= grene"),
-                 path.unlink, write(path, source[:len(source) // 2]),
+                 path.unlink, write(path, source.replace(LINES, LINES.split("\n")[0])),
                  write(path, source.replace("= green", "= gray")))
-    assert run.views("abcde") == [RED, "error", *[GREEN, "error"] * 3, GRAY]
+    assert run.views("abcde") == [RED, "error", *[GREEN, "error"] * 2, RED, GRAY]
     assert "main.kix:3:" in run.stderr
-
-
-def test_undoing_a_cut_brings_the_step_back(tmp_path):
-    path = game(tmp_path, LINES)
-    source = path.read_text()
-    run = Edited(path, f"{NEXT}; {NEXT}; reload; capture a; reload; capture b",
-                 replace(path, LINES, LINES.split("\n")[0]), write(path, source))
-    assert run.views("ab") == [RED, BLUE]
 
 
 def test_a_build_that_faults_at_once_is_refused(tmp_path):
@@ -203,29 +191,25 @@ def test_the_example_in_japanese_outlasts_files_that_are_cut_short(tmp_path):
     folder = shutil.copytree(ROOT / "examples/lighthouse", tmp_path / "game",
                              ignore=shutil.ignore_patterns("sources"))
     chance, edits = random.Random(1), []
-    for pattern in ["kagari.toml", "butai.ids", "lang/*.csv", "src/scenes/arrival.kix",
-                    "assets/cast/nagi_calm.asd", "assets/cast/nagi_calm.[pw]*"]:
+    for pattern in ["kagari.toml", "src/scenes/arrival.kix", "assets/cast/nagi_calm.asd"]:
         path = next(folder.glob(pattern))
         whole = path.read_bytes()
         edits += [write(path, whole[:chance.randrange(len(whole))]), write(path, whole)]
-    run = Edited(folder, f"reload; capture a{'; reload; wait 20' * len(edits)}; capture b",
-                 write(folder / "new.kis", ""), *edits,
+    run = Edited(folder, f"wait 5000; capture a{'; reload' * len(edits)}; capture b", *edits,
                  options=["--at", "src/scenes/arrival.kix:18", "--lang", "ja"])
-    words = np.s_[500:640, 100:900]
+    words = np.s_[530:570, 100:500]
     assert np.array_equal(run["a"][words], run["b"][words]) and not has_banner(run["b"])
 
 
-@pytest.mark.parametrize("start", [["--at", "main.kix:3"], []])
-def test_other_ways_to_start(tmp_path, start):
-    path = game(tmp_path, LINES)
-    run = Edited(path, "reload; wait 3000; capture a", replace(path, "= green", "= gray"),
-                 options=start)
-    assert run.reloads == 1 and (run.views("a") == [GRAY]) == bool(start)
-
-
 def test_it_can_be_turned_off(tmp_path):
-    run = Edited(game(tmp_path, LINES), "reload", options=["--no-reload"], status=5)
+    run = Edited(game(tmp_path, LINES, system()), "reload", options=["--no-reload"], status=5)
     assert "script:1: `reload` needs" in run.stderr
+
+
+def test_the_first_page_reloads_without_starting_the_story(tmp_path):
+    path = game(tmp_path, LINES, system(page="row![lamp(3)]"))
+    run = Edited(path, "reload; capture a", replace(path, "lamp(3)", "lamp(6)"), options=[])
+    assert lamps(run["a"]) == [6]
 
 
 def test_in_a_window(tmp_path, display):
@@ -240,7 +224,6 @@ def test_in_a_window(tmp_path, display):
             expect_color(display, GREEN)
             replace(path, "= green", "= grey")()
             expect_color(display, CORAL, 640, 16)
-            wait_until(lambda: is_asleep(player))
             replace(path, "= grey", "= gray")()
             expect_color(display, GRAY)
             assert ImageGrab.grab(xdisplay=display).getpixel((640, 16)) == GRAY

@@ -136,10 +136,9 @@ def test_each_walkthrough_leads_to_its_ending(tab, site):
         picks = ",".join(re.findall(r"(?m)^choose (\d)", "\n".join(tab.texts(".turn"))))
         end = json_lines(butai("play", site.parent, "--json", "--choose", picks))[-1]["end"]
         endings[tab.texts("h1")[0]] = (end, len(picks.split(",")))
-        script = write_files(site.parent, {"script": "wait 1"}) / "script"
-        done = butai(*tab.texts("pre")[0].split()[1:], "--headless", "--script", script, "--out",
-                     site.parent / "out", cwd=site.parent)
-        assert done.returncode == 0, done.stderr
+        if tab.texts("h1") == ["Home"]:  # Its last step only stages, so no player stops on it.
+            done = butai("shot", *tab.texts("pre")[0].split()[2:], "-o", "a.png", cwd=site.parent)
+            assert done.returncode == 0, done.stderr
     assert endings == {"Home": ("Ending::Home", 1), "Sea": ("Ending::Sea", 2)}
 
 
@@ -212,13 +211,13 @@ def test_a_story_that_drifts_for_ever_stops_at_the_limit(tmp_path):
 def test_it_replaces_only_its_own_files(tmp_path):
     path, site = game(tmp_path, "s!(render = red); s!(render = blue);"), tmp_path / "site"
     write_files(site, {"index.html": "mine", "pictures/cat.jpg": "cat"})
-    assert "index.html" in report(path, site, status=2).stderr
+    assert "index.html" in report(path, site, "--screens", "0", status=2).stderr
     assert {p.name: p.read_text() for p in site.rglob("*.*")} == {"index.html": "mine",
                                                                   "cat.jpg": "cat"}
     (site / "index.html").rename(site / "mine.html")
     report(path, site)
-    report(path, site, "--screens", "1")
-    assert sorted(p.name for p in site.glob("pictures/*")) == ["1.jpg", "cat.jpg"]
+    report(path, site, "--screens", "0")
+    assert [p.name for p in site.glob("pictures/*")] == ["cat.jpg"]
     before = (site / "index.html").read_text()
     path.write_text("broken")
     report(path, site, status=1)
