@@ -2,31 +2,15 @@
  * second. For each it prints the step's line, then in milliseconds the time to prepare its effects,
  * the median frame from start to finish, and the main thread's own work in the median frame. */
 #include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
 
 #include "cli/game.h"
 #include "draw/renderer.h"
 #include "draw/scene.h"
 #include "formats/image.h"
 #include "stage/timeline.h"
+#include "timing.h"
 
 enum { WIDTH = 1280, HEIGHT = 720, FRAME_LIMIT = 1000, SPAN_MS = 1000 };
-
-static double now_ms(clockid_t clock) {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
-
-static int compare_times(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *times, size_t count) {
-    qsort(times, count, sizeof *times, compare_times);
-    return times[count / 2];
-}
 
 static bool load_image(void *program, Str path, Image *image) {
     Buffer bytes = {0};

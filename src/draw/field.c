@@ -22,7 +22,9 @@ typedef struct {
  * and by whole texels, so shadows do not crawl. */
 static Lens aim_sun(const Shot *shot) {
     const FieldLight *light = &shot->view->light;
-    double radius = exp2(ceil(log2(fmax(lens_reach(&shot->lens, shot->lens.distance) * 7, 16))));
+    double reach =
+        lens_reach(&shot->lens, shot->lens.distance) * (shot->fields->is_software ? 4 : 7);
+    double radius = exp2(ceil(2 * log2(fmax(reach, 16))) / 2);
     Vec3 centre = shot->lens.target;
     double stride = radius / 4;
     centre = vec3_scale(
@@ -39,7 +41,7 @@ static Lens aim_sun(const Shot *shot) {
                           2 * atan(0.5) / RADIANS_PER_DEGREE,
                           true};
     Lens sun = lens_of(&camera, 1);
-    double texel = 2 * radius / SHADOW_SIDE;
+    double texel = 2 * radius / shot->fields->shadow_side;
     camera.target = vec3_along(centre, sun.right, -remainder(vec3_dot(centre, sun.right), texel));
     camera.target = vec3_along(camera.target, sun.up, -remainder(vec3_dot(centre, sun.up), texel));
     return lens_of(&camera, 1);
@@ -81,7 +83,7 @@ static void write_uniforms(const Shot *shot) {
     set_row(u.right, lens->right, spread * lens->aspect);
     set_row(u.up, lens->up, spread);
     set_row(u.forward, lens->forward, light->fog / 100);
-    set_row(u.sun, vec3_scale(sun->forward, -1), sun->distance / SHADOW_SIDE);
+    set_row(u.sun, vec3_scale(sun->forward, -1), sun->distance / shot->fields->shadow_side);
     memcpy(u.tints, light->tints, sizeof u.tints);
     wgpuQueueWriteBuffer(shot->fields->gpu->queue, shot->fields->uniforms, 0, &u, sizeof u);
 }
@@ -102,15 +104,15 @@ static void add_card(const Shot *shot, const Skin *skin, Vec3 feet, double heigh
     LIST_PUSH(shot->fields->cards, (SpriteCard){{(float)feet.x, (float)feet.y, (float)feet.z},
                                                 {(float)height * aspect, (float)height},
                                                 {left, top, left + across, top + down},
-                                                shot->fields->cards.count,
+                                                (float)lens_project(&shot->lens, feet).z,
                                                 skin});
 }
 
-/* Any order that is the same on every run will do, if it brings each skin's cards together. */
+/* By skin, and then nearest first, so that fewer pixels are drawn twice. */
 static int compare_cards(const void *left, const void *right) {
     const SpriteCard *a = left, *b = right;
     if (a->skin != b->skin) return a->skin->number < b->skin->number ? -1 : 1;
-    return a->order < b->order ? -1 : 1;
+    return (a->depth > b->depth) - (a->depth < b->depth);
 }
 
 static void gather_cards(const Shot *shot) {
@@ -122,10 +124,12 @@ static void gather_cards(const Shot *shot) {
             add_card(shot, shot->mesh->skins[place->texture], place->at, place->size.y,
                      (SheetFrame){0, 0, 1, 1});
     }
+    const Skin *skin = NULL;
     for (uint32_t i = 0; i < view->figure_count; i++) {
         const Figure *figure = &view->figures[i];
         /* Loaded even out of sight, so that none holds up the frame in which it appears. */
-        const Skin *skin = field_skin(fields, figure->sheet);
+        if (!i || figure->sheet.data != figure[-1].sheet.data)
+            skin = field_skin(fields, figure->sheet);
         if (may_show(shot, figure->at, figure->height))
             add_card(shot, skin, figure->at, figure->height, figure->frame);
     }
@@ -223,7 +227,7 @@ static ShadowMap draw_shadows(Shot *shot) {
     wgpuCommandEncoderCopyTextureToTexture(
         shot->encoder, &(WGPUTexelCopyTextureInfo){tiles->handle, .aspect = WGPUTextureAspect_All},
         &(WGPUTexelCopyTextureInfo){all->handle, .aspect = WGPUTextureAspect_All},
-        &(WGPUExtent3D){SHADOW_SIDE, SHADOW_SIDE, 1});
+        &(WGPUExtent3D){shot->fields->shadow_side, shot->fields->shadow_side, 1});
     begin_pass(shot, NULL, all, WGPULoadOp_Load, SHADOWS_OF_TILES);
     draw_cards(shot, PIPE_SPRITE_CASTER);
     end_pass(shot);

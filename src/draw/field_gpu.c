@@ -90,7 +90,8 @@ static void create_views(FieldRenderer *fields) {
                                 .size = sizeof(FieldUniforms)});
     WGPUSampler nearer = create_sampler(fields, true), tiling = create_sampler(fields, false);
     for (int i = 0; i < SHADOW_MAP_COUNT; i++) {
-        fields->shadows[i] = field_attachment(gpu, SHADOW_FORMAT, SHADOW_SIDE, SHADOW_SIDE, 1);
+        fields->shadows[i] =
+            field_attachment(gpu, SHADOW_FORMAT, fields->shadow_side, fields->shadow_side, 1);
         const WGPUBindGroupEntry entries[] = {
             {.binding = 0, .buffer = fields->uniforms, .size = sizeof(FieldUniforms)},
             {.binding = 1, .textureView = texture_view(gpu, &fields->shadows[i])},
@@ -115,6 +116,7 @@ FieldRenderer *field_renderer_create(Images *images) {
         fields->is_software = info.adapterType == WGPUAdapterType_CPU;
         wgpuAdapterInfoFreeMembers(info);
     }
+    fields->shadow_side = fields->is_software ? 1024 : 2048;
     Buffer source = {0};
     source_add_part(&source, "field");
     fields->module = gpu_create_module(fields->gpu, buffer_str(&source));

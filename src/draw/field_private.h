@@ -20,7 +20,6 @@ typedef enum {
 } FieldPipe;
 
 enum {
-    SHADOW_SIDE = 2048,
     SMOOTH_SAMPLES = 4,
     FIELD_PICTURE_LIMIT = 4, /* Both sides of a transition, in two views of the screen. */
 };
@@ -46,7 +45,7 @@ typedef struct {
 /* Up to `skin`, it matches `Sprite` in field.wgsl. */
 typedef struct {
     float feet[3], size[2], cell[4];
-    uint32_t order;
+    float depth;
     const Skin *skin;
 } SpriteCard;
 
@@ -75,6 +74,7 @@ typedef struct FieldRenderer {
     Gpu *gpu;
     Images *images;
     bool is_software;
+    uint32_t shadow_side; /* A software driver has a smaller map, over less ground. */
     WGPUShaderModule module;
     WGPUBindGroupLayout view_layout, skin_layout;
     WGPURenderPipeline pipelines[PIPE_COUNT][2];

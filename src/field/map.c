@@ -41,6 +41,7 @@ void field_map_write(const FieldMap *map, Buffer *out) {
         wire_add_point(out, place->size);
         wire_add_real(out, place->heading);
     }
+    buffer_reserve(out, (map->vertices.count + map->tiles.count + 1) * sizeof(MapVertex));
     wire_add_str(out, (Str){(char *)map->vertices.items, map->vertices.count * sizeof(MapVertex)});
     wire_add_str(out, (Str){(char *)map->tiles.items, map->tiles.count * sizeof(MapTile)});
 }

@@ -48,8 +48,16 @@ typedef struct {
     Arena arena;
 } Reader;
 
+static bool is_plain_ink(char c) {
+    return c > ' ' && c <= '~';
+}
+
+/* Trimmed. Few cells need it, and it is slow for millions. */
 static Str cell_text(const Reader *r, Column column) {
-    return table_text(&r->table, r->row, column);
+    Str text = table_cell(&r->table, r->row, column).text;
+    bool is_bare =
+        !text.size || (is_plain_ink(text.data[0]) && is_plain_ink(text.data[text.size - 1]));
+    return is_bare ? text : sheet_trim(text);
 }
 
 static Span span_at(Reader *r, uint32_t row, Column column, Str text) {
@@ -314,6 +322,7 @@ bool map_sheet_read(FieldMap *map, const MapSheetDesc *desc) {
     if (workbook_open(&book, path_join(&r.arena, desc->root, desc->path), desc->encoding,
                       &problem) &&
         table_find(&r.table, &book, COLUMNS, COLUMN_COUNT, &problem)) {
+        LIST_RESERVE(map->vertices, 4 * (size_t)r.table.sheet->rows.count);
         for (SheetRow *row = NULL;
              !r.is_full && !desc->diags->overflowed && (row = table_next(&r.table, row));) {
             r.row = row;

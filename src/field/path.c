@@ -2,6 +2,8 @@
  */
 #include "field/path.h"
 
+#include <assert.h>
+
 /* Two bodies this far apart touch, so no wall fits between neighbours. */
 #define SPACING (2 * BODY_RADIUS)
 #define SPEAKING_DISTANCE 1.4
@@ -86,6 +88,7 @@ static double remaining(const Search *s, Vec3 at) {
 }
 
 static void offer(Search *s, uint32_t index, uint32_t from, double cost) {
+    assert(s->nodes.items);
     Node *node = &s->nodes.items[index];
     if (node->is_closed || (float)cost >= node->cost) return;
     node->cost = (float)cost;

@@ -24,15 +24,19 @@ static float tidy(double number) {
     return fabs(number) < 1e-9 ? 0 : (float)number;
 }
 
+/* Tiles that meet are mostly added close together, so only recent vertices are looked through. A
+ * table of them all took a quarter of the time to read a large map. */
 static uint32_t share_vertex(Mason *mason, MapVertex vertex) {
+    enum { RECENT_COUNT = 1 << 16 };
     FieldMap *map = mason->map;
+    if (!mason->recent) mason->recent = NEW_ARRAY(uint32_t, RECENT_COUNT);
     Str bytes = {(const char *)&vertex, sizeof vertex};
-    uint64_t key = hash_bytes(bytes), found = map_get(&mason->vertices, key);
-    if (found && str_equal(bytes, (Str){(char *)&map->vertices.items[found - 1], sizeof vertex}))
-        return (uint32_t)found - 1;
-    LIST_PUSH(map->vertices, vertex);
-    map_put(&mason->vertices, key, map->vertices.count);
-    return map->vertices.count - 1;
+    uint32_t *found = &mason->recent[hash_bytes(bytes) % RECENT_COUNT];
+    if (!*found || !str_equal(bytes, (Str){(char *)&map->vertices.items[*found - 1], bytes.size})) {
+        LIST_PUSH(map->vertices, vertex);
+        *found = map->vertices.count;
+    }
+    return *found - 1;
 }
 
 static void add_face(Mason *mason, const Face *face) {
@@ -172,5 +176,5 @@ void mason_add_solid(Mason *mason, const Solid *solid) {
 }
 
 void mason_free(Mason *mason) {
-    map_free(&mason->vertices);
+    memory_free(mason->recent);
 }

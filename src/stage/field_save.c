@@ -40,8 +40,8 @@ static bool still_fits(const FieldPlay *play, const Member *member, const Member
            value_hash(screen_part_value(play->stage, play->timeline->desc.screen, part));
 }
 
-/* On a map that has been edited, the others go to their spots, which may have moved. The player stays
- * if they could have walked there from theirs. */
+/* On a map that has been edited, the others go to their spots, which may have moved. The player
+ * stays if they could have walked there from theirs. */
 static bool survives_edit(const FieldPlay *play, const Member *member, Body *saved) {
     ScreenPart part = {member->id, property_key(PROPERTY_PLACEMENT, 0)};
     Value name = value_field(screen_part_value(play->stage, play->timeline->desc.screen, part), 0);

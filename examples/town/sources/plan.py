@@ -64,7 +64,9 @@ def land() -> None:
     add("ground", "cobbles.png", 0, 0, -1, 20, depth=18, span=3)
     add("ground", "cobbles.png", 0, 0, -16, 5, depth=12, span=3)
     floor("cobbles.png", -1.5, 11, 1.5, 90, 0, span=3)
-    for west, north, east, south in [(-90, -90, -10, 8), (10, -90, 90, 8), (-10, -90, 10, -22),
+    floor("cobbles.png", -1.5, -90, 1.5, -22, 0, span=3)
+    for west, north, east, south in [(-90, -90, -10, 8), (10, -90, 90, 8),
+                                     (-10, -90, -1.5, -22), (1.5, -90, 10, -22),
                                      (-10, -22, -2.5, -10), (2.5, -22, 10, -10),
                                      (-90, 11, -1.5, 90), (1.5, 11, 90, 90)]:
         floor("grass.png", west, north, east, south, 0, span=4)
@@ -86,7 +88,8 @@ def land() -> None:
 def terraces() -> None:
     remark("The terraces, the footbridge between them and the gate")
     for side in (-1, 1):
-        add("box", "stone.png", side * 9.75, TERRACE / 2, -15, 14.5, TERRACE, 10, top="grass.png", span=3)
+        add("box", "stone.png", side * 9.75, TERRACE / 2, -15, 14.5, TERRACE, 10,
+            top="grass.png", span=3)
         railing((-2.5, -12.5 + side * 0.95), (2.5, -12.5 + side * 0.95), TERRACE)
         railing((side * 2.55, -10.05), (side * 2.55, -11.5), TERRACE)
         add("box", "stone.png", side * 2.2, 2.2, -20, 1, 4.4, 1.2, span=2)
@@ -116,9 +119,11 @@ def square() -> None:
     remark("The fountain and the stall")
     for heading in range(0, 360, 45):
         x, z = math.sin(math.radians(heading)) * 1.5, math.cos(math.radians(heading)) * 1.5
-        add("box", "stone.png", x, 0.3, z, 1.38, 0.6 + heading % 90 / 4500, 0.32, heading, span=2, walk="no")
+        add("box", "stone.png", x, 0.3, z, 1.38, 0.6 + heading % 90 / 4500, 0.32, heading,
+            span=2, walk="no")
     for heading in (0, 45, 90, 135):
-        add("ground", "water.png", 0, 0.4 + heading / 45000, 0, 1.2, depth=2.9, rotation=heading, span=4, walk="no")
+        add("ground", "water.png", 0, 0.4 + heading / 45000, 0, 1.2, depth=2.9, rotation=heading,
+            span=4, walk="no")
     add("box", "stone.png", 0, 0.8, 0, 0.45, 1.2, 0.45, 45, span=2)
     add("box", "stone.png", 0, 1.45, 0, 1, 0.18, 1, 45, top="water.png", span=2)
     add("box", "planks.png", 6, 0.4, -6.2, 3, 0.8, 0.7, span=2, walk="no")
@@ -147,7 +152,9 @@ def plants() -> None:
     for _ in range(150):
         angle, reach = chance.uniform(0, math.tau), chance.uniform(20, 52)
         x, z = math.sin(angle) * reach, math.cos(angle) * reach - 2
-        if abs(x) > 3.5 and not 6.5 < z < 12.5 and (abs(x) > 19 or not -22 < z < 18):
+        # None stands in the town, or to its south where the camera comes in.
+        is_outside = z < -22 or (abs(x) > 19 and z < 6.5) or reach > 42
+        if is_outside and abs(x) > 3.5 and not 6.5 < z < 12.5:
             tree(round(x, 1), 0, round(z, 1), chance.uniform(4, 6.5))
 
 

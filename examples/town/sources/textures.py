@@ -33,7 +33,8 @@ def courses(color: int, columns: int, rows: int, lap: float = 0) -> Image.Image:
     row = (DOWN * rows).astype(int)
     along = ACROSS * columns + row % 2 / 2
     own = np.random.default_rng(rows).uniform(-0.08, 0.08, (rows, columns))
-    edge = np.minimum((0.5 - abs(along % 1 - 0.5)) / columns, (0.5 - abs(DOWN * rows % 1 - 0.5)) / rows)
+    edge = np.minimum((0.5 - abs(along % 1 - 0.5)) / columns,
+                      (0.5 - abs(DOWN * rows % 1 - 0.5)) / rows)
     joint = np.clip(1.4 - edge * 130 + noise(1, 20, 20) * 0.3, 0, 1)
     return tinted(color, own[row, along.astype(int) % columns] - joint * 0.24
                   + (DOWN * rows % 1 - 0.6) * lap + noise(2, 40, 40) * 0.035)
@@ -107,7 +108,8 @@ def door() -> Image.Image:
 
 def awning() -> Image.Image:
     stripe = ((ACROSS * 8).astype(int) % 2)[..., None]
-    return Image.fromarray(np.where(stripe, channels(0xF6EEDC), channels(0xD2544A)).astype(np.uint8))
+    pixels = np.where(stripe, channels(0xF6EEDC), channels(0xD2544A))
+    return Image.fromarray(pixels.astype(np.uint8))
 
 
 def railing() -> Image.Image:
@@ -125,6 +127,7 @@ def clock() -> Image.Image:
     pen = ImageDraw.Draw(image)
     pen.ellipse((4, 4, 251, 251), "#F8F1DE", "#B8923F", 14)
     for angle in np.arange(12) * np.pi / 6:
-        pen.line([(128 + np.sin(angle) * r, 128 + np.cos(angle) * r) for r in (84, 102)], "#33262E", 7)
+        pen.line([(128 + np.sin(angle) * r, 128 + np.cos(angle) * r) for r in (84, 102)],
+                 "#33262E", 7)
     pen.line([(128, 52), (128, 128), (176, 156)], "#33262E", 10)
     return image
