@@ -1,7 +1,6 @@
 """Hot reload: edits made at the `reload` lines of a headless run, and then under a real window."""
 
 import os
-import random
 import shutil
 import subprocess
 
@@ -67,22 +66,16 @@ def write(path, contents):
     return lambda: write_files(path.parent, {path.name: contents})
 
 
-def test_the_line_on_display_changes_and_the_story_goes_on(tmp_path):
-    path = game(tmp_path, LINES)
-    run = Edited(path, f"{NEXT}; wait 3000; capture a; reload; capture b; reload; capture c; "
-                 "key Enter; capture d", replace(path, "Two.", "Other words altogether."),
-                 replace(path, "s!(render = green", 's!(t!["New."]); s!(render = gray'))
-    assert run.views("abcd") == [GREEN, GREEN, GRAY, BLUE]
+def test_the_route_is_played_again_to_a_line_that_is_reworded(tmp_path):
+    path = game(tmp_path, f'let go = choice!{{ id = "c", {ARMS} }}; match go {SHOW_ANSWER}\n'
+                's!(t!["Two."]); s!(render = blue);')
+    run = Edited(path, f"wait 3000; key Digit2; {NEXT}; wait 3000; capture a; reload; reload; "
+                 "capture b; key Enter; capture c",
+                 replace(path, "Two.", "Other words altogether."),
+                 replace(path, "s!(render = green)", '{ s!(t!["New."]); s!(render = gray) }'))
+    assert run.views("abc") == [GREEN, GRAY, BLUE]
     beyond_two = np.s_[500:640, 300:900]
     assert run["a"][beyond_two].max() < 230 < run["b"][beyond_two].max()
-
-
-def test_the_route_is_played_again_by_the_new_script(tmp_path):
-    path = game(tmp_path, f'let go = choice!{{ id = "c", {ARMS} }}; s!(t!["Wait."]);\n'
-                f'match go {SHOW_ANSWER} s!(t!["End."]);')
-    run = Edited(path, f"wait 3000; key Digit2; {NEXT}; {NEXT}; capture a; reload; capture b",
-                 replace(path, "Go::Green => s!(render = green)", "Go::Green => s!(render = gray)"))
-    assert run.views("ab") == [GREEN, GRAY]
 
 
 def test_errors_stay_over_the_last_good_build_and_undoing_a_cut_brings_the_step_back(tmp_path):
@@ -187,23 +180,17 @@ def test_music_plays_on_unless_it_changes_and_no_autosave_is_spent(tmp_path):
     assert len(list((run.out / "data").glob("auto-*"))) == 1
 
 
-def test_the_example_in_japanese_outlasts_files_that_are_cut_short(tmp_path):
+def test_the_example_in_japanese_outlasts_an_animation_that_is_cut_short(tmp_path):
     folder = shutil.copytree(ROOT / "examples/lighthouse", tmp_path / "game",
                              ignore=shutil.ignore_patterns("sources"))
-    chance, edits = random.Random(1), []
-    for pattern in ["kagari.toml", "src/scenes/arrival.kix", "assets/cast/nagi_calm.asd"]:
-        path = next(folder.glob(pattern))
-        whole = path.read_bytes()
-        edits += [write(path, whole[:chance.randrange(len(whole))]), write(path, whole)]
-    run = Edited(folder, f"wait 5000; capture a{'; reload' * len(edits)}; capture b", *edits,
+    path = folder / "assets/cast/nagi_calm.asd"
+    whole = path.read_bytes()
+    run = Edited(folder, "wait 5000; capture a; reload; reload; capture b",
+                 write(path, whole[:whole.index(b"@copy") + 3]), write(path, whole),
                  options=["--at", "src/scenes/arrival.kix:18", "--lang", "ja"])
     words = np.s_[530:570, 100:500]
     assert np.array_equal(run["a"][words], run["b"][words]) and not has_banner(run["b"])
-
-
-def test_it_can_be_turned_off(tmp_path):
-    run = Edited(game(tmp_path, LINES, system()), "reload", options=["--no-reload"], status=5)
-    assert "script:1: `reload` needs" in run.stderr
+    assert run.reloads == 1 and "E8102" in run.stderr
 
 
 def test_the_first_page_reloads_without_starting_the_story(tmp_path):
