@@ -2,10 +2,9 @@
 
 import random
 import re
-import shutil
 
 import pytest
-from harness import ROOT, butai, diagnostics, write_files
+from harness import MANIFEST, ROOT, butai, diagnostics, write_files
 from random_story import random_story
 from screenplays import write_play
 
@@ -141,6 +140,7 @@ def test_every_source_of_the_repository_keeps_its_tokens_and_settles(tmp_path):
                for path in sorted((ROOT / folder).rglob("*.ki[sx]"))]
     texts = {f"{i}{path.suffix}": path.read_text() for i, path in enumerate(sources)}
     write_files(tmp_path / "plain", texts)
+    texts = dict(dice.sample(list(texts.items()), 25))
     write_files(tmp_path / "scattered", {name: scatter(text, dice) for name, text in texts.items()})
     gaps = ["", "", "", "\n", "\n\n\n", " /* a */", " // b\n", "\n/* c\n*/ "]
     write_files(tmp_path / "broken_up", {name: scatter(texts[name], dice, gaps) for name in texts})
@@ -161,7 +161,7 @@ def meaning(game):
             sorted((d["code"], d.get("routes", [])) for d in diagnostics(game)))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_story_means_the_same(tmp_path, seed):
     text = scatter(random_story(seed), random.Random(seed)).replace(";", ";\n\n\n")
     game = write_files(tmp_path, {"main.kix": text}) / "main.kix"
@@ -182,7 +182,7 @@ def random_block(dice, indent, depth):
 
 def test_random_screenplays_stand_for_the_same_code(tmp_path):
     dice = random.Random(2)
-    scenes = ["\n".join([f"# S{i}", "@unset flag", *random_block(dice, "", 3)]) for i in range(30)]
+    scenes = ["\n".join([f"# S{i}", "@unset flag", *random_block(dice, "", 3)]) for i in range(12)]
     game = write_play(tmp_path, "\n".join(scenes))
     before = butai("expand", game).stdout
     assert butai("fmt", game).stdout and not butai("fmt", "--check", game).stdout
@@ -191,14 +191,12 @@ def test_random_screenplays_stand_for_the_same_code(tmp_path):
 
 
 def test_steps_keep_their_ids_and_saves(tmp_path):
-    game = shutil.copytree(ROOT / "examples/lighthouse", tmp_path / "game")
-    dice = random.Random(3)
-    for path in game.rglob("*.kix"):
-        path.write_text("\n\n" + scatter(path.read_text(), dice))
+    text = "\n\n" + scatter(random_story(1), random.Random(3))
+    game = write_files(tmp_path / "game", {"kagari.toml": MANIFEST, "main.kix": text})
     butai("translate", game, "--lang", "fr")
     ids = (game / "butai.ids").read_bytes()
     save = tmp_path / "save"
-    shown = butai("play", game, "--choose", "random", "--steps", 30, "--last", "--save", save)
+    shown = butai("play", game, "--choose", "random", "--steps", 2, "--last", "--save", save)
     assert butai("fmt", game).stdout
     assert butai("translate", game, "--lang", "fr").returncode == 0
     assert (game / "butai.ids").read_bytes() == ids

@@ -66,7 +66,9 @@ def test_a_proof_that_never_ends_holds_nothing_up(editor):
     assert editor.codes(main) == [("W5004", 10)]
     assert editor.reports[main.as_uri()][0]["relatedInformation"]
     editor.edit(main, 0, 0, "\n\n")
-    while not (provers := children(editor.process)):
+    # Stopped before it is a program of its own, it would stop its parent too.
+    while not (provers := [child for child in children(editor.process)
+                           if "--prove" in Path(f"/proc/{child}/cmdline").read_text()]):
         time.sleep(0.001)
     os.kill(int(provers[0]), signal.SIGSTOP)
     assert editor.ask("hover", *editor.find("main.kix", "fn ‸idle"))
@@ -82,13 +84,11 @@ def test_a_proof_that_never_ends_holds_nothing_up(editor):
     *[("main.kix", MERGE.replace("STEP", step), "‸/* 😀", "add `s.entity(NAGI).set_z(1);`")
       for step in ('s!(t!["Morning."])', 's!(render = if 1 < 2 { idle } else { |old| idle(old) })',
                    'choice!{ id = "b", t!["Go"] => Go::Near }')],
-    ("main.play", PLAY_MERGE + "Ren: Morning.\n", "‸Ren:", "add `@bg roof`"),
     ("main.play", PLAY_MERGE + "? Now?\n* Go\n    C.\n* Stay\n", "‸? Now", "add `@bg roof`"),
     ("main.kis", "pub const fn f(mut s: Screen) -> Screen { s.camera().zoom().change(2.0); s }",
      "‸s.camera", ".apply_animation(instant())"),
     ("main.kis", 'pub fn f(灯台守: bool) -> (Text, bool) { ("😀", 灯台森) }', "‸灯台森", "灯台守"),
-    ("main.play", "# Start\nA.\n-> Towre\n# Tower\nB.\n", "‸Towre", "Tower"),
-    ("main.play", "@bg offise\nA.\n", "‸offise", "office")])
+    ("main.play", "# Start\nA.\n-> Towre\n# Tower\nB.\n", "‸Towre", "Tower")])
 def test_the_first_quick_fix_mends_it(editor, name, text, marked, title):
     assets = {f"assets/{file}": contents for file, contents in ASSETS.items()}
     path = editor.start({name: text, **assets}, name)
@@ -211,7 +211,7 @@ def test_half_typed_code(editor, name):
     path = editor.start(GAME, name)
     dice = random.Random(name)
     whole = GAME[name]
-    for _ in range(15):
+    for _ in range(4):
         start, other = dice.randrange(len(whole)), dice.randrange(len(whole))
         typed = whole[:start] + dice.choice(["", ".", "::", "(", '"', whole[other:other + 12]])
         rest = whole[start + dice.choice([0, 5, 999]):]

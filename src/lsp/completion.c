@@ -78,7 +78,8 @@ static void offer_step_attributes(Completion *c, const Surroundings *around, con
     if (bracket[-1].kind != '!' || (last != bracket && last->kind != ',')) return;
     Str form = token_spelling(c->request, bracket - 2);
     if (str_is(form, "s")) complete_with_words(c, "who voice render history", SORT_FIELD);
-    if (str_is(form, "choice")) complete_with_words(c, "id render who voice text", SORT_FIELD);
+    if (is_one_of(form, "choice explore"))
+        complete_with_words(c, "id render who voice text", SORT_FIELD);
 }
 
 static void offer_everything(Completion *c, const Sighting *at, Map *seen) {
@@ -93,10 +94,11 @@ static void offer_everything(Completion *c, const Sighting *at, Map *seen) {
         complete_with(c, (Candidate){spelling(c, word), .sort = SORT_KEYWORD});
     complete_with_words(c, "pushdown", SORT_KEYWORD);
     if (str_ends_with(str_from(c->request->document->path), ".kix"))
-        complete_with_words(c,
-                            "s! t! choice! column! row! layer! text! image! button! toggle! "
-                            "select! slider! game_screen!",
-                            SORT_FORM);
+        complete_with_words(
+            c,
+            "s! t! choice! explore! column! row! layer! text! image! button! toggle! "
+            "select! slider! game_screen!",
+            SORT_FORM);
     for (const Scope *scope = at->scope; scope; scope = scope->outer)
         offer_scope(c, scope, at->scope, NULL, seen);
     offer_scope(c, names->known[KNOWN_PRELUDE]->members, at->scope, NULL, seen);

@@ -164,7 +164,9 @@ static bool begins_step(const Request *request, size_t offset) {
     const char *end = row + strcspn(row, "\n");
     if (!is_screenplay(request->document->path)) {
         for (const char *at = row; at < end; at++) {
-            if (strncmp(at, "s!(", 3) == 0 || strncmp(at, "choice!", 7) == 0) return true;
+            if (strncmp(at, "s!(", 3) == 0 || strncmp(at, "choice!", 7) == 0 ||
+                strncmp(at, "explore!", 8) == 0)
+                return true;
         }
         return false;
     }
