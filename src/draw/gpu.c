@@ -244,6 +244,7 @@ WGPUTexture gpu_acquire(Gpu *gpu, uint32_t width, uint32_t height) {
         if (gpu_failed(gpu)) break;
         WGPUSurfaceTexture next = {0};
         wgpuSurfaceGetCurrentTexture(gpu->surface, &next);
+        gpu->has_timed_out = next.status == WGPUSurfaceGetCurrentTextureStatus_Timeout;
         switch (next.status) {
         case WGPUSurfaceGetCurrentTextureStatus_SuccessOptimal:
         case WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal: return next.texture;

@@ -24,6 +24,7 @@ typedef struct {
 
     NativeWindow window;
     WGPUSurface surface;
+    bool has_timed_out; /* In the last gpu_acquire. Nothing will ask for that picture again. */
     uint32_t surface_width, surface_height; /* As configured; 0 if it must be done again. */
 } Gpu;
 

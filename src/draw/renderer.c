@@ -181,5 +181,6 @@ RendererStats renderer_stats(const Renderer *renderer) {
                            .passes = renderer->painter.passes,
                            .draws = renderer->painter.draws,
                            .quads = renderer->canvas.quads.count,
-                           .image_bytes = renderer->images.bytes};
+                           .image_bytes = renderer->images.bytes,
+                           .was_dropped = renderer->gpu.has_timed_out};
 }

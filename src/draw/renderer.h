@@ -58,6 +58,7 @@ typedef struct {
     const char *adapter;           /* Such as "llvmpipe on Vulkan". */
     uint32_t passes, draws, quads; /* Of the last frame. */
     size_t image_bytes;
+    bool was_dropped; /* The window was too busy to take the last frame, so draw it again. */
 } RendererStats;
 
 RendererStats renderer_stats(const Renderer *renderer);

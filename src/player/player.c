@@ -349,6 +349,7 @@ bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture
     animation_end_picture(player->performance.animation);
     watch_sprites(player);
     if (!renderer_end(player->renderer, capture, error)) return false;
+    player->needs_picture |= renderer_stats(player->renderer).was_dropped;
     /* A label's font, or a transition's mask, is first asked for by the drawing. */
     if (state == PLAYER_CRASHED || is_running(player)) return true;
     settle(player);
