@@ -1,9 +1,11 @@
 """Minigames as steps of the story, in the player, and the two examples."""
 
+import re
+
 import numpy as np
 import pytest
 
-from harness import ROOT, butai, diagnostics, json_lines
+from harness import ROOT, butai, diagnostics, json_lines, write_files
 from playing import BLUE, GRAY, GREEN, RATE, RED, SHOW_ANSWER, Run, game, png, render, wav
 
 WHITE = (255, 255, 255)
@@ -186,3 +188,23 @@ def test_a_fault_is_located(tmp_path, body, code):
 @pytest.mark.parametrize("name", ["stones", "bullets"])
 def test_the_examples_check_cleanly(name):
     assert diagnostics(ROOT / "examples/minigames" / name) == []
+
+
+def test_the_examples_in_the_manual_check_cleanly(tmp_path):
+    blocks = re.findall(r"```kagari\n(.*?)```", (ROOT / "docs/signals.md").read_text(), re.S)
+    assert diagnostics(write_files(tmp_path, {"main.kix": "".join(blocks)}) / "main.kix") == []
+
+
+@pytest.mark.parametrize("throws, line", [
+    ("move 600 240; wait 50; key Space", "picked itself up"),
+    ("click 200 0; wait 50; click 600 240", "thinking over its diet"),
+    ("click 200 0; wait 50; click 200 0", "Twelve persimmons"),
+])
+def test_each_ending_of_the_stones(tmp_path, throws, line):
+    example = ROOT / "examples/minigames/stones"
+    script = f"wait 300; key Enter; key Enter; wait 900; {throws}; wait 6000; key F5"
+    write_files(tmp_path, {"script": script.replace("; ", "\n")})
+    butai("run", example, "--story", "--headless", "--script", tmp_path / "script",
+          "--out", tmp_path)
+    loaded = butai("play", example, "--load", tmp_path / "data/quick.save", "--steps", 1)
+    assert line in loaded.stdout

@@ -184,6 +184,17 @@ def test_maths(tmp_path, call, function, low, high):
         [pytest.approx(function(x), rel=1e-14, abs=1e-15) for x in inputs]
 
 
+def test_a_literal_compares_as_a_variable_does(tmp_path):
+    limits = ["0.0", "0.5", "0.1", "1280.0", "3000001.5"]
+    tests = [f"x {op} {limit}" for limit in limits for op in ["<", "<=", ">", ">="]]
+    source = f"#[signal] fn f(x: f64) -> [bool; 40] {{ [{', '.join(tests)}, " \
+        f"{', '.join(f'!({test})' for test in tests)}] }}"
+    inputs = [-1.0, -0.0, *(float(limit) + step for limit in limits for step in [-1e-9, 0, 1e-9])]
+    assert outputs(tmp_path, source, "f", inputs, 1) == [
+        [eval(test, {"x": x}) == wanted for wanted in [True, False] for test in tests]
+        for x in inputs]
+
+
 def test_a_ball_can_bounce_more_often_than_calls_can_nest(tmp_path):
     source = """use std::signal::*;
         const fn ball(n: u32) -> Sf<f64, u32> { switch(|_| (n, not_yet(Some(()))), |_| ball(n + 1)) }
@@ -204,6 +215,37 @@ def test_members_keep_their_state_and_are_routed_the_outputs_before(tmp_path):
             }).then(|all| (all.keys(), all.values()));"""
     assert outputs(tmp_path, source, "ALL", [0, 0, 1, 0], 1) == [
         ([1, 0], [11, 2]), ([1, 0], [12, 13]), ([2, 0], [101, 25]), ([2, 0], [102, 26])]
+
+
+@pytest.mark.parametrize("route", ["broadcast", "|x, _| |id| x + 0.0 * f64::from(id)"])
+def test_a_crowd_against_python(tmp_path, route):
+    """Kills come in any order and twice over, and a copy of the crowd must not disturb it."""
+    source = f"""use std::signal::*;
+        const fn member(n: u64) -> Sf<f64, f64> {{ |x| f64::from(n) + integral(x) }}
+        const CROWD: Sf<f64, IdList<f64>> = dp_switch(IdList::new(), {route}, |(_, all)| {{
+            let mut changes = Changes::none();
+            let tick = count(Some(()));
+            for id in all.keys() {{
+                if (id * 7 + tick) % 5 == 0 {{ changes.kill(id); changes.kill(id); }}
+            }}
+            for n in 0..tick % 7 {{ changes.spawn(member(n)); }}
+            changes
+        }});
+        #[signal] fn both(x: f64) -> (Vec<u64>, Vec<f64>) {{
+            let mut crowd = keep(CROWD);
+            let mut copy = crowd;
+            copy.tick(1.0, 1000.0);
+            let all = crowd.tick(1.0, x);
+            (all.ids, all.items)
+        }}"""
+    members, made, expected = {}, 0, []
+    for tick in range(1, 41):
+        members = {key: value + tick - 1 for key, value in members.items()}
+        expected.append((list(members), list(members.values())))
+        members = {key: value for key, value in members.items() if (key * 7 + tick) % 5}
+        members.update({made + n: n for n in range(tick % 7)})
+        made += tick % 7
+    assert outputs(tmp_path, source, "both", range(1, 41), 1) == expected
 
 
 def test_collisions_are_those_that_trying_every_pair_finds(tmp_path):

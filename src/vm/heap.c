@@ -3,11 +3,11 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 /* Collect often, so that the tests notice a missing root. */
-enum { LEAST_GROWTH = 16 << 10 };
+enum { LEAST_GROWTH = 16 << 10, SPARE_GROWTH = LEAST_GROWTH };
 #else
 #define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
-enum { LEAST_GROWTH = 1 << 20 };
+enum { LEAST_GROWTH = 1 << 20, SPARE_GROWTH = 4 << 20 };
 #endif
 
 enum { PAGE_BYTES = (16 << 10) - 32 };
@@ -115,7 +115,7 @@ Value *heap_reference_slot(Heap *heap, Value reference) {
     return slot;
 }
 
-static void flag_object(Heap *heap, Value value, uint8_t flags) {
+static inline void flag_object(Heap *heap, Value value, uint8_t flags) {
     if (value_is_int(value)) return;
     Object *object = value_object(value);
     if (object->flags & (OBJECT_MARKED | OBJECT_PERMANENT)) return;
@@ -189,7 +189,9 @@ void heap_sweep(Heap *heap) {
     heap->large.count = kept;
     /* Sweeping visits every page, so wait for enough new objects to pay for the visit. */
     size_t swept = (size_t)heap->pages.count * PAGE_BYTES;
-    heap->collect_at = heap->allocated + MAX(MAX(heap->live, swept / 4), LEAST_GROWTH);
+    /* A small heap can afford to grow several times over, and so be marked less often. */
+    size_t growth = heap->live + MIN(2 * heap->live, (size_t)SPARE_GROWTH);
+    heap->collect_at = heap->allocated + MAX(MAX(growth, swept / 4), LEAST_GROWTH);
 }
 
 void heap_destroy(Heap *heap) {

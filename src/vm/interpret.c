@@ -203,6 +203,7 @@ FiberStatus fiber_run(Vm *vm, Fiber *fiber, int64_t budget) {
     /* Operands that instructions hand to the code that they share. */
     Value index;
     Value callee;
+    uint32_t arguments;
     const Function *called;
     Equality equality;
 
@@ -302,6 +303,18 @@ op_REAL_REM:
                                       : fmod(SCALED(B), SCALED(C)));
 op_REAL_NEG:
     REAL_RESULT(-SCALED(B));
+op_REAL_ADD_K:
+    REAL_RESULT(SCALED(B) + SCALED(constants[pc->x]));
+op_REAL_MUL_K:
+    REAL_RESULT(SCALED(B) * REAL_SCALE * SCALED(constants[pc->x]));
+op_IF_REAL_LT_N:
+    JUMP_IF(SCALED(A) < short_scaled_real(pc->number));
+op_IF_REAL_LE_N:
+    JUMP_IF(SCALED(A) <= short_scaled_real(pc->number));
+op_IF_REAL_GT_N:
+    JUMP_IF(SCALED(A) > short_scaled_real(pc->number));
+op_IF_REAL_GE_N:
+    JUMP_IF(SCALED(A) >= short_scaled_real(pc->number));
 op_IF_REAL_LT:
     JUMP_IF(SCALED(A) < SCALED(B));
 op_IF_REAL_LE:
@@ -500,6 +513,46 @@ op_BEGIN_TICK:
     value_object(B)->items[SF_DT] = C;
     A = value_object(B)->items[SF_BODY];
     NEXT();
+op_TICK_AGAIN : {
+    /* OP_TICK_NEXT has made the room. */
+    if (UNLIKELY(!value_is(A, OBJECT_RECORD))) goto malformed;
+    Object *outputs = value_object(A);
+    if (UNLIKELY(outputs->count >= outputs->capacity || outputs->flags & OBJECT_SHARED))
+        goto malformed;
+    outputs->items[outputs->count++] = B;
+    pc += pc->x;
+    if (UNLIKELY(pc->op != OP_TICK_NEXT)) goto malformed;
+}
+op_TICK_NEXT : {
+    Value *each = &B;
+    if (UNLIKELY(pc->c != EACH_COUNT || pc->a + 2u > frame->function->register_count ||
+                 !value_is(each[EACH_STATES], OBJECT_RECORD) ||
+                 !value_is(each[EACH_OUTPUTS], OBJECT_RECORD)))
+        goto malformed;
+    const Object *outputs = value_object(each[EACH_OUTPUTS]);
+    uint32_t count = value_object(each[EACH_STATES])->count;
+    if (UNLIKELY(outputs->count >= count)) {
+        pc += pc->x;
+        DISPATCH();
+    }
+    if (UNLIKELY(outputs->capacity < count))
+        each[EACH_OUTPUTS] = value_from_object(heap_clone(heap, outputs, count));
+    Value *slot = &heap_own(heap, &each[EACH_STATES])->items[outputs->count];
+    /* Members are born at different times, so they lie all over the heap. */
+    if (LIKELY(outputs->count + 8 < count)) {
+        __builtin_prefetch(value_object(slot[8]));
+        __builtin_prefetch(value_object(slot[8])->items + SF_FIRST_SLOT + 2);
+        __builtin_prefetch(value_object(value_field(slot[4], SF_BODY)));
+    }
+    Value state = own_slot(heap, slot);
+    if (UNLIKELY(!has_item(state, SF_CURSOR))) goto malformed;
+    value_object(state)->items[SF_DT] = each[EACH_DT];
+    callee = value_object(state)->items[SF_BODY];
+    registers[pc->a + 1] = value_share(each[EACH_INPUT]);
+    A = state;
+    arguments = 2;
+    goto call_value;
+}
 op_SHIFT:
     if (UNLIKELY(!signal_slots(A, 0, 0))) goto malformed;
     value_object(A)->items[SF_CURSOR] =
@@ -535,21 +588,24 @@ op_INTEGRAL : {
     NEXT();
 }
 
-op_CALL_VALUE : {
+op_CALL_VALUE:
     callee = B;
+    arguments = pc->c;
+call_value : {
     uint32_t captures = value_is(callee, OBJECT_CLOSURE) ? value_object(callee)->count - 1 : 0;
     uint64_t number = index_of(captures ? value_object(callee)->items[0] : callee);
     if (UNLIKELY(number >= vm->program.functions.count)) goto enter;
     called = functions[number];
-    if (UNLIKELY(called->arity != pc->c + captures || !HAS_ROOM_FOR(called))) goto enter;
+    if (UNLIKELY(called->arity != arguments + captures || !HAS_ROOM_FOR(called))) goto enter;
     for (uint32_t i = 0; i < captures; i++)
-        registers[pc->a + pc->c + i] = value_share(value_object(callee)->items[i + 1]);
+        registers[pc->a + arguments + i] = value_share(value_object(callee)->items[i + 1]);
     goto call;
 }
 op_CALL:
     called = functions[pc->x];
     if (UNLIKELY(!HAS_ROOM_FOR(called))) {
         callee = value_from_int(pc->x);
+        arguments = pc->c;
         goto enter;
     }
 call:
@@ -564,7 +620,7 @@ call:
 enter:
     SPEND_STEP();
     SAVE();
-    if (!fiber_enter(vm, fiber, callee, frame->base + pc->a, pc->c)) goto failed;
+    if (!fiber_enter(vm, fiber, callee, frame->base + pc->a, arguments)) goto failed;
     goto load_frame;
 op_TAIL_CALL:
     SPEND_STEP();

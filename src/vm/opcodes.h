@@ -74,8 +74,15 @@ typedef enum {
     X(REAL_DIV,    OUT,  REP,  REP,    NONE) \
     X(REAL_REM,    OUT,  REP,  REP,    NONE) \
     X(REAL_NEG,    OUT,  REP,  NONE,   NONE) \
+    X(REAL_ADD_K,  OUT,  REP,  NONE,   CONSTANT) /* a = b + constants[x] */ \
+    X(REAL_MUL_K,  OUT,  REP,  NONE,   CONSTANT) \
     X(IF_REAL_LT,  REP,  REP,  NONE,   JUMP) \
     X(IF_REAL_LE,  REP,  REP,  NONE,   JUMP) \
+    /* In the order of Operator. b and c hold a short real; see real.h. */ \
+    X(IF_REAL_LT_N, REP, NUMBER, NUMBER, JUMP) \
+    X(IF_REAL_LE_N, REP, NUMBER, NUMBER, JUMP) \
+    X(IF_REAL_GT_N, REP, NUMBER, NUMBER, JUMP) \
+    X(IF_REAL_GE_N, REP, NUMBER, NUMBER, JUMP) \
     X(JUMP,        NONE, NONE, NONE,   JUMP) \
     X(LOOP,        NONE, NONE, NONE,   BACK)     /* the next lap of a `loop` or `while` */ \
     X(FOR_UNTIL,   INT,  INT,  NONE,   BACK)     /* a += 1; jump if a < b */ \
@@ -115,6 +122,9 @@ typedef enum {
     X(LINE,        OUT,  DATA, NONE,   NUMBER)   /* a = the text b with line id x */ \
     /* On the state of a signal function, whose slots count from its cursor; see signal.h. */ \
     X(BEGIN_TICK,  OUT,  DATA, ANY,    NONE)     /* b's dt = c; a = its body */ \
+    /* b... are a list of states, their outputs so far, dt and an input. */ \
+    X(TICK_NEXT,   OUT,  MANY, NUMBER, JUMP)     /* a = the next one's output; jump if none is left */ \
+    X(TICK_AGAIN,  DATA, ANY,  NONE,   BACK)     /* PUSH, and jump */ \
     X(SHIFT,       DATA, NONE, NONE,   NUMBER)   /* moves a's cursor by x */ \
     X(KEPT,        OUT,  DATA, NUMBER, JUMP)     /* a = b's slot c; jump if it is set */ \
     X(KEEP,        DATA, ANY,  NONE,   NUMBER)   /* a's slot x = b */ \

@@ -35,6 +35,19 @@ static inline bool real_to_value(double number, Value *value) {
     return value_is_int(made);
 }
 
+/* A short real is the upper half of a scaled one, which is all of a round number. */
+static inline bool real_to_short(Value value, int32_t *half) {
+    *half = (int32_t)(uint32_t)((uint64_t)value >> 34 | ((uint64_t)value & 3) << 30);
+    return (uint32_t)((uint64_t)value >> 2) == 0;
+}
+
+static inline double short_scaled_real(int32_t half) {
+    uint64_t bits = (uint64_t)(uint32_t)half << 32;
+    double scaled;
+    memcpy(&scaled, &bits, sizeof scaled);
+    return scaled;
+}
+
 /* The nearest to an exact number. False if it is out of range. */
 bool real_from_number(Value number, Value *value);
 /* The fewest digits that read back as the same number. */

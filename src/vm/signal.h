@@ -11,6 +11,9 @@ enum {
     SF_FIRST_SLOT,
 };
 
+/* The registers of OP_TICK_NEXT. */
+enum { EACH_STATES, EACH_OUTPUTS, EACH_DT, EACH_INPUT, EACH_COUNT };
+
 /* Calls and laps in one tick: about a second's work. */
 enum { TICK_BUDGET = 50000000 };
 

@@ -36,7 +36,7 @@ static bool is_immediate(const Ir *operation, int32_t *number) {
 
 uint32_t emit_right_operand(Emitter *e, const Ir *ir, bool is_exposed) {
     int32_t number;
-    return ir->count < 2 || is_immediate(ir, &number)
+    return ir->count < 2 || is_immediate(ir, &number) || has_real_constant(ir)
                ? NO_REGISTER
                : emit_operand(e, ir->operands[1], is_exposed);
 }
@@ -88,6 +88,7 @@ static void emit_comparison(Emitter *e, Ir *ir, bool when, Label *label) {
                             number + (op == OPERATOR_LE || op == OPERATOR_GT), label);
         return;
     }
+    if (emit_real_test(e, ir, op, left, label)) return;
     uint32_t right = emit_operand(e, ir->operands[1], false);
     bool swapped = op >= OPERATOR_GT;
     Operands operands = {.rep = type_rep(ir->operands[0]->type),
@@ -304,9 +305,9 @@ static void emit_computed(Emitter *e, Ir *ir, uint32_t target) {
         break;
     case IR_SF: emit_sf(e, ir, target); break;
     case IR_CALL:
-        (is_signal_call(ir)                     ? emit_signal_call
-         : ir_known_callee(ir) == KNOWN_ADVANCE ? emit_advance
-                                                : emit_call)(e, ir, target);
+        (is_signal_call(ir) ? emit_signal_call
+         : is_advance(ir)   ? emit_advance
+                            : emit_call)(e, ir, target);
         break;
     case IR_STEP:
     case IR_DRAW: emit_wait(e, ir, target); break;

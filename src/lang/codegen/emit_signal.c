@@ -109,7 +109,30 @@ void emit_signal_call(Emitter *e, Ir *call, uint32_t target) {
     }
 }
 
+static void emit_advance_all(Emitter *e, Ir *call, uint32_t target) {
+    uint32_t each = register_take(e);
+    uint32_t outputs = register_take(e);
+    emit_temporary(e, call->operands[2]);
+    emit_temporary(e, call->operands[3]);
+    uint32_t output = register_take(e);
+    register_take(e);
+    emit_place_owned(e, call->operands[1], each);
+    EMIT(e, call->span, OP_RECORD, .rep = REP_DATA, .a = outputs, .b = each);
+    Label done = {0};
+    emit_jump(
+        e, call->span, OP_TICK_NEXT,
+        (Operands){.rep = type_rep(call->type->parts[0]), .a = output, .b = each, .c = EACH_COUNT},
+        &done);
+    EMIT(e, call->span, OP_TICK_AGAIN, .a = outputs, .b = output, .x = -1);
+    label_place(e, &done);
+    EMIT(e, call->span, OP_MOVE, .rep = REP_DATA, .a = target, .b = outputs);
+}
+
 void emit_advance(Emitter *e, Ir *call, uint32_t target) {
+    if (ir_known_callee(call) == KNOWN_ADVANCE_ALL) {
+        emit_advance_all(e, call, target);
+        return;
+    }
     uint32_t dt = emit_operand(e, call->operands[2], call->operands[3]->flags & IR_HAS_EFFECTS);
     uint32_t body = register_take(e);
     uint32_t state = register_take(e);

@@ -72,6 +72,10 @@ void emit_clamp(Emitter *e, Opcode op, Span span, Type *type, uint32_t target, u
 /* emit_real.c: emit_arithmetic for `f64` and `Vec2`. */
 void emit_real_arithmetic(Emitter *e, const Ir *ir, Rep rep, uint32_t target, uint32_t left,
                           uint32_t right);
+/* Whether that will make the right operand a part of its instruction. */
+bool has_real_constant(const Ir *ir);
+/* Jumps if `left op` the right operand of `ir`. False, and no code, unless that is a short real. */
+bool emit_real_test(Emitter *e, const Ir *ir, Operator op, uint32_t left, Label *label);
 
 /* emit_place.c */
 bool is_place(const Emitter *e, const Ir *ir);

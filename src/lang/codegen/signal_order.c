@@ -39,11 +39,10 @@ static uint64_t needs_of(Tracer *t, const Ir *ir) {
 
 /* The variable that this very node may change; NULL if none. */
 static const Local *changed_local(const Ir *ir) {
-    bool is_advance = ir->kind == IR_CALL && ir_known_callee(ir) == KNOWN_ADVANCE;
-    if (!is_advance && !(ir->kind >= IR_ASSIGN && ir->kind <= IR_PUSH) &&
+    if (!is_advance(ir) && !(ir->kind >= IR_ASSIGN && ir->kind <= IR_PUSH) &&
         !(ir->kind == IR_BORROW && ir->type->detail))
         return NULL;
-    const Ir *root = ir_root(ir->operands[is_advance]);
+    const Ir *root = ir_root(ir->operands[is_advance(ir)]);
     return root->kind == IR_LOCAL ? root->local : NULL;
 }
 

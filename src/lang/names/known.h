@@ -39,6 +39,7 @@
     X(F64, "real::f64") X(VEC2, "real::Vec2") X(SF, "signal::Sf") X(ADVANCE, "signal::advance") \
     X(KEEP, "signal::keep") X(INTEGRAL, "signal::integral") X(TICK_DT, "signal::tick_dt") \
     X(DELAYED, "signal::delayed") X(IS_PEEKING, "signal::is_peeking") \
+    X(ADVANCE_ALL, "signal::collections::advance_all") \
     /* Functions that make a text. */ \
     X(RUBY, "narrative::text::ruby") X(MONO_RUBY, "narrative::text::mono_ruby") \
     X(EFFECT, "narrative::text::effect") X(TO_TEXT, "narrative::text::to_text") \

@@ -179,6 +179,12 @@ static inline bool is_signal_call(const Ir *ir) {
            ir->operands[0]->item.def->attributes & ATTRIBUTE_SIGNAL;
 }
 
+/* Its first argument is then a place, which it changes, rather than a reference. */
+static inline bool is_advance(const Ir *ir) {
+    return ir->kind == IR_CALL &&
+           (ir_known_callee(ir) == KNOWN_ADVANCE || ir_known_callee(ir) == KNOWN_ADVANCE_ALL);
+}
+
 /* The operand of a record that fills a field. */
 static inline Ir *ir_record_field(const Ir *record, uint32_t field) {
     uint32_t at = 0;

@@ -111,7 +111,8 @@ Ir *lower_call(Checker *c, Ir *call) {
     case KNOWN_VEC_PUSH:
         call->operands[1] = referent(c, call->operands[1]);
         return without_callee(call, def->known == KNOWN_VEC_LEN ? IR_LENGTH : IR_PUSH);
-    case KNOWN_ADVANCE: call->operands[1] = referent(c, call->operands[1]); return call;
+    case KNOWN_ADVANCE:
+    case KNOWN_ADVANCE_ALL: call->operands[1] = referent(c, call->operands[1]); return call;
     case KNOWN_VEC_SET: return lower_vector_set(c, call);
     case KNOWN_ASSET:
     case KNOWN_SYSTEM_FONT: return lower_asset(c, call, def->known == KNOWN_SYSTEM_FONT);
