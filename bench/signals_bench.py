@@ -1,4 +1,4 @@
-"""A collection of signal functions beside a loop over Lua's tables, and its memory in a long run."""
+"""A collection of signal functions beside a loop over Lua tables, and its memory in a long run."""
 
 import statistics
 

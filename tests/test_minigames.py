@@ -133,7 +133,8 @@ def test_it_stops_auto_and_skip(tmp_path, key):
 
 def test_the_story_can_give_it_arguments(tmp_path):
     main = game(tmp_path, f"""
-        let wanted = choice! {{ id = "c", render = arena, t!["a"] => Go::Red, t!["b"] => Go::Blue }};
+        let wanted = choice! {{ id = "c", render = arena,
+                                t!["a"] => Go::Red, t!["b"] => Go::Blue }};
         match minigame("x", arena, ending(wanted)) {SHOW_ANSWER}""", ITEMS)
     assert backdrop(Run(main, "wait 300; key Digit2; wait 600; capture end")["end"]) == BLUE
 
@@ -157,7 +158,7 @@ def test_a_recording_replays_exactly(tmp_path):
 def test_sprites_labels_and_sounds(tmp_path):
     main = showing(tmp_path, """
         frame.draw(sprite(asset("bar.png"), vec2(100.0, 100.0)));
-        frame.draw(sprite(asset("bar.png"), vec2(300.0, 100.0)).rotated(1.5707963).scaled(2.0, 1.0));
+        frame.draw(sprite(asset("bar.png"), vec2(300.0, 100.0)).rotated(1.5708).scaled(2.0, 1.0));
         frame.draw(sprite(asset("bar.png"), vec2(500.0, 100.0)).faded(0.5));
         frame.draw(sprite(asset("bar.png"), vec2(1.0 / 0.000000001, 0.0)).scaled(0.0, -1.0));
         frame.draw(label(t!["HH"], text_style(80, WHITE), vec2(700.0, 300.0)));

@@ -197,14 +197,18 @@ def test_a_literal_compares_as_a_variable_does(tmp_path):
 
 def test_a_ball_can_bounce_more_often_than_calls_can_nest(tmp_path):
     source = """use std::signal::*;
-        const fn ball(n: u32) -> Sf<f64, u32> { switch(|_| (n, not_yet(Some(()))), |_| ball(n + 1)) }
+        const fn ball(n: u32) -> Sf<f64, u32> {
+            switch(|_| (n, not_yet(Some(()))), |_| ball(n + 1))
+        }
         const BALL: Sf<f64, u32> = ball(0);"""
     assert outputs(tmp_path, source, "BALL", [0] * 5000, 1) == list(range(5000))
 
 
 def test_members_keep_their_state_and_are_routed_the_outputs_before(tmp_path):
     source = """use std::signal::*;
-        const fn member(start: f64) -> Sf<f64, f64> { |x| start + accum_hold(0.0, Some(x), |a, b| a + b) }
+        const fn member(start: f64) -> Sf<f64, f64> {
+            |x| start + accum_hold(0.0, Some(x), |a, b| a + b)
+        }
         const ALL: Sf<f64, (Vec<u64>, Vec<f64>)> = p_switch(
             IdList::of([member(1.0), member(10.0)]),
             |_, before| |id| match before.get(id + 1) { Some(next) => next, None => 1.0 },
@@ -255,7 +259,8 @@ def test_collisions_are_those_that_trying_every_pair_finds(tmp_path):
             for i in 0..120u64 {
                 let at = vec2(random(seed, i), random(seed + 1, i)) * 200.0 - vec2(99.0, 99.0);
                 let size = (random(seed + 2, i) * 9.0 - 5.0).exp();
-                all.push(if i % 3 == 0 { rectangle(at, vec2(size, 2.0)) } else { circle(at, size) });
+                all.push(if i % 3 == 0 { rectangle(at, vec2(size, 2.0)) }
+                         else { circle(at, size) });
             }
             all
         }
@@ -271,7 +276,8 @@ def test_collisions_are_those_that_trying_every_pair_finds(tmp_path):
         return math.hypot(*gaps) <= a[2] + b[2]
 
     for line in done.stdout.splitlines():
-        first, second, pairs = eval(re.sub(r"\w+ \{", "(", re.sub(r"\w+: ", "", line)).replace("}", ")"))
+        unnamed = re.sub(r"\w+ \{", "(", re.sub(r"\w+: ", "", line))
+        first, second, pairs = eval(unnamed.replace("}", ")"))
         assert len(pairs) > 50
         assert pairs == [(i, j) for i, a in enumerate(first) for j, b in enumerate(second)
                          if touch(a, b)]
@@ -303,6 +309,7 @@ def test_bad_usage(tmp_path, name, dt, inputs):
 def test_the_plot_has_a_point_for_each_sample(tmp_path):
     outputs(tmp_path, YAMPA, "SUM", *R, "--plot", tmp_path / "plot.svg")
     lines = ElementTree.parse(tmp_path / "plot.svg").findall("{*}polyline")
-    heights = [[float(point.split(",")[1]) for point in line.get("points").split()] for line in lines]
+    heights = [[float(point.split(",")[1]) for point in line.get("points").split()]
+               for line in lines]
     assert [len(each) for each in heights] == [14, 14]
     assert heights[1] == sorted(heights[1], reverse=True) and heights[1][-1] > heights[0][-1]

@@ -34,8 +34,8 @@ class Sketch:
         self.pen.polygon([(x * FINE, y * FINE) for x, y in points], colour)
 
     def ridge(self, level: float, height: float, length: float, colour: str) -> None:
-        crest = [(x, level - height * (math.sin(x / length + level) + math.sin(x / length * 2.3) / 3))
-                 for x in range(0, 1290, 10)]
+        x = np.arange(0, 1290, 10)
+        crest = zip(x, level - height * (np.sin(x / length + level) + np.sin(x / length * 2.3) / 3))
         self.shape(colour, *crest, (1280, 720), (0, 720))
 
     def blur(self, radius: float) -> None:
@@ -119,7 +119,8 @@ def spark(name: str, side: int, colour: str) -> None:
 def moth() -> None:
     s = Sketch(44, 40)
     for side in -1, 1:
-        s.shape("#9fe8c4", (22, 20), (22 + 14 * side, 24), (22 + 10 * side, 38), (22 + 3 * side, 30))
+        s.shape("#9fe8c4", (22, 20), (22 + 14 * side, 24), (22 + 10 * side, 38),
+                (22 + 3 * side, 30))
         s.shape("#d6ffe9", (22, 15), (22 + 21 * side, 4), (22 + 17 * side, 22), (22, 23))
     s.oval(22, 20, 3, 10, "#ffffff")
     s.oval(22, 20, 3.5, 3.5, "#ff3050")

@@ -4,7 +4,7 @@
 
 /* `box` is in the sprite's own pixels, about its pose. */
 static Affine place_box(const Canvas *canvas, const SpritePose *pose, Affine box) {
-    double c = pose->radians ? cos(pose->radians) : 1, s = pose->radians ? sin(pose->radians) : 0;
+    double c = cos(pose->radians), s = sin(pose->radians);
     Affine turn = {{c * pose->scale_x, s * pose->scale_x},
                    {-s * pose->scale_y, c * pose->scale_y},
                    {pose->x, pose->y}};
