@@ -1,11 +1,12 @@
 """Minigames as steps of the story, in the player, and the two examples."""
 
 import re
+import zipfile
 
 import numpy as np
 import pytest
 
-from harness import ROOT, butai, diagnostics, json_lines, write_files
+from harness import MANIFEST, ROOT, butai, diagnostics, json_lines, write_files
 from playing import BLUE, GRAY, GREEN, RATE, RED, SHOW_ANSWER, Run, game, png, render, wav
 
 WHITE = (255, 255, 255)
@@ -60,7 +61,7 @@ def backdrop(picture):
 
 
 @pytest.mark.parametrize("result, value, arms", [
-    ("Go", "Go::Green", ["Red", "Green", "Blue"]),
+    ("Go", "Go::Green", ["Go::Red", "Go::Green", "Go::Blue"]),
     ("bool", "true", ["false", "true"]),
     ("Int<5, 7>", "6", ["5", "6", "7"]),
 ])
@@ -75,6 +76,16 @@ def test_the_terminal_asks_for_the_result_and_a_save_records_it(tmp_path, result
     assert json_lines(butai("play", main, "--json", "--load", save))[0]["text"] == "that"
     route = json_lines(butai("route", main, "--to", "main.kix:4", "--json"))[0]["route"]
     assert len(json_lines(butai("play", main, "--json", "--route", route))) == 2
+
+
+def test_labels_are_translated_but_the_names_of_results_are_not(tmp_path):
+    main = showing(tmp_path, 'frame.draw(label(t!["Ready?"], text_style(9, WHITE), Vec2::ZERO));')
+    main.write_text(main.read_text().replace("{", '{ let _ = minigame("x", arena, walk);', 1))
+    write_files(tmp_path, {"kagari.toml": MANIFEST})
+    butai("translate", tmp_path, "--lang", "ja")
+    with zipfile.ZipFile(tmp_path / "lang/ja.xlsx") as book:
+        cells = "".join(book.read(name).decode() for name in book.namelist())
+    assert "Ready?" in cells and "Green<" not in cells and ">true<" not in cells
 
 
 def test_the_checker_tries_every_result(tmp_path):

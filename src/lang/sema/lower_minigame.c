@@ -25,10 +25,8 @@ static Ir *list_arms(Checker *c, Span span, Type *result, const Shape *shape) {
     for (uint32_t i = 0; i < arms->count; i++) {
         Value value = shape_value(&vm->heap, shape, i);
         buffer_truncate(&name, 0);
-        if (shape->kind == SHAPE_ENUM)
-            buffer_add(&name, str_from(shape->variants[i].name));
-        else
-            describe_value(&vm->program, shape, value, &name);
+        /* Spelt as code, which is not offered to translators. */
+        describe_value(&vm->program, shape, value, &name);
         Ir *arm = arms->operands[i] = ir_create(c, IR_RECORD, span, arm_type, CHOICE_ARM_VALUE + 1);
         arm->operands[0] =
             ir_value(c, span, types->text, heap_bytes(&vm->heap, OBJECT_STRING, buffer_str(&name)));
