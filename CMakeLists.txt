@@ -10,13 +10,14 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 # Assertions stay on in every build. Contraction would let pictures differ between machines.
-add_compile_options(-g -ffp-contract=off)
+add_compile_options(-ffp-contract=off)
 if(BUTAI_SANITIZE)
-  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+  # Line tables are all that a report needs, and they compile much faster.
+  add_compile_options(-g1 -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 else()
-  add_compile_options(-O2)
+  add_compile_options(-g -O2)
 endif()
 
 add_library(butai_warnings INTERFACE)
@@ -31,14 +32,10 @@ include(cmake/Layers.cmake)
 # Lowest first; docs/architecture.md says what each owns.
 foreach(layer base formats text vm shader sprite field stage story ui draw audio platform player lang check
               studio lsp cli)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt")
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt")
-  add_subdirectory(bench EXCLUDE_FROM_ALL)
-endif()
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 if(BUTAI_TESTS)
   enable_testing()

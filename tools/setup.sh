@@ -12,7 +12,7 @@ BUILD_PACKAGES=(
 )
 TEST_PACKAGES=(
     fonts-noto-core fonts-ipaexfont-mincho fonts-ebgaramond
-    clang-format clang-tidy shellcheck libcmocka-dev xvfb xauth xdotool libspeechd2 neovim
+    clang-format clang-tidy shellcheck libcmocka-dev xvfb xauth xdotool libspeechd2 neovim chromium
     python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-openpyxl
     python3-flake8 python3-mypy
 )

@@ -1,20 +1,6 @@
 #include "cli/command.h"
 #include "lang/project.h"
 
-#pragma weak command_map
-#pragma weak command_signal
-#pragma weak command_report
-#pragma weak command_fmt
-#pragma weak command_lsp
-#pragma weak command_doc
-#pragma weak command_build
-#pragma weak command_expand
-#pragma weak command_events
-#pragma weak command_translate
-#pragma weak command_voices
-#pragma weak command_hsl
-#pragma weak command_anim
-
 static const struct {
     const char *name, *summary;
     int (*run)(int argc, char **argv);
@@ -60,7 +46,6 @@ static int dispatch(int argc, char **argv) {
         return EXIT_OK;
     }
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (!COMMANDS[i].run) continue;
         if (str_is(search.word, COMMANDS[i].name)) return COMMANDS[i].run(argc - 2, argv + 2);
         near_miss_offer(&search, str_from(COMMANDS[i].name));
     }
