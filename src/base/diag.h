@@ -24,7 +24,7 @@ typedef struct Diagnostic {
     const char *label; /* Printed beside the underline; may be NULL. */
     bool is_reworded;  /* Then it has its advice, and takes no more. */
     LIST(Note) notes;
-    LIST(const char *) routes; /* Of a fault in the story: how to replay it. */
+    LIST(const char *) routes;   /* Of a fault in the story: how to replay it. */
     LIST(const char *) stagings; /* Each would settle it, if added to its step. Best first. */
 } Diagnostic;
 

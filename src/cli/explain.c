@@ -1,4 +1,5 @@
-/* `butai explain`: prints from the pages of docs/diagnostics, which are compiled into the binary. */
+/* `butai explain`: prints from the pages of docs/diagnostics, which are compiled into the binary.
+ */
 #include <ctype.h>
 
 #include "base/diag.h"

@@ -1,6 +1,7 @@
 #include "story/typed_name.h"
 
-/* A name is a hole of its default and its key. A question is a hole of no words, unit and a name. */
+/* A name is a hole of its default and its key. A question is a hole of no words, unit and a name.
+ */
 enum { NAME_FIELDS = 2, QUESTION_FIELDS = 3 };
 
 static bool is_hole_of(Value node, uint32_t fields) {

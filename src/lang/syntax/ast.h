@@ -338,7 +338,13 @@ enum { MEMBER_LIMIT = 1000 };
 ItemList parse_file(const Source *source, Interner *symbols, Diagnostics *diags, Arena *arena);
 
 /* What only the grammar can tell of a punctuation token. */
-typedef enum { MARK_NONE, MARK_INFIX, MARK_INFIX_REST, MARK_CLOSURE_OPEN, MARK_CLOSURE_CLOSE } TokenMark;
+typedef enum {
+    MARK_NONE,
+    MARK_INFIX,
+    MARK_INFIX_REST,
+    MARK_CLOSURE_OPEN,
+    MARK_CLOSURE_CLOSE
+} TokenMark;
 
 /* Also fills `marks`, by the start of each token's span. */
 ItemList parse_file_marking(const Source *source, Interner *symbols, Diagnostics *diags,
