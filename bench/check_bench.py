@@ -77,7 +77,7 @@ def bench(options: Options) -> None:
             print_row("  memory", f"{check.mib:.0f} MiB", "", "", f"under {CHECK_MIB} MiB",
                       check.mib < CHECK_MIB)
             report_verdicts("  verdicts", check, expected)
-            large, expected = check_story(tools, shape, 10 * lines, seed, faults, runs=1)
+            large, expected = check_story(tools, shape, 10 * lines, seed, faults, min(runs, 3))
             for name, figure, growth in [
                     (f"  {10 * lines:,} lines", f"{large.seconds:.3f} s",
                      large.seconds / check.seconds),

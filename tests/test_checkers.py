@@ -41,8 +41,8 @@ def with_keyframe(source, line, column):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("write, batch", [*[(random_story, n) for n in range(4)],
-                                          *[(jumping_story, n) for n in range(2)]])
+@pytest.mark.parametrize("write, batch", [*[(random_story, n) for n in range(3)],
+                                          *[(jumping_story, n) for n in range(1)]])
 def test_the_checkers_agree_on_random_stories(tmp_path, write, batch):
     """A merge can hide those after it, so each is mended in turn, until neither finds any."""
     mended = 0

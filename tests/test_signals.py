@@ -287,7 +287,8 @@ def test_collisions_are_those_that_trying_every_pair_finds(tmp_path):
     ("const fn f() -> Sf<f64, f64> { switch(|x| (x, Some(())), |_| f()) }", "E4003"),
     ("""const fn f() -> Sf<f64, IdList<f64>> { p_switch(IdList::of([sf(|x: f64| x)]), broadcast,
         |(_, all)| { let mut c = Changes::none();
-        for _ in 0..all.len() * 9 { c.spawn(|x| x); } c }).then(|_| IdList::new()) }""", "E8304"),
+        for _ in 0..all.len() * 1001 { c.spawn(|x| x); }
+        c }).then(|_| IdList::new()) }""", "E8304"),
     ("#[signal] fn f(x: f64) -> f64 { 1.0 / x }", "E4002"),
     ("#[signal] fn f(x: f64) -> f64 { (x - 1.0).sqrt() }", "E4001"),
     ("#[signal] fn f(x: f64) -> f64 { rec { let y = pre(99.0, y * y * y); } y }", "E4001"),
