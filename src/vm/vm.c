@@ -61,8 +61,9 @@ Diagnostic *vm_report_fault(const Vm *vm, Diagnostics *diags, Span span, const c
                   fault->code == E4003 ? "it was running this" : "it fails here");
     }
     if (fault->code == E4003)
-        diag_help(diag, "look for a loop or a recursion that never ends; a constant or a render may "
-                        "make 1,000,000 calls and laps");
+        diag_help(diag,
+                  "look for a loop or a recursion that never ends; a constant or a render may "
+                  "make 1,000,000 calls and laps");
     return diag;
 }
 
