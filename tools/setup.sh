@@ -16,6 +16,7 @@ TEST_PACKAGES=(
     python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-openpyxl
     python3-flake8 python3-mypy
 )
+FUZZ_PACKAGES=(clang libclang-rt-14-dev llvm)
 BENCH_PACKAGES=(python3 time lua5.4 renpy renpy-thequestion xvfb fonts-dejavu-core)
 # Other builds of Node.js bring their own npm, and conflict with Debian's.
 command -v npm >/dev/null || BENCH_PACKAGES+=(nodejs npm)
