@@ -96,6 +96,13 @@ uint32_t sound_rate(const Sound *sound) {
     return (uint32_t)sound->rate;
 }
 
+void sound_loop(const Sound *sound, uint64_t *start, uint64_t *end) {
+    uint64_t length = sound_length(sound);
+    bool fits = sound->loop_start < length;
+    *start = fits ? sound->loop_start : 0;
+    *end = fits && sound->loop_end > *start ? MIN(sound->loop_end, length) : length;
+}
+
 uint64_t sound_length(const Sound *sound) {
     return (uint64_t)sound->length;
 }

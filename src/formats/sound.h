@@ -29,6 +29,8 @@ uint32_t sound_rate(const Sound *sound);
 /* In frames, exactly, without an encoder's padding. */
 uint64_t sound_length(const Sound *sound);
 double sound_seconds(const Sound *sound);
+/* The frames that the file's own tags say to repeat. Without any that fit it, the whole file. */
+void sound_loop(const Sound *sound, uint64_t *start, uint64_t *end);
 
 /* Returns fewer frames than `count` only at the end or at damage. Every sample is finite. */
 size_t sound_read(Sound *sound, float *frames, size_t count);

@@ -27,6 +27,7 @@ struct Sound {
     char speakers[SOUND_CHANNEL_LIMIT + 1];
     bool has_vorbis_order; /* For when `speakers` is left empty. */
     uint64_t position;
+    uint64_t loop_start, loop_end; /* As its tags claim; 0 if they do not. */
     Problem damage;
 };
 

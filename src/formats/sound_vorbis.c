@@ -16,6 +16,13 @@ static long tell_file(void *file) {
     return (long)((Cursor *)file)->at;
 }
 
+/* 0 if it is absent, or no number. */
+static uint64_t number_in_tag(OggVorbis_File *vorbis, const char *tag) {
+    const char *text = vorbis_comment_query(ov_comment(vorbis, 0), tag, 0);
+    uint64_t number;
+    return text && str_to_unsigned(str_from(text), &number) ? MIN(number, INT64_MAX) : 0;
+}
+
 static bool open_vorbis(Sound *sound, Problem *problem) {
     /* Also refuses chained streams, whose rate and channels could change on the way. */
     if (!sound_verify_ogg(sound, problem)) return false;
@@ -28,6 +35,10 @@ static bool open_vorbis(Sound *sound, Problem *problem) {
     sound->channels = ov_info(vorbis, 0)->channels;
     sound->length = ov_pcm_total(vorbis, 0);
     sound->has_vorbis_order = true;
+    /* RPG Maker's tags. */
+    uint64_t lap = number_in_tag(vorbis, "LOOPLENGTH");
+    sound->loop_start = number_in_tag(vorbis, "LOOPSTART");
+    sound->loop_end = lap ? sound->loop_start + lap : 0;
     return true;
 }
 
