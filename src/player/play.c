@@ -266,7 +266,7 @@ static void cover(Player *player, ModeKind kind, Value component) {
 static void serve_story(Player *player, Request request) {
     GameSystem *system = &player->system;
     Value operand = request.operands[0];
-    uint32_t row;
+    uint32_t row = 0;
     if (request.kind == REQUEST_ADVANCE) advance(player);
     if (request.kind == REQUEST_SET_NAME) set_name(player, operand);
     if (request.kind == REQUEST_SELECT && narrative_find_arm(&system->narrative, operand, &row))
@@ -347,7 +347,7 @@ static double move_time(Player *player) {
 
 double play_act(Player *player) {
     update_mode(player);
-    uint32_t row;
+    uint32_t row = 0;
     double tick = is_topmost(player) ? minigame_act(player, &row) : INFINITY;
     if (tick == 0) {
         move_on(player, row);
