@@ -249,12 +249,6 @@ void mixer_stop(Mixer *mixer, PlaybackId id, double fade_out) {
     if (mixer_is_playing(mixer, id)) stop_playback(mixer, &mixer->playbacks[id.slot], fade_out);
 }
 
-void mixer_stop_tagged(Mixer *mixer, uint32_t tag, double fade_out) {
-    EACH_PLAYBACK(playback, mixer) {
-        if (playback->stream && playback->tag == tag) stop_playback(mixer, playback, fade_out);
-    }
-}
-
 bool mixer_take_damage(Mixer *mixer, uint32_t *tag, Problem *problem) {
     if (!mixer->damage.text[0]) return false;
     *tag = mixer->damage_tag;

@@ -32,7 +32,7 @@ typedef struct {
     /* At `end`, goes back to `loop_start` for ever. An empty region does not loop. */
     bool loops;
     double loop_start;
-    uint32_t tag; /* The caller's own, for mixer_stop_tagged. */
+    uint32_t tag; /* The caller's own, for mixer_take_damage. */
 } PlaybackDesc;
 
 typedef struct Mixer Mixer;
@@ -58,7 +58,6 @@ void mixer_set_volume(Mixer *mixer, PlaybackId id, float volume, double seconds)
 /* Fades out from the present level, then ends. One that has not yet sounded ends at once; 0
  * seconds is a glide. A second call can hasten the end but not put it off. */
 void mixer_stop(Mixer *mixer, PlaybackId id, double fade_out);
-void mixer_stop_tagged(Mixer *mixer, uint32_t tag, double fade_out);
 /* True from mixer_play, through the delay and any fade-out, to the last sample. */
 bool mixer_is_playing(const Mixer *mixer, PlaybackId id);
 /* Gives, once, the damage that last cut a playback short, and that playback's tag. */

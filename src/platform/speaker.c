@@ -37,7 +37,7 @@ Speaker *speaker_open(SpeakerFill *fill, void *context, Buffer *reason) {
         speaker_close(speaker);
         return NULL;
     }
-    speaker_set_paused(speaker, false);
+    SDL_PauseAudioDevice(speaker->device, false);
     return speaker;
 }
 
@@ -54,8 +54,4 @@ void speaker_lock(Speaker *speaker) {
 
 void speaker_unlock(Speaker *speaker) {
     if (speaker) SDL_UnlockAudioDevice(speaker->device);
-}
-
-void speaker_set_paused(Speaker *speaker, bool paused) {
-    if (speaker) SDL_PauseAudioDevice(speaker->device, paused);
 }

@@ -17,4 +17,3 @@ void speaker_close(Speaker *speaker);
 /* `fill` does not run between these two. */
 void speaker_lock(Speaker *speaker);
 void speaker_unlock(Speaker *speaker);
-void speaker_set_paused(Speaker *speaker, bool paused);

@@ -103,10 +103,6 @@ void window_set_title(Window *window, const char *title) {
     SDL_SetWindowTitle(window->sdl, title);
 }
 
-bool window_is_fullscreen(const Window *window) {
-    return SDL_GetWindowFlags(window->sdl) & SDL_WINDOW_FULLSCREEN;
-}
-
 void window_set_fullscreen(Window *window, bool fullscreen) {
     SDL_SetWindowFullscreen(window->sdl, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }

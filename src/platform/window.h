@@ -24,7 +24,6 @@ NativeWindow window_native(const Window *window);
 /* In real pixels. Zero while minimised. */
 void window_size(const Window *window, uint32_t *width, uint32_t *height);
 void window_set_title(Window *window, const char *title);
-bool window_is_fullscreen(const Window *window);
 void window_set_fullscreen(Window *window, bool fullscreen);
 
 /* A box in a picture that is scaled to fit the window, and centred in it. */

@@ -88,7 +88,7 @@ struct Element {
     HudPart hud_part;
     RunColor accent;
 
-    bool has_focus_order, refuses_focus, takes_first_focus, is_spatial, is_modal;
+    bool has_focus_order, refuses_focus, is_spatial, is_modal;
     uint32_t focus_order; /* Lower goes first; equal ones go in the order of the tree. */
     LIST(Handler) handlers;
     bool is_lit; /* Its HANDLER_FOCUS was last told true. */

@@ -190,13 +190,13 @@ TEST(stopping_finds_the_right_playbacks) {
     mixer_stop(mixer, waiting, 5);
     assert_true(mixer_is_silent(mixer));
     PlaybackId kept = PLAY_LEVEL(.tag = 1);
-    PlaybackId tagged = PLAY_LEVEL(.tag = 2);
+    PlaybackId stopped = PLAY_LEVEL(.tag = 2);
     assert_int_equal(kept.slot, waiting.slot);
     mixer_stop(mixer, waiting, 0);
     mixer_stop(mixer, (PlaybackId){0}, 0);
     mixer_set_volume(mixer, (PlaybackId){UINT32_MAX, 1}, 0, 0);
-    mixer_stop_tagged(mixer, 2, 0);
-    assert_false(mixer_is_playing(mixer, tagged));
+    mixer_stop(mixer, stopped, 0);
+    assert_false(mixer_is_playing(mixer, stopped));
     assert_line(1000, 0.5, 0.5);
 }
 
@@ -256,7 +256,7 @@ static void act_at_random(Random *random, PlaybackId *id) {
     } else if (action < 8) {
         mixer_set_master_gain(mixer, (float)numbers[0] * 30);
     } else {
-        mixer_stop_tagged(mixer, 0, numbers[0]);
+        mixer_stop(mixer, *id, numbers[0]);
     }
 }
 
