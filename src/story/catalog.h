@@ -87,6 +87,9 @@ static inline bool catalog_is_text(const CatalogEntry *entry) {
     return entry->kind <= CATALOG_UI;
 }
 
+/* `Object.line`, or zero if the value has none that is the program's. */
+uint32_t catalog_line_id(const Catalog *catalog, Value text);
+
 /* Each of these gives NULL if there is none. */
 
 /* By `Object.line`. */
