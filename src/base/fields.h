@@ -1,4 +1,4 @@
-/* Splitting text at a separator. */
+/* Taking parts off a text. */
 #pragma once
 
 #include "base/str.h"
@@ -9,4 +9,17 @@ static inline Str str_take_field(Str *text, char separator) {
     Str field = {text->data, end ? (size_t)(end - text->data) : text->size};
     *text = (Str){field.data + field.size + (end != NULL), text->size - field.size - (end != NULL)};
     return field;
+}
+
+/* `Scene` of `a::b::Scene`: a name without its modules, which survives a move to another file. */
+static inline Str path_last_segment(Str path) {
+    size_t start = path.size;
+    while (start && path.data[start - 1] != ':') start--;
+    return (Str){path.data + start, path.size - start};
+}
+
+static inline Str str_trim_end(Str text) {
+    while (text.size && (text.data[text.size - 1] == ' ' || text.data[text.size - 1] == '\t'))
+        text.size--;
+    return text;
 }

@@ -103,7 +103,7 @@ static void play_along(Hunt *hunt, const Route *route) {
 
 static void play_freely(Coverer *c, const Entry *entry) {
     const Shape *shape = entry->arguments;
-    if (!shape->size || shape->size == SHAPE_UNLISTABLE) return;
+    if (!shape_is_listable(shape)) return;
     for (uint32_t misses = 0; misses < PATIENCE && c->hunt.wanted_count;) {
         Value arguments = shape_value(&c->hunt.search->runtime->vm->heap, shape,
                                       random_up_to(&c->random, shape->size - 1));

@@ -2,7 +2,7 @@
  * names is safe whatever its route, and that is quick to tell; any other is made and loaded. */
 #include "cli/against.h"
 
-#include "story/align.h"
+#include "base/fields.h"
 #include "story/function_name.h"
 #include "story/resume.h"
 #include "story/save.h"
@@ -161,7 +161,7 @@ static bool draw_at_random(void *random, uint32_t site, uint64_t last, uint64_t 
 
 static void play_old(Comparison *c, const Entry *entry, uint64_t seed) {
     Vm *vm = c->old.runtime->vm;
-    if (!entry->arguments->size || entry->arguments->size == SHAPE_UNLISTABLE) return;
+    if (!shape_is_listable(entry->arguments)) return;
     Random random = random_seeded(seed);
     StoryDesc desc = {
         .entry = entry,
@@ -267,7 +267,7 @@ static void try_values(Comparison *c, uint32_t sample) {
     vm_reset_globals(old);
     for (uint32_t i = 0; i < old->program.globals.count; i++) {
         const Shape *shape = old->program.globals.items[i].shape;
-        if (shape->size && shape->size != SHAPE_UNLISTABLE)
+        if (shape_is_listable(shape))
             value_object(*vm_globals(old))->items[i] = shape_value(
                 &old->heap, shape, (uint64_t)((Uint128)(shape->size - 1) * sample / VALUE_SAMPLES));
     }

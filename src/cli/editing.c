@@ -53,7 +53,7 @@ static void watch_game(Follower *f, const Game *game) {
     Arena arena = {0};
     const char *folder = project->folder, *assets = path_join(&arena, folder, project->assets);
     watch_real(f, &arena, folder,
-               file_kind(path_join(&arena, folder, "kagari.toml")) == FILE_REGULAR);
+               file_kind(path_join(&arena, folder, MANIFEST_NAME)) == FILE_REGULAR);
     watch_real(f, &arena, path_join(&arena, folder, "lang"), true);
     watch_real(f, &arena, assets, true);
     const char *real = file_real_path(&arena, assets), *last = "";
@@ -194,7 +194,7 @@ Editing *editing_create(Game *game, const ProjectDesc *project) {
                     .played = game,
                     .asset_folder = "/"};
     /* Or else, while the manifest is being replaced, one further up might be found. */
-    if (!project->path) f->project.path = path_join(&f->arena, game->project.folder, "kagari.toml");
+    if (!project->path) f->project.path = path_join(&f->arena, game->project.folder, MANIFEST_NAME);
     return &f->editing;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "base/embedded.h"
+#include "base/fields.h"
 #include "cli/command.h"
 
 extern const EmbeddedFile DOC_FILES[];
@@ -21,17 +22,9 @@ static Str find_section(DiagCode code) {
     return end ? (Str){start, (size_t)(end - start)} : str_from(start);
 }
 
-/* Takes the first line off `text`, and returns it without its newline. */
-static Str take_line(Str *text) {
-    Str line = {text->data, strcspn(text->data, "\n")};
-    size_t taken = MIN(line.size + 1, text->size);
-    *text = (Str){text->data + taken, text->size - taken};
-    return line;
-}
-
 /* A section's first line is its summary. */
 static void print_summary(DiagCode code, Str *section) {
-    Str summary = take_line(section);
+    Str summary = str_take_field(section, '\n');
     printf("%s: %.*s\n", diag_code_name(code), STR_ARG(summary));
 }
 
@@ -40,7 +33,7 @@ static void print_section(DiagCode code) {
     Str section = find_section(code);
     print_summary(code, &section);
     for (bool in_example = false; section.size;) {
-        Str line = take_line(&section);
+        Str line = str_take_field(&section, '\n');
         if (str_starts_with(line, "```"))
             in_example = !in_example;
         else

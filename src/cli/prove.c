@@ -1,11 +1,11 @@
 #include "cli/prove.h"
 
 #include <time.h>
-#include <unistd.h>
 
 #include "check/assets.h"
 #include "check/fields.h"
 #include "check/text_fit.h"
+#include "cli/place.h"
 #include "cli/shaders.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -33,12 +33,12 @@ void game_check_files(Game *game) {
 ExitStatus game_prove(Game *game, ProofOptions *options) {
     const Project *project = &game->project;
     game_check_files(game);
-    const RouteSearch search = {game->runtime, &game->sources, project->state_cap};
+    const RouteSearch search = game_route_search(game);
     check_text_fit(&search, &game->diags);
     options->may_hide_error = !check_story(
         &(CheckDesc){game->runtime, &game->diags, project->state_cap, project->screen_cap,
                      project->keyframe_check, project->saturation_check, options->checker,
-                     isatty(STDERR_FILENO) ? show_progress : NULL});
+                     file_is_terminal(stderr) ? show_progress : NULL});
     if (!game->diags.error_count) check_fields(&search, &game->diags);
     game_check_sprites(game);
     if (progress.is_shown) fputs(ERASE_LINE, stderr);

@@ -69,7 +69,7 @@ ExitStatus choose_start(Vm *vm, const StartDesc *start, StoryDesc *story) {
     if (!story->entry) return report_no_entry(&vm->program, start->entry);
     const Shape *shape = story->entry->arguments;
     const ShapeVariant *parameters = shape->variants;
-    if (!shape->size || shape->size == SHAPE_UNLISTABLE)
+    if (!shape_is_listable(shape))
         return usage_error("the entry's arguments cannot be given on a command line");
     if (start->arguments.count > parameters->field_count)
         return usage_error("the entry takes %u arguments", parameters->field_count);

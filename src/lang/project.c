@@ -7,8 +7,6 @@
 
 enum { DEFAULT_STATE_CAP = 200000, DEFAULT_SCREEN_CAP = 64 };
 
-static const char MANIFEST[] = "kagari.toml";
-
 static const Draft *find_draft(const Project *project, Arena *arena, const char *path) {
     const char *real = project->drafts.count ? file_real_path(arena, path) : NULL;
     LIST_EACH (draft, project->drafts) {
@@ -48,10 +46,9 @@ Source *project_read(const Project *project, const char *name, DiagCode code, Sp
     return source;
 }
 
-static const char *find_manifest_upward(Arena *arena) {
-    const char *folder = file_real_path(arena, ".");
+const char *project_find_manifest(Arena *arena, const char *folder) {
     while (folder) {
-        const char *manifest = path_join(arena, folder, MANIFEST);
+        const char *manifest = path_join(arena, folder, MANIFEST_NAME);
         if (file_kind(manifest) != FILE_MISSING) return manifest;
         const char *parent = path_parent(arena, folder);
         folder = *parent && strcmp(parent, folder) != 0 ? parent : NULL;
@@ -69,14 +66,15 @@ bool project_open(Project *project, const ProjectDesc *desc, Diagnostics *diags)
                          .screen_cap = DEFAULT_SCREEN_CAP,
                          .recursion_depth = DEFAULT_DEPTH_LIMIT};
     Arena *arena = &project->arena;
-    const char *path = desc->path ? desc->path : find_manifest_upward(arena);
+    const char *path =
+        desc->path ? desc->path : project_find_manifest(arena, file_real_path(arena, "."));
     if (!path) {
         diag_help(diag_report(diags, E1033, (Span){0},
-                              "there is no `%s` here or in any folder above", MANIFEST),
+                              "there is no `%s` here or in any folder above", MANIFEST_NAME),
                   "name a game's folder or source file, or start a game with `butai init DIR`");
         return false;
     }
-    if (file_kind(path) == FILE_DIRECTORY) path = path_join(arena, path, MANIFEST);
+    if (file_kind(path) == FILE_DIRECTORY) path = path_join(arena, path, MANIFEST_NAME);
     if (file_kind(path) != FILE_REGULAR && !find_draft(project, arena, path)) {
         diag_report(diags, E1033, (Span){0}, "there is no file `%s`", path);
         return false;

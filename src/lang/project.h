@@ -5,6 +5,7 @@
 
 /* The version of Kagari that `toolchain.kagari` is matched against. */
 #define LANGUAGE_VERSION "0.1.0"
+#define MANIFEST_NAME "kagari.toml"
 
 /* What an editor holds, to be read in place of a file. */
 typedef struct {
@@ -33,6 +34,8 @@ typedef struct {
     DraftList drafts;     /* Borrowed. */
 } ProjectDesc;
 
+/* The nearest in or above `folder`, which is an absolute path or NULL. NULL if there is none. */
+const char *project_find_manifest(Arena *arena, const char *folder);
 /* False if there is no usable project; then `diags` says why. Destroy it either way. */
 bool project_open(Project *project, const ProjectDesc *desc, Diagnostics *diags);
 void project_destroy(Project *project);

@@ -41,8 +41,7 @@ static StoryDesc carry_start(const Player *old, Runtime *runtime) {
             story_find_entry(program, vm_of(old)->program.functions.items[entry->function]->name);
     if (!story.entry) story.entry = story_find_entry(program, NULL);
     const Shape *shape = story.entry ? story.entry->arguments : NULL;
-    if (!shape || !shape->size || shape->size == SHAPE_UNLISTABLE)
-        return (StoryDesc){.seed = was->seed};
+    if (!shape || !shape_is_listable(shape)) return (StoryDesc){.seed = was->seed};
     story.arguments = shape_value(&runtime->vm->heap, shape, 0);
     Buffer bytes = {0};
     Value carried;

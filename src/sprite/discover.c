@@ -24,11 +24,6 @@ typedef struct {
     Arena arena;
 } Finder;
 
-bool path_has_extension(const char *name, const char *extension) {
-    const char *dot = strrchr(name, '.');
-    return dot && asd_name_hash(str_from(dot)) == asd_name_hash(str_from(extension));
-}
-
 static bool is_image_name(const char *name) {
     return path_has_extension(name, ".png") || path_has_extension(name, ".webp") ||
            path_has_extension(name, ".jpg") || path_has_extension(name, ".jpeg");

@@ -62,8 +62,6 @@ void sprite_library_note(SpriteLibrary *library, SpriteUse use);
  * which it adds to the program. `root` is the asset folder, and `shown_root` how to name it to
  * people. */
 void sprites_discover(SpriteLibrary *library, const char *root, const char *shown_root);
-/* In any letter case. */
-bool path_has_extension(const char *name, const char *extension);
 
 /* For discover.c. */
 SpriteImage *sprite_library_add_image(SpriteLibrary *library, Str path);

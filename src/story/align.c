@@ -48,12 +48,6 @@ float words_likeness(Str a, Str b) {
     return 2.0f * (float)shared / (float)total;
 }
 
-Str path_last_segment(Str path) {
-    size_t start = path.size;
-    while (start && path.data[start - 1] != ':') start--;
-    return (Str){path.data + start, path.size - start};
-}
-
 static bool old_is_open(const Aligner *a, uint32_t old) {
     return old < a->old_count && !a->now_of[old] && !a->old[old].is_retired;
 }

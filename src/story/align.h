@@ -27,6 +27,3 @@ float words_likeness(Str a, Str b);
 #define REWORDING_LIKENESS 0.5f
 /* The same for one that is not where it was. */
 #define MOVED_LIKENESS 0.7f
-
-/* A scene's name without its modules, which survives a move to another file. */
-Str path_last_segment(Str path);

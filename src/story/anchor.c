@@ -1,5 +1,6 @@
 #include "story/anchor.h"
 
+#include "base/fields.h"
 #include "story/align.h"
 
 /* How far a neighbour may have been pushed away by what was inserted. */

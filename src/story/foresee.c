@@ -114,7 +114,7 @@ static void begin(Walk *walk, const Story *story) {
         return;
     }
     const Entry *entry = story_find_entry(&vm->program, NULL);
-    if (!entry || !entry->arguments->size || entry->arguments->size == SHAPE_UNLISTABLE) return;
+    if (!entry || !shape_is_listable(entry->arguments)) return;
     fiber_start_entry(vm, walk->fiber, entry, shape_value(&vm->heap, entry->arguments, 0));
     run(walk, (Branch){.screen = walk->runtime->stage.empty, .random = random_seeded(0)});
 }

@@ -1,6 +1,6 @@
 #include "story/function_name.h"
 
-#include "story/align.h"
+#include "base/fields.h"
 
 const Function *find_function_named(const Program *program, Str path) {
     const Function *whole = NULL, *moved = NULL;

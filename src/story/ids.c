@@ -55,12 +55,6 @@ static Str unescape(Arena *arena, Str text) {
     return (Str){plain, size};
 }
 
-static Str trim(Str text) {
-    while (text.size && (text.data[text.size - 1] == ' ' || text.data[text.size - 1] == '\t'))
-        text.size--;
-    return text;
-}
-
 /* With the marks of a merge that was left unresolved: both sides of it are read. */
 static bool is_remark(Str line) {
     return !line.size || strchr("#<=>|", line.data[0]);
@@ -86,7 +80,7 @@ static const char *read_lines(IdsFile *file, Arena *arena) {
     OldEntry section = {.scene = str_from("")};
     Str rest = buffer_str(&file->text);
     for (uint32_t number = 1; rest.size; number++) {
-        Str line = trim(str_take_field(&rest, '\n'));
+        Str line = str_trim_end(str_take_field(&rest, '\n'));
         if (is_remark(line)) continue;
         const char *problem = NULL;
         uint64_t version;
@@ -235,7 +229,7 @@ static void write_entry(Buffer *out, OldEntry entry, OldEntry *previous) {
     add_escaped(out, entry.speaker);
     buffer_add_char(out, '\t');
     add_escaped(out, entry.source);
-    buffer_truncate(out, trim(buffer_str(out)).size);
+    buffer_truncate(out, str_trim_end(buffer_str(out)).size);
     buffer_add_char(out, '\n');
     *previous = entry;
 }

@@ -1,6 +1,6 @@
 #include "story/named_values.h"
 
-#include "story/align.h"
+#include "base/fields.h"
 
 #define SEVERAL UINT64_MAX
 

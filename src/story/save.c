@@ -205,7 +205,7 @@ bool save_find_start(const Save *save, Runtime *runtime, StoryDesc *desc) {
     if (!desc->entry) return false;
     const Shape *shape = desc->entry->arguments;
     /* A new parameter takes its type's first value. */
-    bool is_listable = shape->size && shape->size != SHAPE_UNLISTABLE;
+    bool is_listable = shape_is_listable(shape);
     Value first = is_listable ? shape_value(&runtime->vm->heap, shape, 0) : 0;
     if (portable_read(runtime, save->parts[PART_ARGUMENTS], shape, is_listable ? &first : NULL,
                       &desc->arguments) == PORTED_NOT)

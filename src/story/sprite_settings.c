@@ -1,4 +1,5 @@
 #include "story/sprite_settings.h"
+#include "story/statics.h"
 
 /* A bool or a plain variant is its number, and so is a Duration or a Volume. */
 static bool read_setting(void *context, uint64_t hash, AsdValue *result) {
@@ -18,9 +19,8 @@ AsdSettings sprite_settings_open(SpriteSettings *settings, Runtime *runtime) {
     *settings = (SpriteSettings){.runtime = runtime};
     LIST_EACH (each, vm->program.functions) {
         const Function *function = *each;
-        const Shape *shape = function->result_shape;
         Value handle;
-        if (function->kind != KIND_CONST || !shape || strcmp(shape->name, "Setting") != 0 ||
+        if (!static_value_shape(function, "Setting") ||
             !vm_call(vm, value_from_int(function->index), NULL, 0, &handle) || !value_count(handle))
             continue;
         heap_freeze(&vm->heap, handle);

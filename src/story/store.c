@@ -1,6 +1,7 @@
 #include "story/store.h"
 
 #include "base/file.h"
+#include "story/statics.h"
 
 Str store_option(const Store *store, Str name) {
     for (uint32_t i = 0; i < store->options.count; i++) {
@@ -30,10 +31,7 @@ bool store_add_mark(Store *store, uint64_t mark) {
 
 static void find_statics(Store *store) {
     LIST_EACH (item, store->runtime->vm->program.functions) {
-        const Shape *shape = (*item)->result_shape;
-        if ((*item)->kind == KIND_CONST && shape && shape->kind == SHAPE_OPAQUE && shape->element &&
-            strcmp(shape->name, store->kind->type_name) == 0)
-            LIST_PUSH(store->statics, *item);
+        if (static_value_shape(*item, store->kind->type_name)) LIST_PUSH(store->statics, *item);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "studio/rows.h"
 
 #include "base/fields.h"
-#include "story/align.h"
 
 StableId row_id(const Table *table, const SheetRow *row, uint32_t column) {
     Str text = table_text(table, row, column);

@@ -1,6 +1,6 @@
 /* A character's recording script, as a workbook and as a page to print. */
+#include "base/fields.h"
 #include "formats/xml.h"
-#include "story/align.h"
 #include "studio/rows.h"
 #include "studio/voices.h"
 
@@ -24,20 +24,16 @@ static bool is_stressed(Value node) {
                                               value_is_some(value_field(effect, EFFECT_ITALIC)));
 }
 
-static bool is_ruby(Value node) {
-    return value_tag(node) == TEXT_RUBY || value_tag(node) == TEXT_MONO_RUBY;
-}
-
 static void enter_node(void *context, Value node) {
     Speller *speller = context;
-    if (speller->as_html && is_ruby(node)) buffer_format(speller->out, "<ruby>");
+    if (speller->as_html && text_is_ruby(node)) buffer_format(speller->out, "<ruby>");
     if (speller->as_html && is_stressed(node)) buffer_format(speller->out, "<em>");
 }
 
 static void leave_node(void *context, Value node) {
     Speller *speller = context;
     if (speller->as_html && is_stressed(node)) buffer_format(speller->out, "</em>");
-    if (!is_ruby(node)) return;
+    if (!text_is_ruby(node)) return;
     buffer_format(speller->out, speller->as_html ? "<rt>" : "《");
     /* A list of readings is walked as a text of that many pieces. */
     text_walk(value_field(node, 1), &(TextVisitor){.words = spell_words, .context = speller});

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ui/style.h"
 #include "vm/number.h"
 
 /* The fields of `TextStyle`, and the variants of the enums in `TextEffect`. */
@@ -49,12 +50,6 @@ static float length_field(Value record, uint32_t field, double least) {
     return bounded((double)value_int(value_field(record, field)), least);
 }
 
-static RunColor read_color(Value color) {
-    uint8_t parts[4];
-    for (uint32_t i = 0; i < 4; i++) parts[i] = (uint8_t)value_int(value_field(color, i));
-    return (RunColor){parts[0], parts[1], parts[2], parts[3]};
-}
-
 static uint32_t read_ms(Value duration) {
     return (uint32_t)value_int(value_field(duration, 0));
 }
@@ -67,12 +62,12 @@ static Font *font_or(const UiHost *host, Value option, Font *otherwise) {
 /* Each of the two is an Option, which changes nothing if it is None. */
 static void apply_trim(Value outline, Value shadow, RunStyle *run) {
     if (value_is_some(outline)) {
-        run->outline_color = read_color(value_field(value_field(outline, 0), 0));
+        run->outline_color = color_from_value(value_field(value_field(outline, 0), 0));
         run->outline_width = length_field(value_field(outline, 0), 1, 0);
     }
     if (value_is_some(shadow)) {
         Value offset = value_field(value_field(shadow, 0), 1);
-        run->shadow_color = read_color(value_field(value_field(shadow, 0), 0));
+        run->shadow_color = color_from_value(value_field(value_field(shadow, 0), 0));
         run->shadow_x = length_field(offset, 0, -LENGTH_LIMIT);
         run->shadow_y = length_field(offset, 1, -LENGTH_LIMIT);
         run->shadow_blur = length_field(value_field(shadow, 0), 2, 0);
@@ -83,7 +78,7 @@ TextStyle text_style_from_value(const UiHost *host, Value style) {
     TextStyle result = {
         .run = {.font = font_or(host, value_field(style, STYLE_FONT), NULL),
                 .size = length_field(style, STYLE_SIZE, 1),
-                .color = read_color(value_field(style, STYLE_COLOR)),
+                .color = color_from_value(value_field(style, STYLE_COLOR)),
                 .letter_spacing = length_field(style, STYLE_LETTER_SPACING, -LENGTH_LIMIT)},
         .line_height = bounded(number_to_double(value_field(style, STYLE_LINE_HEIGHT)), 0.01),
         .ruby_size = length_field(style, STYLE_RUBY_SIZE, 1),
@@ -169,7 +164,7 @@ static void open_effect(RunBuilder *builder, Value effect) {
     *manner = manner[-1];
     RunStyle *run = &manner->style;
     Value value;
-    if (effect_sets(effect, EFFECT_COLOR, &value)) run->color = read_color(value);
+    if (effect_sets(effect, EFFECT_COLOR, &value)) run->color = color_from_value(value);
     if (effect_sets(effect, EFFECT_SIZE, &value))
         run->size = bounded(run->size * number_to_double(value), 1);
     if (effect_sets(effect, EFFECT_WEIGHT, &value)) run->bold = value != 0;
@@ -194,13 +189,9 @@ static void open_effect(RunBuilder *builder, Value effect) {
     }
 }
 
-static bool is_ruby(Value node) {
-    return value_tag(node) == TEXT_RUBY || value_tag(node) == TEXT_MONO_RUBY;
-}
-
 static void enter_node(void *context, Value node) {
     RunBuilder *builder = context;
-    if (is_ruby(node) && builder->open_rubies++ == 0) {
+    if (text_is_ruby(node) && builder->open_rubies++ == 0) {
         end_run(builder);
         add_ruby(builder, node);
     } else if (value_tag(node) == TEXT_EFFECT && !builder->open_rubies) {
@@ -211,7 +202,7 @@ static void enter_node(void *context, Value node) {
 
 static void leave_node(void *context, Value node) {
     RunBuilder *builder = context;
-    builder->open_rubies -= is_ruby(node);
+    builder->open_rubies -= text_is_ruby(node);
     if (value_tag(node) != TEXT_EFFECT || builder->open_rubies) return;
     end_run(builder);
     builder->depth--;

@@ -46,6 +46,11 @@ struct Shape {
 /* The size of a shape whose values cannot be listed. Larger finite sizes stop just below it. */
 #define SHAPE_UNLISTABLE UINT64_MAX
 
+/* Whether it has values, and they can be gone through by index. */
+static inline bool shape_is_listable(const Shape *shape) {
+    return shape->size && shape->size != SHAPE_UNLISTABLE;
+}
+
 /* Sets `size` from the sizes of the parts. */
 void shape_measure(Shape *shape);
 /* The values in a fixed order; `index` is below the size. */

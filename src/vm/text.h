@@ -12,6 +12,10 @@ typedef enum {
     TEXT_HOLE,      /* An interpolated number or text. */
 } TextNode;
 
+static inline bool text_is_ruby(Value node) {
+    return value_tag(node) == TEXT_RUBY || value_tag(node) == TEXT_MONO_RUBY;
+}
+
 /* The fields of `TextEffect`, each an `Option`. */
 typedef enum {
     EFFECT_COLOR,

@@ -2,6 +2,7 @@
  * routes of a cover come first, then seeded playthroughs, which also try each arm that is left. */
 #include <stdlib.h>
 
+#include "base/fields.h"
 #include "cli/place.h"
 #include "cli/report/report.h"
 #include "story/catalog.h"
@@ -31,11 +32,6 @@ static const char *flatten(Surveyor *s, Value text) {
     return str_copy(&s->report->arena, buffer_str(&s->text));
 }
 
-static const char *last_segment(const char *path) {
-    const char *colon = strrchr(path, ':');
-    return colon ? colon + 1 : path;
-}
-
 static uint32_t find_scene(Surveyor *s, uint32_t site) {
     Report *r = s->report;
     const Catalog *catalog = runtime_catalog(r->game->runtime);
@@ -43,7 +39,7 @@ static uint32_t find_scene(Surveyor *s, uint32_t site) {
     if (!map_get(&s->scenes, number)) {
         const char *path = catalog->scenes.items[number].name;
         LIST_ADD(&r->arena, r->scenes,
-                 (ReportScene){.name = last_segment(path), .first_site = site});
+                 (ReportScene){.name = path_last_segment(str_from(path)).data, .first_site = site});
         map_put(&s->scenes, number, r->scenes.count);
     }
     return (uint32_t)map_get(&s->scenes, number) - 1;
@@ -89,7 +85,7 @@ static const char *name_ending(Surveyor *s, const Story *story, uint32_t last) {
         describe_value(&story->runtime->vm->program, shape, story->result, &s->text);
     const char *name = buffer_str(&s->text).data;
     bool is_bare = shape->kind == SHAPE_ENUM && !strpbrk(name, "({");
-    if (is_bare) name = last_segment(name);
+    if (is_bare) name = path_last_segment(str_from(name)).data;
     /* A screenplay gives these two when its writer has named no ending. */
     if (*name && !(is_bare && (strcmp(name, "None") == 0 || strcmp(name, "End") == 0))) return name;
     buffer_truncate(&s->text, 0);

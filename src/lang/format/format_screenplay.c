@@ -1,5 +1,6 @@
 /* Lays out a screenplay. Whatever the reader takes for a line is copied as it is, so only
  * indentation, blank lines and the ends of lines change. */
+#include "base/fields.h"
 #include "lang/format/format.h"
 #include "lang/screenplay/production.h"
 
@@ -27,12 +28,6 @@ static bool measure_depths(const Script *script, uint32_t *depths) {
     }
     LIST_FREE(open);
     return is_regular;
-}
-
-static Str without_end_blanks(Str text) {
-    while (text.size && (text.data[text.size - 1] == ' ' || text.data[text.size - 1] == '\t'))
-        text.size--;
-    return text;
 }
 
 /* Up to the end of the line that `from` is on. */
@@ -69,7 +64,7 @@ static void print(const Script *script, Str text, const uint32_t *depths, Buffer
         is_in_block_comment = !line && (is_in_block_comment || begins(words, "/*"));
         bool keeps_indent = !depths || is_in_block_comment;
         format_new_line(out, breaks, keeps_indent ? 0 : depth);
-        buffer_add(out, without_end_blanks(keeps_indent ? row : spanning(words, row)));
+        buffer_add(out, str_trim_end(keeps_indent ? row : spanning(words, row)));
         breaks = 1;
     }
     format_new_line(out, 1, 0);

@@ -1,4 +1,4 @@
-/* Private: how a reactive builtin is written. */
+/* Private: what the files of builtins share. */
 #pragma once
 
 #include "ui/system/system.h"
@@ -16,3 +16,14 @@
         call->result = reactor_read(&system->reactor, name##_source, system, which);               \
         return true;                                                                               \
     }
+
+/* Makes the list a record, and frees it. */
+static inline Value finish_list(Heap *heap, ValueList *list) {
+    Value record = heap_record(heap, 0, list->items, list->count);
+    LIST_FREE(*list);
+    return record;
+}
+
+/* Underscores become spaces, and the first letter a capital. An identifier, whether `SHOW_HINTS` or
+ * `ShowHints`, gives "Show hints". */
+Value system_make_title(const GameSystem *system, Str name, bool is_identifier);

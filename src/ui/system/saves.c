@@ -13,7 +13,7 @@ enum { FAULT_DAMAGED, FAULT_NEWER, FAULT_FOREIGN };
 /* No asset's path is absolute. The picture's hash follows the slot, since images are cached. */
 #define THUMBNAIL_PREFIX "/save/"
 
-Slot slot_from_value(Value slot) {
+static Slot slot_from_value(Value slot) {
     return (Slot){MIN(value_tag(slot), SLOT_RECOVERY), (uint32_t)value_int(value_field(slot, 0))};
 }
 

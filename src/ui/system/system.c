@@ -43,6 +43,7 @@ static void bind_builtins(GameSystem *system) {
     system_bind_queries(system);
     system_bind_saves(system);
     system_bind_library(system);
+    system_bind_own_settings(system);
 }
 
 static void choose_language(GameSystem *system) {

@@ -160,5 +160,6 @@ void system_bind_navigation(GameSystem *system);
 void system_bind_queries(GameSystem *system);
 void system_bind_saves(GameSystem *system);
 void system_bind_library(GameSystem *system);
-Slot slot_from_value(Value slot);
+void system_bind_own_settings(GameSystem *system);
+
 Value system_make_text(const GameSystem *system, Str words);
