@@ -1,6 +1,4 @@
-/* Edits that the editor can offer: quick fixes and formatting. "Play from here" is offered with
- * them. */
-#include "lang/format/format.h"
+/* Code actions: the fixes that reports carry, and staging that settles a step. */
 #include "lsp/request.h"
 
 /* A step, parsed by itself. */
@@ -159,30 +157,6 @@ static void add_fixes(Request *request, json_t *actions, json_t *report) {
     }
 }
 
-static bool begins_step(const Request *request, size_t offset) {
-    const char *row = request->text.data + offset;
-    const char *end = row + strcspn(row, "\n");
-    if (!is_screenplay(request->document->path)) {
-        for (const char *at = row; at < end; at++) {
-            if (strncmp(at, "s!(", 3) == 0 || strncmp(at, "choice!", 7) == 0 ||
-                strncmp(at, "explore!", 8) == 0)
-                return true;
-        }
-        return false;
-    }
-    const Production *p = request->analysis->names.production;
-    const char *text = request->source->text.data + offset;
-    for (uint32_t i = 0; p && i < p->scripts.count; i++) {
-        LIST_EACH (line, p->scripts.items[i]->lines) {
-            if (line->source == request->source && line->all.data >= text &&
-                line->all.data < text + (end - row) && line->kind >= LINE_TEXT &&
-                line->kind <= LINE_ARM)
-                return true;
-        }
-    }
-    return false;
-}
-
 json_t *handle_code_actions(Request *request) {
     const Document *document = request->document;
     const json_t *range = json_object_get(request->params, "range");
@@ -197,35 +171,7 @@ json_t *handle_code_actions(Request *request) {
         if (range_line(own, "start") <= range_line(range, "end") && range_line(own, "end") >= line)
             add_fixes(request, actions, report);
     }
-    json_t *position = json_pack("{sI si}", "line", line, "character", 0);
-    size_t offset;
-    if (request->analysis && offset_of_position(request->text, position, &offset) &&
-        begins_step(request, offset))
-        json_array_append_new(actions, json_pack("{ss s{ss ss s[sI]}}", "title", "Play from here",
-                                                 "command", "title", "Play from here", "command",
-                                                 PLAY_COMMAND, "arguments", document->uri, line));
-    json_decref(position);
+    json_t *play = playtest_action(request, line);
+    if (play) json_array_append_new(actions, play);
     return actions;
-}
-
-json_t *handle_formatting(Request *request) {
-    Sources sources = {0};
-    Diagnostics diags = {.sources = &sources};
-    Buffer text = {0};
-    json_t *edits = NULL;
-    /* A document that has no file yet is given the benefit of forms. */
-    const char *name = format_takes(request->document->path) ? request->document->path : "new.kix";
-    if (request->text.size <= SOURCE_SIZE_LIMIT &&
-        format_source(sources_add(&sources, name, request->text), &diags, &text)) {
-        Splice splice = splice_between(request->text, buffer_str(&text));
-        edits = json_array();
-        if (splice.start < splice.end || splice.text.size)
-            json_array_append_new(
-                edits,
-                json_edit(range_in_text(request->text, splice.start, splice.end), splice.text));
-    }
-    buffer_free(&text);
-    diag_destroy(&diags);
-    sources_destroy(&sources);
-    return edits;
 }

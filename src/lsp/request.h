@@ -30,7 +30,7 @@ json_t *handle_signature(Request *request);  /* signature.c */
 json_t *handle_tokens(Request *request);     /* tokens.c */
 json_t *token_legend(void);
 json_t *handle_code_actions(Request *request); /* fixes.c */
-json_t *handle_formatting(Request *request);
+json_t *handle_formatting(Request *request);   /* formatting.c */
 
 /* navigation.c. The name at the position; NULL if there is none. */
 const Use *request_use(const Request *request);
@@ -77,7 +77,7 @@ Sort sort_of_use(const Use *use);
 /* Whether the typed characters come in the name in that order, whatever their case. */
 bool name_matches(Str name, Str typed);
 
-/* play.c */
+/* playtest.c */
 #define PLAY_COMMAND "butai.playFromHere"
 
 typedef struct {
@@ -85,6 +85,8 @@ typedef struct {
     Buffer output;
 } Playtest;
 
+/* The code action for a line that begins a step; otherwise NULL. */
+json_t *playtest_action(const Request *request, json_int_t line);
 /* Starts the game at a line, counted from 0. Returns NULL, or why it cannot. */
 const char *playtest_start(Playtest *playtest, Request *request, json_int_t line);
 /* Tells the editor if it has failed. True while it runs. */

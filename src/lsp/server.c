@@ -103,10 +103,10 @@ static void watch_files(void) {
 
 static bool is_ready(const Server *server, Needs needs, const Document *document) {
     LIST_EACH (game, server->workspace.games) {
-        if (needs == NEEDS_EVERY_GAME && !game_is_current(*game)) return false;
+        if (needs == NEEDS_EVERY_GAME && !open_game_is_current(*game)) return false;
     }
     const OpenGame *game = document ? document->game : NULL;
-    if (needs == NEEDS_TEXT || !game || game_is_current(game)) return true;
+    if (needs == NEEDS_TEXT || !game || open_game_is_current(game)) return true;
     return needs == NEEDS_ANY_ANALYSIS && game->latest &&
            analysis_source(game->latest, document->path);
 }

@@ -37,6 +37,16 @@ Sort sort_of_role(const Role *role) {
                                                                     : SORT_VARIABLE;
 }
 
+Sort sort_of_use(const Use *use) {
+    switch (use->kind) {
+    case USE_DEF: return sort_of_def(use->def);
+    case USE_ROLE: return sort_of_role(use->role);
+    case USE_LOCAL: return SORT_VARIABLE;
+    case USE_FIELD: return SORT_FIELD;
+    default: return SORT_GENERIC;
+    }
+}
+
 bool name_matches(Str name, Str typed) {
     while (typed.size) {
         UChar32 wanted = u_tolower((UChar32)take_character(&typed));
@@ -124,14 +134,4 @@ json_t *handle_workspace_symbols(Request *request) {
         }
     }
     return found;
-}
-
-Sort sort_of_use(const Use *use) {
-    switch (use->kind) {
-    case USE_DEF: return sort_of_def(use->def);
-    case USE_ROLE: return sort_of_role(use->role);
-    case USE_LOCAL: return SORT_VARIABLE;
-    case USE_FIELD: return SORT_FIELD;
-    default: return SORT_GENERIC;
-    }
 }

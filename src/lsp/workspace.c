@@ -22,7 +22,7 @@ void workspace_init(Workspace *workspace) {
 
 void workspace_destroy(Workspace *workspace) {
     while (workspace->documents.count) document_close(workspace, LIST_LAST(workspace->documents));
-    LIST_EACH (game, workspace->games) game_destroy(workspace, *game);
+    LIST_EACH (game, workspace->games) open_game_destroy(workspace, *game);
     worker_destroy(workspace->worker);
     LIST_FREE(workspace->documents);
     LIST_FREE(workspace->games);
@@ -35,7 +35,7 @@ static bool loads(const OpenGame *game, const Document *document) {
 
 /* A file with no manifest above it is a game by itself, until another game proves to load it. */
 static void adopt_documents(Workspace *workspace, OpenGame *game) {
-    if (!game_is_current(game)) return;
+    if (!open_game_is_current(game)) return;
     LIST_EACH (each, workspace->documents) {
         Document *document = *each;
         OpenGame *own = document->game;
@@ -44,8 +44,8 @@ static void adopt_documents(Workspace *workspace, OpenGame *game) {
         LIST_EACH (other, workspace->documents) {
             if ((*other)->game == own) (*other)->game = game;
         }
-        game_touch(own);
-        game_touch(game);
+        open_game_touch(own);
+        open_game_touch(game);
     }
 }
 
@@ -54,25 +54,21 @@ int workspace_tick(Workspace *workspace) {
     LIST_EACH (game, workspace->games) adopt_documents(workspace, *game);
     for (uint32_t i = workspace->games.count; i-- > 0;) {
         OpenGame *game = workspace->games.items[i];
-        int own = game_tick(workspace, game);
+        int own = open_game_tick(workspace, game);
         if (own >= 0 && (wait == WAIT_FOR_EVER || own < wait)) wait = own;
         if (own != GAME_UNUSED) continue;
         workspace->games.items[i] = LIST_LAST(workspace->games);
         workspace->games.count--;
-        game_destroy(workspace, game);
+        open_game_destroy(workspace, game);
         /* That withdrew its reports, from files that another game may have reports for too. */
-        LIST_EACH (other, workspace->games) game_republish(workspace, *other);
+        LIST_EACH (other, workspace->games) open_game_republish(workspace, *other);
     }
     return wait;
 }
 
 static const char *find_root(Arena *arena, const char *path) {
-    for (const char *folder = path; strcmp(folder, "/") != 0 && *folder;) {
-        folder = path_parent(arena, folder);
-        const char *manifest = path_join(arena, folder, "kagari.toml");
-        if (file_kind(manifest) == FILE_REGULAR) return manifest;
-    }
-    return path;
+    const char *manifest = project_find_manifest(arena, path_parent(arena, path));
+    return manifest ? manifest : path;
 }
 
 static void assign_game(Workspace *workspace, Document *document) {
@@ -93,7 +89,7 @@ void workspace_refresh(Workspace *workspace) {
         (*document)->game = NULL;
         assign_game(workspace, *document);
     }
-    LIST_EACH (game, workspace->games) game_touch(*game);
+    LIST_EACH (game, workspace->games) open_game_touch(*game);
 }
 
 const char *workspace_uri(const Workspace *workspace, Arena *arena, const char *path) {
@@ -112,7 +108,7 @@ Document *document_find(const Workspace *workspace, const char *uri) {
 
 static void touch_games_of(Workspace *workspace, const Document *document) {
     LIST_EACH (game, workspace->games) {
-        if (*game == document->game || loads(*game, document)) game_touch(*game);
+        if (*game == document->game || loads(*game, document)) open_game_touch(*game);
     }
 }
 
@@ -136,7 +132,7 @@ void document_open(Workspace *workspace, const char *uri, Str text, json_int_t v
     document->version = version;
     add_lines(&document->text, text);
     LIST_PUSH(workspace->documents, document);
-    if (path && (format_takes(path) || strcmp(path_name(path), "kagari.toml") == 0) &&
+    if (path && (format_takes(path) || strcmp(path_name(path), MANIFEST_NAME) == 0) &&
         !(workspace->library && str_starts_with(str_from(path), workspace->library)))
         assign_game(workspace, document);
     touch_games_of(workspace, document);
@@ -154,7 +150,7 @@ void document_edit(Workspace *workspace, Document *document, const json_t *range
     add_lines(&new, text);
     buffer_add(&new, (Str){old.data + end, old.size - end});
     Splice splice = splice_between(old, buffer_str(&new));
-    if (document->game) game_shift_reports(document->game, document, splice);
+    if (document->game) open_game_shift_reports(document->game, document, splice);
     document->edited_at = splice.start;
     buffer_free(&document->text);
     document->text = new;

@@ -61,16 +61,23 @@ void document_open(Workspace *workspace, const char *uri, Str text, json_int_t v
 void document_edit(Workspace *workspace, Document *document, const json_t *range, Str text);
 void document_close(Workspace *workspace, Document *document);
 
-static inline bool game_is_current(const OpenGame *game) {
+static inline bool open_game_is_current(const OpenGame *game) {
     return game->latest && game->latest_revision == game->revision;
 }
 
 /* checking.c */
 /* Returns a time like workspace_tick, or GAME_UNUSED once it can be destroyed. */
-int game_tick(Workspace *workspace, OpenGame *game);
-void game_touch(OpenGame *game);
-void game_republish(const Workspace *workspace, const OpenGame *game);
-/* Moves the reports below an edit, and drops those that it touches. */
-void game_shift_reports(OpenGame *game, const Document *document, Splice splice);
+int open_game_tick(Workspace *workspace, OpenGame *game);
+void open_game_touch(OpenGame *game);
 /* Withdraws its reports, and frees it. */
-void game_destroy(Workspace *workspace, OpenGame *game);
+void open_game_destroy(Workspace *workspace, OpenGame *game);
+
+/* publish.c */
+
+/* Replaces a stage's reports. `files` is like reports_by_file, or NULL. */
+void open_game_set_reports(OpenGame *game, CheckStage stage, json_t *files);
+/* Sends the files whose reports have changed; and, the second, all that have any. */
+void open_game_publish(const Workspace *workspace, OpenGame *game);
+void open_game_republish(const Workspace *workspace, const OpenGame *game);
+/* Moves the reports below an edit, and drops those that it touches. */
+void open_game_shift_reports(OpenGame *game, const Document *document, Splice splice);

@@ -45,3 +45,39 @@ bool playtest_poll(Playtest *playtest) {
     buffer_free(&playtest->output);
     return false;
 }
+
+static bool begins_step(const Request *request, size_t offset) {
+    const char *row = request->text.data + offset;
+    const char *end = row + strcspn(row, "\n");
+    if (!is_screenplay(request->document->path)) {
+        for (const char *at = row; at < end; at++) {
+            if (strncmp(at, "s!(", 3) == 0 || strncmp(at, "choice!", 7) == 0 ||
+                strncmp(at, "explore!", 8) == 0)
+                return true;
+        }
+        return false;
+    }
+    const Production *p = request->analysis->names.production;
+    const char *text = request->source->text.data + offset;
+    for (uint32_t i = 0; p && i < p->scripts.count; i++) {
+        LIST_EACH (line, p->scripts.items[i]->lines) {
+            if (line->source == request->source && line->all.data >= text &&
+                line->all.data < text + (end - row) && line->kind >= LINE_TEXT &&
+                line->kind <= LINE_ARM)
+                return true;
+        }
+    }
+    return false;
+}
+
+json_t *playtest_action(const Request *request, json_int_t line) {
+    json_t *position = json_pack("{sI si}", "line", line, "character", 0);
+    size_t offset;
+    bool is_offered = request->analysis && offset_of_position(request->text, position, &offset) &&
+                      begins_step(request, offset);
+    json_decref(position);
+    if (!is_offered) return NULL;
+    return json_pack("{ss s{ss ss s[sI]}}", "title", "Play from here", "command", "title",
+                     "Play from here", "command", PLAY_COMMAND, "arguments", request->document->uri,
+                     line);
+}
