@@ -271,6 +271,16 @@ def test_a_field_fades_in_over_the_background(tmp_path):
         (100, 0, 100), abs=2)
 
 
+def test_a_report_draws_the_field_and_its_walkers(tmp_path):
+    site = tmp_path / "site"
+    assert butai("report", field_game(tmp_path, "s!(render = stage);"), "-o", site).returncode == 0
+    thumbnail = Image.open(site / "pictures/1.jpg")
+    # The picture is 0.3 of the screen. The ground is at its middle, and Aki three tiles below.
+    assert thumbnail.getpixel((192, 108)) == pytest.approx((0x40, 0x60, 0x40), abs=12)
+    assert thumbnail.getpixel((192, 108 + int(2.6 * SCALE * 0.3))) == pytest.approx(
+        (255, 0, 255), abs=30)
+
+
 def test_a_built_game_carries_its_map(tmp_path):
     game = yard(tmp_path / "source", sheet=YARD.replace("#406040", "blue.png"))
     assert butai("build", game, "-o", tmp_path / "built").returncode == 0

@@ -5,6 +5,7 @@
 #include "base/trace.h"
 #include "formats/jpeg_writer.h"
 #include "player/player_private.h"
+#include "player/still.h"
 
 enum { THUMBNAIL_SIDE = 384, THUMBNAIL_QUALITY = 85 };
 
@@ -39,18 +40,10 @@ static void update_thumbnail(Player *player) {
     player->thumbnail_key = is_stage_settled(player) ? key : 0;
     Buffer *jpeg = &player->thumbnail;
     buffer_truncate(jpeg, 0);
-    uint32_t side = MAX(player->width, player->height);
-    uint32_t width = MAX(player->width * THUMBNAIL_SIDE / side, 1);
-    uint32_t height = MAX(player->height * THUMBNAIL_SIDE / side, 1);
-    player_sample_frame(player);
-    paint_screen(&(PaintDesc){.canvas = renderer_begin(player->renderer, width, height),
-                              .context = &player->system.context,
-                              .frame = &player->frame,
-                              .cache = &player->paint_cache});
     Image image;
     Buffer error = {0};
     /* If the GPU has failed, the next picture says so, and the save is wanted all the more. */
-    if (renderer_end(player->renderer, &image, &error) && image.pixels)
+    if (player_draw_stage(player, THUMBNAIL_SIDE, &image, &error) && image.pixels)
         image_encode_jpeg(&image, THUMBNAIL_QUALITY, jpeg);
     image_free(&image);
     buffer_free(&error);
