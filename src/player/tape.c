@@ -39,7 +39,7 @@ static const char *read_takes(Tape *tape, Str bytes) {
     if (!str_is(wire_str(&wire), MAGIC)) return "it was not made by `--record`";
     if (wire_number(&wire, UINT64_MAX) > TAPE_VERSION) return "it is from a newer version of Butai";
     for (uint32_t takes = wire_count(&wire); takes && !wire.failed; takes--) {
-        Take take = {.id = wire_str(&wire)};
+        TapeTake take = {.id = wire_str(&wire)};
         for (uint32_t runs = wire_count(&wire); runs && !wire.failed; runs--) {
             TapeRun run = {.ticks = (uint32_t)wire_number(&wire, UINT32_MAX)};
             run.input = wire_str(&wire);
@@ -75,7 +75,7 @@ void tape_close(Tape *tape) {
 }
 
 void tape_begin_take(Tape *tape, Str id) {
-    if (tape->record_path) LIST_ADD(&tape->arena, tape->recorded, (Take){.id = keep(tape, id)});
+    if (tape->record_path) LIST_ADD(&tape->arena, tape->recorded, (TapeTake){.id = keep(tape, id)});
     tape->take = NULL;
     tape->run = tape->tick = 0;
     LIST_EACH (take, tape->replayed) {
@@ -94,7 +94,7 @@ void tape_tick(Tape *tape, TickInput *input) {
         tape->run += !tape->tick;
     }
     if (!tape->record_path) return;
-    Take *take = &LIST_LAST(tape->recorded);
+    TapeTake *take = &LIST_LAST(tape->recorded);
     buffer_truncate(&tape->scratch, 0);
     encode(input, &tape->scratch);
     Str encoded = buffer_str(&tape->scratch);

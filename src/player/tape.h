@@ -23,16 +23,16 @@ typedef struct {
     Str id;
     LIST(TapeRun) runs;
     bool is_used;
-} Take;
+} TapeTake;
 
-typedef LIST(Take) TakeList;
+typedef LIST(TapeTake) TapeTakeList;
 
 /* A zeroed one records and replays nothing. */
 typedef struct Tape {
-    TakeList replayed, recorded;
+    TapeTakeList replayed, recorded;
     const char *record_path;
     /* The take that is being replayed, if any, and how far. */
-    const Take *take;
+    const TapeTake *take;
     uint32_t run, tick;
     Buffer scratch;
     Arena arena;
