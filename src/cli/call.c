@@ -4,8 +4,8 @@
 
 static int call_function(Game *game, const char *name, bool disassembles) {
     Vm *vm = game->runtime->vm;
-    int64_t index = program_find_function(&vm->program, str_from(name));
-    if (index < 0) return usage_error("the game has no single function or constant `%s`", name);
+    int64_t index = game_find_function(game, name);
+    if (index < 0) return EXIT_USAGE;
     const Function *function = vm->program.functions.items[index];
     Buffer text = {0};
     if (disassembles) {
@@ -34,8 +34,7 @@ int command_call(int argc, char **argv) {
     bool disassembles = false;
     const Option options[] = {
         {"--bytecode", NULL, "Print the function's bytecode instead", .flag = &disassembles},
-        {"--encoding", "NAME", "The encoding of text files that are not Unicode",
-         .text = &desc.encoding},
+        ENCODING_OPTION(desc.encoding),
     };
     Syntax syntax = {"call PATH NAME [OPTIONS]",
                      "Prints a constant, or the result of a function without parameters.",

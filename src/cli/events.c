@@ -1,5 +1,4 @@
 /* `butai events`: writes an event sheet, or refreshes its drop-down lists. It changes no cell. */
-#include "base/unicode.h"
 #include "cli/game.h"
 #include "lang/screenplay/screenplay.h"
 
@@ -31,9 +30,10 @@ static int convert(Arena *arena, const char *path, const char *file, Workbook *b
         return usage_error("`%s.bak` is in the way, so nothing was written", file);
     if (!workbook_save(book, workbook, &problem))
         return usage_error("cannot write `%s`: %s", workbook, problem.text);
-    if (rename(path, kept) != 0) {
-        remove(workbook);
-        return usage_error("cannot rename `%s`, so nothing was written", file);
+    const char *failure = file_rename(path, kept);
+    if (failure) {
+        file_delete(workbook);
+        return usage_error("cannot rename `%s`, so nothing was written: %s", file, failure);
     }
     printf("Wrote `%s`, and kept the CSV file as `%s.bak`.\n", path_name(workbook), file);
     return EXIT_OK;
@@ -116,8 +116,7 @@ int command_events(int argc, char **argv) {
     wishes.is_japanese = strcmp(language, "ja") == 0;
     if (!wishes.is_japanese && strcmp(language, "en") != 0)
         return usage_error("`--lang` is `en` or `ja`");
-    if (desc.encoding && !unicode_knows_encoding(desc.encoding))
-        return usage_error("there is no encoding `%s`", desc.encoding);
+    if (check_encoding(desc.encoding) != EXIT_OK) return EXIT_USAGE;
     Game game = {.diags.sources = &game.sources};
     Names names = {.project = &game.project, .std_files = STD_FILES, .diags = &game.diags};
     if (project_open(&game.project, &desc, &game.diags) && names_load(&names)) {

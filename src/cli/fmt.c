@@ -68,7 +68,7 @@ static void format_folder(Formatting *run, const Project *project) {
 /* A game's manifest can name its encoding. Any other folder or file is taken as it is. */
 static void format_path(Formatting *run, const char *path) {
     bool is_folder = path && file_kind(path) == FILE_DIRECTORY;
-    if (is_folder && file_kind(path_join(&run->arena, path, "kagari.toml")) == FILE_MISSING) {
+    if (is_folder && file_kind(path_join(&run->arena, path, MANIFEST_NAME)) == FILE_MISSING) {
         format_folder(run, &(Project){.folder = path, .encoding = run->encoding});
     } else if (path && !is_folder && format_takes(path)) {
         format_file(run, &(Project){.folder = "", .encoding = run->encoding}, path);
@@ -92,8 +92,7 @@ int command_fmt(int argc, char **argv) {
     const Option options[] = {
         {"--check", NULL, "Change nothing, and fail if a file is not formatted",
          .flag = &run.only_checks},
-        {"--encoding", "NAME", "The encoding of text files that are not Unicode",
-         .text = &run.encoding},
+        ENCODING_OPTION(run.encoding),
     };
     const char **paths = ARENA_ARRAY(&run.arena, const char *, argc + 1);
     Syntax syntax = {"fmt [PATH...] [OPTIONS]",
@@ -104,9 +103,7 @@ int command_fmt(int argc, char **argv) {
                      0,
                      (size_t)argc};
     if (parse_arguments(&syntax, argc, argv, &run.status)) {
-        run.status = run.encoding && !unicode_knows_encoding(run.encoding)
-                         ? usage_error("there is no encoding `%s`", run.encoding)
-                         : EXIT_OK;
+        run.status = check_encoding(run.encoding);
         for (int i = 0, is_usable = !run.status; is_usable && (!i || paths[i]); i++)
             format_path(&run, paths[i]);
     }

@@ -9,6 +9,11 @@
 #include "story/sprite_settings.h"
 #include "studio/languages.h"
 
+ExitStatus check_encoding(const char *name) {
+    if (!name || unicode_knows_encoding(name)) return EXIT_OK;
+    return usage_error("there is no encoding `%s`", name);
+}
+
 ExitStatus game_open(Game *game, const ProjectDesc *desc) {
     return game_open_with(game, desc, NULL);
 }
@@ -96,6 +101,12 @@ void game_print_diagnostics(Game *game, bool as_json, bool with_warnings) {
         if (with_warnings || diag_is_error((*diag)->code))
             json_print_line(json_of_diagnostic(*diag));
     print_overflow(&game->diags);
+}
+
+int64_t game_find_function(Game *game, const char *name) {
+    int64_t index = program_find_function(&game->runtime->vm->program, str_from(name));
+    if (index < 0) usage_error("the game has no single function or constant `%s`", name);
+    return index;
 }
 
 ExitStatus game_print_fault(Game *game) {

@@ -12,17 +12,21 @@ typedef struct {
     Runtime *runtime;
 } Game;
 
+/* clang-format off */
+#define ENCODING_OPTION(name) \
+    {"--encoding", "NAME", "The encoding of text files that are not Unicode", .text = &(name)}
 /* The options that find a game. A command's PATH operand goes in `path` too. */
-#define PROJECT_OPTIONS(desc)                                                                      \
-    {"--manifest-path", "FILE", "The game's kagari.toml, instead of PATH", .text = &(desc).path},  \
-    {                                                                                              \
-        "--encoding", "NAME", "The encoding of text files that are not Unicode",                   \
-            .text = &(desc).encoding                                                               \
-    }
+#define PROJECT_OPTIONS(desc) \
+    {"--manifest-path", "FILE", "The game's kagari.toml, instead of PATH", .text = &(desc).path}, \
+    ENCODING_OPTION((desc).encoding)
+/* clang-format on */
 
 /* Of a command whose only operand is PATH. `options` is an array. */
 #define GAME_SYNTAX(usage, summary, options, desc)                                                 \
     ((Syntax){usage, summary, options, COUNT_OF(options), &(desc).path, 0, 1})
+
+/* For a command that reads files without opening a game. `name` may be NULL. */
+ExitStatus check_encoding(const char *name);
 
 /* Compiles the game, printing nothing. Close it whatever this returns. */
 ExitStatus game_open(Game *game, const ProjectDesc *desc);
@@ -41,6 +45,8 @@ void game_check_sprites(Game *game);
 
 /* To stderr for people, or to stdout as JSON. */
 void game_print_diagnostics(Game *game, bool as_json, bool with_warnings);
+/* By its path or its own name. Negative, after a report, unless there is just one. */
+int64_t game_find_function(Game *game, const char *name);
 /* Prints the Vm's fault to stderr, and returns EXIT_GAME_ERRORS. */
 ExitStatus game_print_fault(Game *game);
 

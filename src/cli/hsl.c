@@ -1,7 +1,7 @@
 /* `butai hsl`: converts between the text and binary forms of HSL. */
 #include "formats/hsl.h"
 
-#include "base/unicode.h"
+#include "cli/game.h"
 #include "cli/start.h"
 
 static int report(const Hsl *hsl, const char *path, const Problem *problem) {
@@ -32,7 +32,7 @@ int command_hsl(int argc, char **argv) {
     const Option options[] = {
         {"-o", "FILE", "Where to write: .hsl is text, .hslb binary (default: text, to stdout)",
          .text = &out},
-        {"--encoding", "NAME", "The encoding of text that is not Unicode", .text = &encoding},
+        ENCODING_OPTION(encoding),
     };
     const Syntax syntax = {"hsl IN [-o OUT]",
                            "Converts HSL data between text and binary.",
@@ -43,15 +43,13 @@ int command_hsl(int argc, char **argv) {
                            1};
     int status;
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
-    if (encoding && !unicode_knows_encoding(encoding))
-        return usage_error("there is no encoding `%s`", encoding);
+    if (check_encoding(encoding) != EXIT_OK) return EXIT_USAGE;
     Hsl hsl = {0};
     Buffer bytes = {0};
     Problem problem;
-    Str name = str_from(out ? unicode_fold(&hsl.arena, str_from(out)) : ".hsl");
-    bool is_binary = str_ends_with(name, ".hslb");
+    bool is_binary = out && path_has_extension(out, ".hslb");
     const char *failure = file_read(in, HSL_SIZE_LIMIT, &bytes);
-    if (!is_binary && !str_ends_with(name, ".hsl"))
+    if (out && !is_binary && !path_has_extension(out, ".hsl"))
         status = usage_error("`%s` must end in .hsl for text, or .hslb for binary", out);
     else if (failure)
         status = usage_error("cannot read `%s`: %s", in, failure);

@@ -1,7 +1,8 @@
 /* `butai map`: a picture of a map, or its tiles with every shape expanded. */
 #include <stdlib.h>
 
-#include "base/unicode.h"
+#include "cli/game.h"
+#include "cli/output.h"
 #include "cli/start.h"
 #include "draw/field.h"
 #include "draw/renderer.h"
@@ -25,27 +26,24 @@ static void find_root(MapCommand *command, MapSheetDesc *desc) {
     desc->root = desc->shown_root = path_parent(arena, command->sheet);
     desc->path = path_name(command->sheet);
     const char *real = file_real_path(arena, command->sheet);
-    for (const char *folder = real ? path_parent(arena, real) : ""; strlen(folder) > 1;
-         folder = path_parent(arena, folder)) {
-        if (file_kind(path_join(arena, folder, "kagari.toml")) != FILE_REGULAR) continue;
-        Sources sources = {0};
-        Diagnostics unheard = {.sources = &sources};
-        Project project = {0};
-        const char *assets = project_open(&project, &(ProjectDesc){.path = folder}, &unheard)
-                                 ? file_real_path(arena, path_join(arena, folder, project.assets))
-                                 : NULL;
-        if (assets && str_starts_with(str_from(real), path_join(arena, assets, ""))) {
-            desc->root = assets;
-            desc->shown_root = str_copy(arena, str_from(project.assets));
-            desc->path = real + strlen(assets) + 1;
-            if (!desc->encoding && project.encoding)
-                desc->encoding = str_copy(arena, str_from(project.encoding));
-        }
-        project_destroy(&project);
-        diag_destroy(&unheard);
-        sources_destroy(&sources);
-        break;
+    const char *manifest = real ? project_find_manifest(arena, path_parent(arena, real)) : NULL;
+    Sources sources = {0};
+    Diagnostics unheard = {.sources = &sources};
+    Project project = {0};
+    const char *assets =
+        manifest && project_open(&project, &(ProjectDesc){.path = manifest}, &unheard)
+            ? file_real_path(arena, path_join(arena, project.folder, project.assets))
+            : NULL;
+    if (assets && str_starts_with(str_from(real), path_join(arena, assets, ""))) {
+        desc->root = assets;
+        desc->shown_root = str_copy(arena, str_from(project.assets));
+        desc->path = real + strlen(assets) + 1;
+        if (!desc->encoding && project.encoding)
+            desc->encoding = str_copy(arena, str_from(project.encoding));
     }
+    project_destroy(&project);
+    diag_destroy(&unheard);
+    sources_destroy(&sources);
     command->root = desc->root;
 }
 
@@ -189,8 +187,7 @@ int command_map(int argc, char **argv) {
         {"--fov", "DEGREES", "The field of view, top to bottom (default: 30)",
          .text = &command.view},
         {"--orthographic", NULL, "Without perspective", .flag = &command.is_orthographic},
-        {"--encoding", "NAME", "The encoding of a CSV file that is not Unicode",
-         .text = &command.encoding},
+        ENCODING_OPTION(command.encoding),
     };
     const Syntax syntax = {"map FILE [-o FILE] [--tiles] [OPTIONS]",
                            "Checks a field's map, and draws it or lists its tiles.",
@@ -200,10 +197,10 @@ int command_map(int argc, char **argv) {
                            1,
                            1};
     if (!parse_arguments(&syntax, argc, argv, &command.status)) return command.status;
-    if (command.encoding && !unicode_knows_encoding(command.encoding))
-        return usage_error("there is no encoding `%s`", command.encoding);
+    if (check_encoding(command.encoding) != EXIT_OK) return EXIT_USAGE;
     if (file_kind(command.sheet) != FILE_REGULAR)
         return usage_error("there is no file `%s`", command.sheet);
+    if (check_output(command.picture, ".png") != EXIT_OK) return EXIT_USAGE;
     command.status = EXIT_OK;
     run(&command);
     arena_destroy(&command.arena);

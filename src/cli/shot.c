@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "cli/launch.h"
+#include "cli/output.h"
 #include "cli/place.h"
 #include "player/run.h"
 
@@ -54,5 +55,6 @@ int command_shot(int argc, char **argv) {
     if (!place.line && !place.route) return usage_error("`shot` needs `--at` or `--route`");
     if (!path) return usage_error("`shot` needs `-o FILE`");
     if (ms > SCRIPT_MS_LIMIT) return usage_error("`--ms` can be at most %d", SCRIPT_MS_LIMIT);
+    if (check_output(path, ".png") != EXIT_OK) return EXIT_USAGE;
     return shoot(&project, &place, language, &(ShotDesc){path, has_time ? (double)ms : INFINITY});
 }

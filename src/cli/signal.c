@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/game.h"
+#include "cli/output.h"
 #include "cli/plot.h"
 #include "vm/describe.h"
 #include "vm/real.h"
@@ -44,8 +45,8 @@ static const Shape *output_shape(const Function *maker) {
 
 static int run_signal(Game *game, const char *name, Experiment *experiment) {
     Vm *vm = game->runtime->vm;
-    int64_t index = program_find_function(&vm->program, str_from(name));
-    if (index < 0) return usage_error("the game has no single function or constant `%s`", name);
+    int64_t index = game_find_function(game, name);
+    if (index < 0) return EXIT_USAGE;
     const Shape *shape = output_shape(vm->program.functions.items[index]);
     if (!shape)
         return usage_error("`%s` must be a `#[signal]` function of one `f64`, or an `Sf<f64, _>`",
@@ -89,8 +90,7 @@ int command_signal(int argc, char **argv) {
         {"--dt", "SECONDS", "The time between samples", .text = &dt},
         {"--input", "LIST", "The samples, such as 0,0.5,1", .text = &inputs},
         {"--plot", "FILE", "Also draw the input and the output, as SVG", .text = &plot},
-        {"--encoding", "NAME", "The encoding of text files that are not Unicode",
-         .text = &desc.encoding},
+        ENCODING_OPTION(desc.encoding),
     };
     Syntax syntax = {"signal PATH NAME --dt SECONDS --input LIST [OPTIONS]",
                      "Runs a signal function, and prints its output for each sample.",
@@ -101,6 +101,7 @@ int command_signal(int argc, char **argv) {
                      2};
     int status;
     if (!parse_arguments(&syntax, argc, argv, &status)) return status;
+    if (check_output(plot, ".svg") != EXIT_OK) return EXIT_USAGE;
     Experiment experiment = {0};
     status = read_samples(dt, inputs, &experiment);
     if (status == EXIT_OK) {
