@@ -1,19 +1,19 @@
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
 
-enum { FIRST_CHUNK = 8 << 10, HUGE_PAGE = 2 << 20, ALIGNMENT = 16 };
+enum { FIRST_CHUNK = 8 << 10, HUGE_PAGE = 2 << 20, SPARE_LIMIT = 32 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *older;
     size_t size; /* With this header. */
-    _Alignas(ALIGNMENT) char bytes[];
+    _Alignas(ARENA_ALIGNMENT) char bytes[];
 } ArenaChunk;
 
 static void *or_die(void *block) {
@@ -45,36 +45,47 @@ static void *allocate_huge_pages(size_t size) {
 #endif
 }
 
-static void arena_grow(Arena *arena, size_t needed) {
+/* Chunks of one huge page that no arena holds. A fresh page costs the system more than filling it
+ * costs us, and an editor compiles the whole game again at each key. */
+static _Atomic(ArenaChunk *) spares[SPARE_LIMIT];
+
+static ArenaChunk *take_spare(void) {
+    ArenaChunk *chunk = NULL;
+    for (size_t i = 0; i < SPARE_LIMIT && !chunk; i++) chunk = atomic_exchange(&spares[i], NULL);
+    return chunk;
+}
+
+static void release_chunk(ArenaChunk *chunk) {
+#ifndef __SANITIZE_ADDRESS__ /* Reuse would hide a use after release. */
+    for (size_t i = 0; i < SPARE_LIMIT && chunk->size == HUGE_PAGE; i++) {
+        ArenaChunk *none = NULL;
+        if (atomic_compare_exchange_strong(&spares[i], &none, chunk)) return;
+    }
+#endif
+    memory_free(chunk);
+}
+
+void arena_grow(Arena *arena, size_t needed) {
     size_t size = arena->chunks ? MIN(arena->chunks->size * 4, HUGE_PAGE) : FIRST_CHUNK;
     size = MAX(size, sizeof(ArenaChunk) + needed);
     bool is_huge = size >= HUGE_PAGE;
     if (is_huge) size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    ArenaChunk *chunk = is_huge ? allocate_huge_pages(size) : memory_resize(NULL, size);
+    ArenaChunk *chunk = size == HUGE_PAGE ? take_spare() : NULL;
+    if (!chunk) chunk = is_huge ? allocate_huge_pages(size) : memory_resize(NULL, size);
     chunk->older = arena->chunks;
     chunk->size = size;
     *arena = (Arena){chunk, chunk->bytes, (char *)chunk + size};
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (UNLIKELY(!arena->next || (size_t)(arena->end - arena->next) < size)) {
-        arena_grow(arena, size);
-    }
-    void *block = arena->next;
-    arena->next += size;
-    return memset(block, 0, size);
-}
-
 void *arena_copy(Arena *arena, const void *data, size_t size) {
-    void *block = arena_alloc(arena, size);
+    void *block = arena_take(arena, size);
     return size ? memcpy(block, data, size) : block;
 }
 
 static void free_chunks(ArenaChunk *chunk) {
     while (chunk) {
         ArenaChunk *older = chunk->older;
-        memory_free(chunk);
+        release_chunk(chunk);
         chunk = older;
     }
 }

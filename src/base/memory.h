@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -29,8 +30,26 @@ typedef struct Arena {
     char *next, *end;
 } Arena;
 
-/* Zeroed, and aligned for any type. */
-NEVER_NULL void *arena_alloc(Arena *arena, size_t size);
+enum { ARENA_ALIGNMENT = 16 };
+
+/* Starts a chunk with room for `needed` bytes. */
+void arena_grow(Arena *arena, size_t needed);
+
+/* Aligned for any type, but not zeroed. */
+static inline NEVER_NULL void *arena_take(Arena *arena, size_t size) {
+    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    if (UNLIKELY(!arena->next || (size_t)(arena->end - arena->next) < size))
+        arena_grow(arena, size);
+    void *block = arena->next;
+    arena->next += size;
+    return block;
+}
+
+/* Zeroed. */
+static inline NEVER_NULL void *arena_alloc(Arena *arena, size_t size) {
+    return memset(arena_take(arena, size), 0, size);
+}
+
 NEVER_NULL void *arena_copy(Arena *arena, const void *data, size_t size);
 /* Forgets every allocation but keeps a chunk, for arenas that are refilled in a loop. */
 void arena_reset(Arena *arena);

@@ -4,11 +4,6 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
-bool str_starts_with(Str text, const char *prefix) {
-    size_t size = strlen(prefix);
-    return text.size >= size && memcmp(text.data, prefix, size) == 0;
-}
-
 bool str_ends_with(Str text, const char *suffix) {
     size_t size = strlen(suffix);
     return text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0;
@@ -45,25 +40,42 @@ bool str_to_unsigned(Str text, uint64_t *value) {
 }
 
 char *str_copy(Arena *arena, Str text) {
-    char *copy = arena_alloc(arena, text.size + 1);
+    char *copy = arena_take(arena, text.size + 1);
+    copy[text.size] = '\0';
     return text.size ? memcpy(copy, text.data, text.size) : copy;
 }
 
+enum { SHORT_TEXT = 256 };
+
+/* Returns the whole length. Most texts fit, and need no second pass. */
 PRINTF_LIKE(2, 0)
-static void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) {
-    va_list measured;
-    va_copy(measured, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, measured);
-    va_end(measured);
+static size_t format_short(char text[SHORT_TEXT], const char *format, va_list arguments) {
+    va_list copy;
+    va_copy(copy, arguments);
+    int size = vsnprintf(text, SHORT_TEXT, format, copy);
+    va_end(copy);
+    return (size_t)MAX(size, 0);
+}
+
+void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) {
+    char text[SHORT_TEXT];
+    size_t size = format_short(text, format, arguments);
+    if (size < SHORT_TEXT) {
+        buffer_add(buffer, (Str){text, size});
+        return;
+    }
     buffer_reserve(buffer, size);
     vsnprintf(buffer->data + buffer->size, size + 1, format, arguments);
     buffer->size += size;
 }
 
 char *str_vformat(Arena *arena, const char *format, va_list arguments) {
-    Buffer buffer = {0};
-    buffer_vformat(&buffer, format, arguments);
-    return buffer_finish(&buffer, arena);
+    char text[SHORT_TEXT];
+    size_t size = format_short(text, format, arguments);
+    if (size < SHORT_TEXT) return str_copy(arena, (Str){text, size});
+    char *whole = arena_take(arena, size + 1);
+    vsnprintf(whole, size + 1, format, arguments);
+    return whole;
 }
 
 char *str_format(Arena *arena, const char *format, ...) {
@@ -119,16 +131,6 @@ void buffer_reserve(Buffer *buffer, size_t extra) {
     buffer->capacity = MAX(MAX(buffer->capacity * 2, needed), 64);
     buffer->data = memory_resize(buffer->data, buffer->capacity);
     buffer->data[buffer->size] = '\0';
-}
-
-void buffer_add(Buffer *buffer, Str text) {
-    buffer_reserve(buffer, text.size);
-    if (text.size) memcpy(buffer->data + buffer->size, text.data, text.size);
-    buffer_truncate(buffer, buffer->size + text.size);
-}
-
-void buffer_add_char(Buffer *buffer, char c) {
-    buffer_add(buffer, (Str){&c, 1});
 }
 
 void buffer_add_code_point(Buffer *buffer, uint32_t code_point) {

@@ -27,7 +27,11 @@ static inline bool str_is(Str a, const char *b) {
     return str_equal(a, str_from(b));
 }
 
-bool str_starts_with(Str text, const char *prefix);
+static inline bool str_starts_with(Str text, const char *prefix) {
+    size_t size = strlen(prefix);
+    return text.size >= size && memcmp(text.data, prefix, size) == 0;
+}
+
 bool str_ends_with(Str text, const char *suffix);
 size_t str_count_characters(Str text);
 /* Terminal columns: East Asian wide characters take two, combining marks none. */
@@ -54,12 +58,25 @@ typedef struct {
 } Buffer;
 
 void buffer_reserve(Buffer *buffer, size_t extra);
-void buffer_add(Buffer *buffer, Str text);
-void buffer_add_char(Buffer *buffer, char c);
+
+static inline void buffer_add(Buffer *buffer, Str text) {
+    if (UNLIKELY(!buffer->data || buffer->size + text.size >= buffer->capacity))
+        buffer_reserve(buffer, text.size);
+    char *end = buffer->data + buffer->size;
+    buffer->size += text.size;
+    if (text.size) memcpy(end, text.data, text.size);
+    end[text.size] = '\0';
+}
+
+static inline void buffer_add_char(Buffer *buffer, char c) {
+    buffer_add(buffer, (Str){&c, 1});
+}
+
 void buffer_add_code_point(Buffer *buffer, uint32_t code_point);
 /* Replaces control characters other than newline, so that text cannot command a terminal. */
 void buffer_add_printable(Buffer *buffer, Str text);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 void buffer_truncate(Buffer *buffer, size_t size);
 /* Moves the contents into an arena and frees the buffer. */
 NEVER_NULL char *buffer_finish(Buffer *buffer, Arena *arena);

@@ -113,7 +113,7 @@ bool pack_open(const char *path, Vm *vm, Sources *sources, Buffer *error) {
     Program *program = &vm->program;
     const char *reason = mapping_open(path, &program->pack);
     if (reason) return refuse(error, reason);
-    Str assets;
+    Str assets = {0};
     Wire index = {0};
     bool is_open = read_header(program->pack, &assets, &index.rest, error) &&
                    pack_read_index(vm, sources, &index, error) &&
