@@ -28,7 +28,8 @@ const MapPlace *field_map_find(const FieldMap *map, PlaceKind kind, Str name) {
     return found ? &map->places.items[found - 1] : NULL;
 }
 
-void field_map_write(const FieldMap *map, Buffer *out) {
+/* All that comes before the vertices. */
+static void write_head(const FieldMap *map, Buffer *out) {
     wire_add_number(out, MAP_VERSION);
     wire_add_number(out, map->textures.count);
     LIST_EACH (texture, map->textures) wire_add_str(out, *texture);
@@ -41,9 +42,6 @@ void field_map_write(const FieldMap *map, Buffer *out) {
         wire_add_point(out, place->size);
         wire_add_real(out, place->heading);
     }
-    buffer_reserve(out, (map->vertices.count + map->tiles.count + 1) * sizeof(MapVertex));
-    wire_add_str(out, (Str){(char *)map->vertices.items, map->vertices.count * sizeof(MapVertex)});
-    wire_add_str(out, (Str){(char *)map->tiles.items, map->tiles.count * sizeof(MapTile)});
 }
 
 static void read_place(FieldMap *map, Wire *wire) {
@@ -93,11 +91,24 @@ static const char *attachment_name(Arena *arena, Str path) {
     return str_format(arena, "map:%.*s", STR_ARG(path));
 }
 
+/* Its pieces go straight to where they stay: a large map has tens of megabytes. */
 void field_map_attach(const FieldMap *map, Program *program, Str path) {
-    Buffer bytes = {0};
-    field_map_write(map, &bytes);
-    program_attach(program, attachment_name(&program->arena, path), buffer_str(&bytes));
-    buffer_free(&bytes);
+    Str vertices = {(char *)map->vertices.items, map->vertices.count * sizeof(MapVertex)};
+    Str tiles = {(char *)map->tiles.items, map->tiles.count * sizeof(MapTile)};
+    Buffer head = {0}, middle = {0};
+    write_head(map, &head);
+    wire_add_number(&head, vertices.size);
+    wire_add_number(&middle, tiles.size);
+    const Str pieces[] = {buffer_str(&head), vertices, buffer_str(&middle), tiles};
+    char *bytes = arena_take(&program->arena, head.size + vertices.size + middle.size + tiles.size);
+    size_t size = 0;
+    for (size_t i = 0; i < COUNT_OF(pieces); size += pieces[i++].size) {
+        if (pieces[i].size) memcpy(bytes + size, pieces[i].data, pieces[i].size);
+    }
+    LIST_PUSH(program->attachments,
+              (Attachment){attachment_name(&program->arena, path), {bytes, size}});
+    buffer_free(&head);
+    buffer_free(&middle);
 }
 
 Str field_map_attachment(const Program *program, Str path) {

@@ -55,7 +55,6 @@ void field_map_add_place(FieldMap *map, MapPlace place);
 /* A spot or an area. NULL if there is none. */
 const MapPlace *field_map_find(const FieldMap *map, PlaceKind kind, Str name);
 
-void field_map_write(const FieldMap *map, Buffer *out);
 /* The bytes are untrusted. Free the map whether or not this succeeds. */
 bool field_map_read(FieldMap *map, Str bytes);
 

@@ -38,7 +38,7 @@ static const char *const FOOTINGS[] = {
 
 typedef struct {
     const MapSheetDesc *desc;
-    Table table;
+    const Table *table;
     const SheetRow *row;
     Mason mason;
     Map textures;     /* From a cell's text to the texture plus one. */
@@ -53,15 +53,15 @@ static bool is_plain_ink(char c) {
 }
 
 /* Trimmed. Few cells need it, and it is slow for millions. */
-static Str cell_text(const Reader *r, Column column) {
-    Str text = table_cell(&r->table, r->row, column).text;
+static inline Str cell_text(const Reader *r, Column column) {
+    Str text = table_cell(r->table, r->row, column).text;
     bool is_bare =
         !text.size || (is_plain_ink(text.data[0]) && is_plain_ink(text.data[text.size - 1]));
     return is_bare ? text : sheet_trim(text);
 }
 
 static Span span_at(Reader *r, uint32_t row, Column column, Str text) {
-    uint32_t at = r->table.at[column];
+    uint32_t at = r->table->at[column];
     return sources_add_cell(r->desc->diags->sources,
                             path_join(&r->arena, r->desc->shown_root, r->desc->path), row,
                             at == TABLE_ABSENT ? 1 : at + 1, text);
@@ -104,7 +104,7 @@ static bool parse_number(Reader *r, Str text, double *number) {
     char *plain = str_copy(&r->arena, sheet_plain(&r->arena, text)), *end;
     if (str_starts_with(str_from(plain), "−")) *(plain += strlen("−") - 1) = '-';
     /* Spreadsheets part cells with semicolons where the comma is the decimal mark. */
-    char *comma = r->table.book->delimiter == ';' ? strchr(plain, ',') : NULL;
+    char *comma = r->table->book->delimiter == ';' ? strchr(plain, ',') : NULL;
     if (comma) *comma = '.';
     *number = strtod(plain, &end);
     return end != plain && !*end && !plain[strspn(plain, "0123456789+-.eE")];
@@ -298,9 +298,12 @@ static bool is_remark(const Reader *r) {
     return true;
 }
 
-static void read_row(Reader *r) {
+static void read_row(void *context, const Table *table, const SheetRow *row) {
+    Reader *r = context;
+    r->table = table;
+    r->row = row;
     r->row_has_failed = false;
-    if (is_remark(r)) return;
+    if (r->is_full || r->desc->diags->overflowed || is_remark(r)) return;
     uint32_t shape = read_word(r, COLUMN_SHAPE, SHAPES, SHAPE_TILE,
                                "`tile`, `ground`, `box`, `stairs`, `slope`, `roof`, `sprite`, "
                                "`spot` or `area`");
@@ -317,23 +320,18 @@ static void read_row(Reader *r) {
 
 bool map_sheet_read(FieldMap *map, const MapSheetDesc *desc) {
     Reader r = {.desc = desc, .mason.map = map};
-    Workbook book = {0};
+    TableScan scan = {path_join(&r.arena, desc->root, desc->path),
+                      desc->encoding,
+                      COLUMNS,
+                      COLUMN_COUNT,
+                      read_row,
+                      &r};
     Problem problem;
-    if (workbook_open(&book, path_join(&r.arena, desc->root, desc->path), desc->encoding,
-                      &problem) &&
-        table_find(&r.table, &book, COLUMNS, COLUMN_COUNT, &problem)) {
-        LIST_RESERVE(map->vertices, 4 * (size_t)r.table.sheet->rows.count);
-        for (SheetRow *row = NULL;
-             !r.is_full && !desc->diags->overflowed && (row = table_next(&r.table, row));) {
-            r.row = row;
-            read_row(&r);
-        }
-    } else {
+    if (!table_scan(&scan, &problem)) {
         r.has_failed = true;
         diag_report(desc->diags, E8400, desc->named_at, "`%s` cannot be used as a map: %s",
                     desc->path, problem.text);
     }
-    workbook_destroy(&book);
     mason_free(&r.mason);
     map_free(&r.textures);
     map_free(&r.by_file);

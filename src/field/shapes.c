@@ -24,19 +24,35 @@ static float tidy(double number) {
     return fabs(number) < 1e-9 ? 0 : (float)number;
 }
 
-/* Tiles that meet are mostly added close together, so only recent vertices are looked through. A
- * table of them all took a quarter of the time to read a large map. */
-static uint32_t share_vertex(Mason *mason, MapVertex vertex) {
-    enum { RECENT_COUNT = 1 << 16 };
+typedef struct RecentVertex {
+    uint32_t number; /* Plus one. */
+    uint32_t check;  /* More of its hash, so that a new vertex costs no look at an old one. */
+} RecentVertex;
+
+static uint64_t bits_of(float first, float second) {
+    uint32_t words[2];
+    memcpy(&words[0], &first, sizeof first);
+    memcpy(&words[1], &second, sizeof second);
+    return map_pair(words[0], words[1]);
+}
+
+/* Tiles that meet are mostly added close together, so only recent vertices are looked through, in a
+ * table that stays in the processor's cache. `normal` is a hash of that field. */
+static uint32_t share_vertex(Mason *mason, const MapVertex *vertex, uint64_t normal) {
+    enum { RECENT_COUNT = 1 << 14 };
     FieldMap *map = mason->map;
-    if (!mason->recent) mason->recent = NEW_ARRAY(uint32_t, RECENT_COUNT);
-    Str bytes = {(const char *)&vertex, sizeof vertex};
-    uint32_t *found = &mason->recent[hash_bytes(bytes) % RECENT_COUNT];
-    if (!*found || !str_equal(bytes, (Str){(char *)&map->vertices.items[*found - 1], bytes.size})) {
-        LIST_PUSH(map->vertices, vertex);
-        *found = map->vertices.count;
-    }
-    return *found - 1;
+    if (!mason->recent) mason->recent = NEW_ARRAY(RecentVertex, RECENT_COUNT);
+    uint64_t hash = hash_mix(normal, bits_of(vertex->at[0], vertex->at[2]));
+    hash =
+        hash_mix(hash_mix(hash, bits_of(vertex->uv[0], vertex->uv[1])), bits_of(0, vertex->at[1]));
+    RecentVertex *found = &mason->recent[hash % RECENT_COUNT];
+    if (found->number && found->check == hash >> 32 &&
+        str_equal((Str){(const char *)vertex, sizeof *vertex},
+                  (Str){(const char *)&map->vertices.items[found->number - 1], sizeof *vertex}))
+        return found->number - 1;
+    LIST_PUSH(map->vertices, *vertex);
+    *found = (RecentVertex){map->vertices.count, (uint32_t)(hash >> 32)};
+    return map->vertices.count - 1;
 }
 
 static void add_face(Mason *mason, const Face *face) {
@@ -50,11 +66,12 @@ static void add_face(Mason *mason, const Face *face) {
     if (tile.footing == FOOTING_WALKABLE && flatness < STEEPEST) tile.footing = FOOTING_SOLID;
     MapVertex vertex = {.normal = {(int8_t)lrint(normal.x * 127), (int8_t)lrint(normal.y * 127),
                                    (int8_t)lrint(normal.z * 127)}};
+    uint64_t facing = hash_bytes((Str){(const char *)vertex.normal, sizeof vertex.normal});
     for (int i = 0; i < 4; i++) {
         Vec3 at = face->corners[i];
         memcpy(vertex.at, (float[]){tidy(at.x), tidy(at.y), tidy(at.z)}, sizeof vertex.at);
         memcpy(vertex.uv, (float[]){tidy(face->uv[i][0]), tidy(face->uv[i][1])}, sizeof vertex.uv);
-        tile.corners[i] = share_vertex(mason, vertex);
+        tile.corners[i] = share_vertex(mason, &vertex, facing);
     }
     LIST_PUSH(mason->map->tiles, tile);
 }

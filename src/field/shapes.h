@@ -27,7 +27,7 @@ typedef struct {
         Footing footing;
         double span; /* The tiles that one copy of the texture covers; 0 fits it to each face. */
     } brush;
-    uint32_t *recent; /* Vertices plus one, by their hashes. */
+    struct RecentVertex *recent; /* By their hashes. */
 } Mason;
 
 bool corners_have_area(const Vec3 corners[4]);

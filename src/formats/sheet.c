@@ -115,6 +115,7 @@ void sheet_set_number(Workbook *book, SheetRow *row, uint32_t column, int64_t nu
 }
 
 static bool is_blank(UChar32 c) {
+    if (c < 0x80) return c == ' ' || (c >= '\t' && c <= '\r');
     return u_isUWhiteSpace(c) || c == 0x200B || c == 0xFEFF;
 }
 

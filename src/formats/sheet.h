@@ -67,11 +67,19 @@ typedef struct {
     struct XmlNode *frame;
 } Sheet;
 
+/* Takes the rows of a CSV file after the first `kept`, so that they need not all be held. */
+typedef struct {
+    uint32_t kept;
+    void (*take)(void *context, const SheetRow *row); /* The row lasts until it returns. */
+    void *context;
+} RowSink;
+
 /* A zeroed Workbook is a new one, without sheets. All its lists grow in its arena. */
 typedef struct {
     LIST(Sheet *) sheets;
-    char delimiter; /* Of the CSV file that it was read from. */
-    Str archive;    /* The xlsx file that it was read from. */
+    char delimiter;      /* Of the CSV file that it was read from. */
+    Str archive;         /* The xlsx file that it was read from. */
+    const RowSink *sink; /* May be set before it is read. */
     Arena arena;
 } Workbook;
 

@@ -13,7 +13,9 @@ typedef struct {
     Workbook *book;
     Sheet *sheet;
     Problem *problem;
-    uint32_t line, row_line;
+    uint32_t line, row_line, row_count;
+    Arena *texts;  /* Where this row's go: the workbook's arena, */
+    Arena passing; /* or this one if the row is for its sink. */
     LIST(SheetCell) cells;
     size_t cell_count;
     bool has_failed;
@@ -26,17 +28,19 @@ static bool needs_guard(Str text) {
 }
 
 static bool is_negative_number(Str text) {
-    return text.size > 1 && text.data[0] == '-' && text.data[1] != '.' &&
-           strspn(text.data + 1, "0123456789.") == text.size - 1;
+    if (text.size < 2 || text.data[0] != '-' || text.data[1] == '.') return false;
+    const char *c = text.data + 1;
+    while ((*c >= '0' && *c <= '9') || *c == '.') c++;
+    return !*c;
 }
 
 static void on_field(void *data, size_t size, void *context) {
     Reader *reader = context;
     reader->has_failed =
-        reader->has_failed || !sheet_within_limits(reader->sheet->rows.count, reader->cells.count,
+        reader->has_failed || !sheet_within_limits(reader->row_count, reader->cells.count,
                                                    reader->cell_count++, reader->problem);
     if (reader->has_failed) return;
-    Str text = {size ? str_copy(&reader->book->arena, (Str){data, size}) : "", size};
+    Str text = {size ? str_copy(reader->texts, (Str){data, size}) : "", size};
     CellKind kind = is_negative_number(text) ? CELL_NUMBER : CELL_TEXT;
     if (text.data[0] == '\'' && needs_guard(text)) text = bytes_from(text, 1);
     LIST_PUSH(reader->cells, (SheetCell){.text = text, .kind = kind});
@@ -45,16 +49,23 @@ static void on_field(void *data, size_t size, void *context) {
 static void on_row(int terminator, void *context) {
     (void)terminator;
     Reader *reader = context;
-    reader->has_failed = reader->has_failed ||
-                         !sheet_within_limits(reader->sheet->rows.count, 0, 0, reader->problem);
+    reader->has_failed =
+        reader->has_failed || !sheet_within_limits(reader->row_count, 0, 0, reader->problem);
     if (reader->has_failed) return;
-    SheetRow *row = sheet_add_row(reader->book, reader->sheet);
-    row->number = reader->sheet->rows.count;
-    row->line = reader->row_line;
-    row->cells.count = row->cells.capacity = reader->cells.count;
-    if (reader->cells.count)
-        row->cells.items = arena_copy(&reader->book->arena, reader->cells.items,
-                                      reader->cells.count * sizeof(SheetCell));
+    const RowSink *sink = reader->book->sink;
+    uint32_t count = reader->cells.count;
+    SheetRow row = {.cells = {reader->cells.items, count, count},
+                    .number = ++reader->row_count,
+                    .line = reader->row_line};
+    if (reader->texts == &reader->passing) {
+        sink->take(sink->context, &row);
+        arena_reset(&reader->passing);
+    } else {
+        row.cells.items =
+            count ? arena_copy(reader->texts, row.cells.items, count * sizeof(SheetCell)) : NULL;
+        *sheet_add_row(reader->book, reader->sheet) = row;
+    }
+    if (sink && reader->row_count >= sink->kept) reader->texts = &reader->passing;
     reader->cells.count = 0;
     reader->row_line = reader->line + 1;
 }
@@ -79,8 +90,8 @@ static int is_space(unsigned char c) {
 }
 
 static bool parse(Workbook *book, Str text, uint32_t first_line, Problem *problem) {
-    Reader reader = {book, workbook_add_sheet(book, ""), problem, first_line,
-                     .row_line = first_line};
+    Reader reader = {book,       workbook_add_sheet(book, ""), problem,
+                     first_line, .row_line = first_line,       .texts = &book->arena};
     reader.sheet->is_changed = false;
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
@@ -97,6 +108,7 @@ static bool parse(Workbook *book, Str text, uint32_t first_line, Problem *proble
     is_sound = is_sound && csv_fini(&parser, on_field, on_row, &reader) == 0;
     csv_free(&parser);
     LIST_FREE(reader.cells);
+    arena_destroy(&reader.passing);
     if (reader.has_failed) return false;
     return is_sound || problem_set(problem,
                                    "the row on line %u has a stray or unclosed `\"`; put the whole "

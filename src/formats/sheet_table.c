@@ -120,6 +120,38 @@ bool table_find_in(Table *table, Workbook *book, Sheet *sheet, const TableColumn
     return search(table, &sheet, 1, problem);
 }
 
+typedef struct {
+    const TableScan *desc;
+    Workbook book;
+    Table table;
+    Problem *problem;
+    bool has_searched, has_found;
+} Scanner;
+
+/* Those that the workbook holds, among which the header must be. */
+static bool scan_first_rows(Scanner *s) {
+    if (s->has_searched) return s->has_found;
+    s->has_searched = true;
+    s->has_found = table_find(&s->table, &s->book, s->desc->columns, s->desc->count, s->problem);
+    for (SheetRow *row = NULL; s->has_found && (row = table_next(&s->table, row));)
+        s->desc->visit(s->desc->context, &s->table, row);
+    return s->has_found;
+}
+
+static void scan_later_row(void *context, const SheetRow *row) {
+    Scanner *s = context;
+    if (scan_first_rows(s) && table_is_entry(&s->table, row))
+        s->desc->visit(s->desc->context, &s->table, row);
+}
+
+bool table_scan(const TableScan *scan, Problem *problem) {
+    Scanner s = {.desc = scan, .problem = problem};
+    s.book.sink = &(RowSink){HEADER_SEARCH_ROWS, scan_later_row, &s};
+    bool read = workbook_open(&s.book, scan->path, scan->encoding, problem) && scan_first_rows(&s);
+    workbook_destroy(&s.book);
+    return read;
+}
+
 Table table_create(Workbook *book, const char *name, const TableColumn *columns, uint32_t count) {
     Table table = {book, workbook_add_sheet(book, name), columns, count,
                    ARENA_ARRAY(&book->arena, uint32_t, count)};
@@ -164,9 +196,10 @@ bool table_is_entry(const Table *table, const SheetRow *row) {
     bool is_blank = true;
     bool is_header = true;
     for (uint32_t i = 0; i < table->count && (is_blank || is_header); i++) {
+        if (table->at[i] == TABLE_ABSENT) continue;
         Str text = table_text(table, row, i);
         is_blank &= !text.size;
-        is_header &= str_equal(text, table_text(table, header, i));
+        is_header = is_header && str_equal(text, table_text(table, header, i));
     }
     return !is_blank && !is_header;
 }

@@ -28,6 +28,17 @@ bool table_find(Table *table, Workbook *book, const TableColumn *columns, uint32
 /* The same within one sheet. */
 bool table_find_in(Table *table, Workbook *book, Sheet *sheet, const TableColumn *columns,
                    uint32_t count, Problem *problem);
+typedef struct {
+    const char *path, *encoding;
+    const TableColumn *columns;
+    uint32_t count;
+    void (*visit)(void *context, const Table *table, const SheetRow *entry);
+    void *context;
+} TableScan;
+
+/* Opens a file, finds the table and visits each entry, without holding all of a long CSV file. Some
+ * may have been visited before a failure. */
+bool table_scan(const TableScan *scan, Problem *problem);
 /* A new sheet that has only its header. */
 Table table_create(Workbook *book, const char *name, const TableColumn *columns, uint32_t count);
 /* Adds the columns that the sheet lacks, to the right of all others, and marks it as changed. */
