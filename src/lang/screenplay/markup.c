@@ -277,21 +277,13 @@ static bool take_markup(Writer *w, uint32_t first, Str *rest) {
 
 /* The bytes before the first that could begin any markup. */
 static size_t plain_size(Str text) {
-    const uint8_t *bytes = (const uint8_t *)text.data;
+    /* 0xEF begins the full-width signs, and 0x8A ends `《`. */
+    static const bool IS_SUSPECT[256] = {
+        ['\\'] = 1, ['/'] = 1, ['<'] = 1, ['{'] = 1, ['|'] = 1, ['\n'] = 1, [0xEF] = 1, [0x8A] = 1};
     for (size_t i = 0; i < text.size; i++) {
-        switch (bytes[i]) {
-        case '\\':
-        case '/':
-        case '<':
-        case '{':
-        case '|':
-        case '\n':
-        case 0xEF: return i; /* Full-width signs. */
-        case 0xE3:
-            if (str_starts_with((Str){text.data + i, text.size - i}, "《")) return i;
-            break;
-        default: break;
-        }
+        if (LIKELY(!IS_SUSPECT[(uint8_t)text.data[i]])) continue;
+        if ((uint8_t)text.data[i] != 0x8A) return i;
+        if (str_ends_with((Str){text.data, i + 1}, "《")) return i + 1 - strlen("《");
     }
     return text.size;
 }
@@ -305,7 +297,8 @@ void write_text(Production *p, Output *out, Str text, Staging *staging, Str spea
     }
     Writer w = {p, out, staging, speaker, .start = out->text.size};
     while (text.size) {
-        Str rest = {text.data + plain_size(text), text.size - plain_size(text)};
+        size_t plain = plain_size(text);
+        Str rest = {text.data + plain, text.size - plain};
         buffer_add(&w.words, before(text, rest));
         text = rest;
         uint32_t first = take_character(&rest);

@@ -18,24 +18,40 @@ void output_line(Output *out, Span origin, const char *format, ...) {
     output_new_line(out, origin);
     va_list arguments;
     va_start(arguments, format);
-    Arena scratch = {0};
-    output_add(out, strchr(format, '%') ? str_vformat(&scratch, format, arguments) : format);
-    arena_destroy(&scratch);
+    if (strchr(format, '%'))
+        buffer_vformat(&out->text, format, arguments);
+    else
+        output_add(out, format);
     va_end(arguments);
     out->depth += str_ends_with(buffer_str(&out->text), "{");
 }
 
+/* How many bytes at the start can stand in a string literal as they are. */
+static size_t literal_size(Str text) {
+    const uint64_t ones = 0x0101010101010101;
+    size_t at = 0;
+    /* Eight at a time: the top bit of a byte is newly set by a subtraction that borrows. */
+    for (uint64_t word; at + sizeof word <= text.size; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        uint64_t borrows =
+            (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+        if (borrows & ~word & ones << 7) break;
+    }
+    while (at < text.size && (uint8_t)text.data[at] >= ' ' && text.data[at] != '"' &&
+           text.data[at] != '\\')
+        at++;
+    return at;
+}
+
 void output_string(Output *out, Str text) {
     buffer_add_char(&out->text, '"');
-    size_t start = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        unsigned char c = (unsigned char)text.data[i];
-        if (c >= ' ' && c != '"' && c != '\\') continue;
-        buffer_add(&out->text, (Str){text.data + start, i - start});
+    for (size_t plain; (plain = literal_size(text)) < text.size;) {
+        unsigned char c = (unsigned char)text.data[plain];
+        buffer_add(&out->text, (Str){text.data, plain});
         buffer_format(&out->text, c == '\n' ? "\\n" : c < ' ' ? "\\u{%x}" : "\\%c", c);
-        start = i + 1;
+        text = (Str){text.data + plain + 1, text.size - plain - 1};
     }
-    buffer_add(&out->text, (Str){text.data + start, text.size - start});
+    buffer_add(&out->text, text);
     buffer_add_char(&out->text, '"');
 }
 
@@ -67,7 +83,9 @@ Source *output_finish(Output *out, const char *file, Diagnostics *diags) {
     Source *source = sources_add(diags->sources, str_format(&diags->arena, "%s.kix", file),
                                  buffer_str(&out->text));
     if (source) {
-        LIST_EACH (link, out->links) LIST_PUSH(source->links, *link);
+        source->links.items = out->links.items;
+        source->links.count = source->links.capacity = out->links.count;
+        out->links.items = NULL;
         LIST_EACH (each, out->rewordings)
             LIST_ADD(&diags->arena, diags->rewordings, shifted(*each, source->base));
     } else {

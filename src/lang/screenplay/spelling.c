@@ -10,18 +10,15 @@ enum { FULL_WIDTH_OFFSET = 0xFEE0, KATAKANA_OFFSET = 0x60 };
 /* Bytes of a name that are folded. The rest must match exactly. */
 enum { NAME_LIMIT = 160 };
 
+/* X(a character, what it counts as), beside the full-width forms of ASCII. */
+#define LOOK_ALIKES(X)                                                                             \
+    X('\t', ' ')                                                                                   \
+    X(0x00A0, ' ') X(0x3000, ' ') X(0xFEFF, ' ') X(0x2212, '-') X(0xFF62, U'「') X(0xFF63, U'」')
+
 static inline uint32_t narrow(uint32_t c) {
-    if (c < 0x80) return c == '\t' ? ' ' : c;
     if (c > FULL_WIDTH_OFFSET + ' ' && c <= FULL_WIDTH_OFFSET + '~') return c - FULL_WIDTH_OFFSET;
-    switch (c) {
-    case 0x00A0:
-    case 0x3000:
-    case 0xFEFF: return ' ';
-    case 0x2212: return '-';
-    case 0xFF62: return U'「';
-    case 0xFF63: return U'」';
-    default: return c;
-    }
+#define NARROW(written, meant) c == (written) ? (meant):
+    return LOOK_ALIKES(NARROW) c;
 }
 
 static uint32_t lower(uint32_t c) {
@@ -30,11 +27,15 @@ static uint32_t lower(uint32_t c) {
 
 static inline uint32_t next_character(Str *text) {
     if (!text->size) return 0;
-    int32_t size = 0;
-    UChar32 c;
-    U8_NEXT_OR_FFFD((const uint8_t *)text->data, size, (int32_t)MIN(text->size, 4), c);
+    int32_t size = 1;
+    UChar32 c = (uint8_t)text->data[0];
+    if (c < ' ' || c >= 0x80) {
+        size = 0;
+        U8_NEXT_OR_FFFD((const uint8_t *)text->data, size, (int32_t)MIN(text->size, 4), c);
+        c = c ? (UChar32)narrow((uint32_t)c) : 0xFFFD;
+    }
     *text = (Str){text->data + size, text->size - (size_t)size};
-    return c ? narrow((uint32_t)c) : 0xFFFD;
+    return (uint32_t)c;
 }
 
 uint32_t take_character(Str *text) {
@@ -83,27 +84,43 @@ bool is_one_of(Str text, const char *spellings) {
 }
 
 bool is_among(uint32_t c, const char *characters) {
-    if (c < 0x80) return c && strchr(characters, (int)c);
-    char bytes[U8_MAX_LENGTH + 1] = {0};
-    size_t size = 0;
-    U8_APPEND_UNSAFE(bytes, size, c);
-    return strstr(characters, bytes) != NULL;
+    for (size_t at = 0; characters[at];) {
+        UChar32 each;
+        U8_NEXT_UNSAFE((const uint8_t *)characters, at, each);
+        if ((uint32_t)each == c) return true;
+    }
+    return false;
 }
 
+static uint8_t last_byte(uint32_t c) {
+    return (uint8_t)(c < 0x80 ? c : 0x80 | (c & 0x3F));
+}
+
+/* Only a character whose last byte could be that of a wanted one is decoded. */
 Str find_any(Str text, const char *characters) {
-    uint64_t sieve = 0; /* It turns away most characters at the cost of a shift. */
-    for (Str each = str_from(characters); each.size;)
-        sieve |= UINT64_C(1) << next_character(&each) % 64;
-    for (Str rest = text; text.size; text = rest) {
-        uint32_t c = next_character(&rest);
-        if (sieve >> c % 64 & 1 && is_among(c, characters)) break;
+    bool may_end[256] = {0};
+    for (size_t at = 0; characters[at];) {
+        UChar32 c;
+        U8_NEXT_UNSAFE((const uint8_t *)characters, at, c);
+        may_end[last_byte((uint32_t)c)] = true;
+        if (c < 0x80) may_end[last_byte((uint32_t)c + FULL_WIDTH_OFFSET)] = true;
+#define MARK(written, meant)                                                                       \
+    if (c == (meant)) may_end[last_byte(written)] = true;
+        LOOK_ALIKES(MARK)
     }
-    return text;
+    for (size_t at = 0; at < text.size; at++) {
+        if (LIKELY(!may_end[(uint8_t)text.data[at]])) continue;
+        size_t start = at;
+        while (start && at - start < U8_MAX_LENGTH - 1 && U8_IS_TRAIL(text.data[start])) start--;
+        Str rest = {text.data + start, text.size - start};
+        if (is_among(first_character(rest), characters)) return rest;
+    }
+    return (Str){text.size ? text.data + text.size : text.data, 0};
 }
 
 Str trim(Str text) {
-    while (first_character(text) == ' ') take_character(&text);
-    while (last_character(text) == ' ') text = without_last(text);
+    for (Str rest = text; next_character(&rest) == ' ';) text = rest;
+    for (Str last; first_character(last = last_of(text)) == ' ';) text.size -= last.size;
     return text;
 }
 
@@ -272,6 +289,7 @@ static const char *const WORDS[] = {
     "shake 震える",
     "anim アニメ",
     "lips 口パク",
+    "alias 別名",
     "clip クリップ",
     "quake 揺れ",
     "flash フラッシュ",

@@ -35,7 +35,7 @@ static Diagnostic *complain(Lexer *lexer, const char *start, const char *message
                         : NULL;
 }
 
-static UChar32 peek(const Lexer *lexer, size_t *size) {
+static inline UChar32 peek(const Lexer *lexer, size_t *size) {
     UChar32 c;
     *size = 0;
     U8_NEXT_UNSAFE((const uint8_t *)lexer->at, *size, c);
@@ -51,12 +51,17 @@ static bool starts_name(UChar32 c) {
     return u_hasBinaryProperty(c, UCHAR_XID_START);
 }
 
-static bool continues_name(UChar32 c) {
+static inline bool continues_name(UChar32 c) {
     return c < 0x80 ? starts_name(c) || is_digit(c) : u_hasBinaryProperty(c, UCHAR_XID_CONTINUE);
 }
 
 static void skip_name(Lexer *lexer) {
-    for (size_t size; continues_name(peek(lexer, &size));) lexer->at += size;
+    for (size_t size = 1;; lexer->at += size) {
+        const char *at = lexer->at;
+        while ((uint8_t)*at < 0x80 && continues_name(*at)) at++;
+        lexer->at = at;
+        if ((uint8_t)*at < 0x80 || !continues_name(peek(lexer, &size))) return;
+    }
 }
 
 static bool is_space(UChar32 c) {
@@ -83,8 +88,9 @@ static const char *line_end(const Lexer *lexer) {
     return newline ? newline : lexer->end;
 }
 
-static void skip_blanks(Lexer *lexer) {
+static void skip_other_blanks(Lexer *lexer) {
     for (;;) {
+        while (*lexer->at == ' ') lexer->at++;
         size_t size;
         UChar32 c = peek(lexer, &size);
         if (is_space(c)) {
@@ -98,6 +104,13 @@ static void skip_blanks(Lexer *lexer) {
             return;
         }
     }
+}
+
+/* Most tokens are followed by another, or by one space. */
+static inline void skip_blanks(Lexer *lexer) {
+    lexer->at += *lexer->at == ' ';
+    uint8_t c = (uint8_t)*lexer->at;
+    if (c <= ' ' || c == '/' || c >= 0x80) skip_other_blanks(lexer);
 }
 
 static uint8_t scan_string(Lexer *lexer) {
@@ -198,14 +211,18 @@ static void scan_all(Lexer *lexer) {
     lexer->tokens->count = 0;
     for (skip_blanks(lexer); lexer->at < lexer->end;) {
         const char *start = lexer->at;
-        Token token = {.starts_line = lexer->starts_line};
-        token.kind = scan_token(lexer, &token.symbol);
-        token.span = span_from(lexer, start);
+        /* Filled where it lies: a copy would wait for its fields' narrower stores. */
+        LIST_RESERVE(*lexer->tokens, lexer->tokens->count + 1);
+        Token *token = &lexer->tokens->items[lexer->tokens->count];
+        token->starts_line = lexer->starts_line;
+        token->symbol = SYM_NONE;
+        token->kind = scan_token(lexer, &token->symbol);
+        token->span = span_from(lexer, start);
         const char *after = lexer->at;
         lexer->starts_line = false;
         skip_blanks(lexer);
-        token.touches_next = lexer->at == after;
-        LIST_PUSH(*lexer->tokens, token);
+        token->touches_next = lexer->at == after;
+        lexer->tokens->count++;
     }
     LIST_PUSH(*lexer->tokens, (Token){.starts_line = true, .span = span_from(lexer, lexer->at)});
 }
