@@ -116,6 +116,9 @@ def test_the_folder_plays_from_anywhere(tmp_path):
     assert "Open Font License" in next(folder.glob("licences/fonts-*")).read_text()
 
     assert play("--verify").returncode == 0
+    unseen = play(HOME=str(tmp_path))
+    assert unseen.returncode == 2 and unseen.stderr.startswith("game: there is no display")
+    assert "butai" not in unseen.stderr
     (folder / "fonts/BIZUDPGothic-Regular.ttf").unlink()
     assert "font" in play(*script).stderr
     (folder / "game.pack").write_bytes(b"BUTAIPAK")

@@ -1,4 +1,16 @@
+/* Reading a command line by a table of options. */
 #include "cli/command.h"
+
+static const char *program_name = "butai";
+static HelpWriter *help_writer;
+
+void set_program_name(const char *name) {
+    program_name = name;
+}
+
+void set_help_writer(HelpWriter *write) {
+    help_writer = write;
+}
 
 int usage_error(const char *format, ...) {
     Arena arena = {0};
@@ -7,18 +19,18 @@ int usage_error(const char *format, ...) {
     va_start(arguments, format);
     buffer_add_printable(&message, str_from(str_vformat(&arena, format, arguments)));
     va_end(arguments);
-    fprintf(stderr, "butai: %s\n", buffer_str(&message).data);
+    fprintf(stderr, "%s: %s\n", program_name, buffer_str(&message).data);
     buffer_free(&message);
     arena_destroy(&arena);
     return EXIT_USAGE;
 }
 
 static void print_help(const Syntax *syntax) {
-    printf("%s\n\nUsage: butai %s\n%s", syntax->summary, syntax->usage,
+    printf("%s\n\nUsage: %s %s\n%s", syntax->summary, program_name, syntax->usage,
            syntax->option_count ? "\n" : "");
     for (size_t i = 0; i < syntax->option_count; i++) {
         const Option *option = &syntax->options[i];
-        printf("  %s %-*s %s\n", option->name, 19 - (int)strlen(option->name),
+        printf("  %s %-*s %s\n", option->name, 23 - (int)strlen(option->name),
                option->value_name ? option->value_name : "", option->help);
     }
 }
@@ -75,7 +87,7 @@ bool parse_arguments(const Syntax *syntax, int argc, char **argv, int *status) {
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-            print_help(syntax);
+            (help_writer ? help_writer : print_help)(syntax);
             *status = EXIT_OK;
             return false;
         } else {
@@ -84,6 +96,6 @@ bool parse_arguments(const Syntax *syntax, int argc, char **argv, int *status) {
         }
     }
     if (operands >= syntax->least_operands && operands <= syntax->most_operands) return true;
-    usage_error("usage: butai %s", syntax->usage);
+    usage_error("usage: %s %s", program_name, syntax->usage);
     return false;
 }

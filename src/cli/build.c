@@ -52,8 +52,7 @@ static void add_pack(Install *install, Game *game) {
 
 static void add_runtime(Install *install) {
     Arena *arena = &install->arena;
-    const char *own = install_own_folder(arena);
-    const char *runtime = path_join(arena, own ? own : ".", "runtime");
+    const char *runtime = built_runtime_folder(arena);
     if (file_kind(path_join(arena, runtime, PLAYER_FILE_NAME)) == FILE_REGULAR)
         install_copy_folder(install, runtime);
     else if (!install->failure)

@@ -1,5 +1,6 @@
 #include "cli/built.h"
 
+#include "base/install.h"
 #include "vm/pack.h"
 
 static const char *find_pack(Arena *arena, const char *path) {
@@ -28,4 +29,9 @@ ExitStatus built_open(const char *path, Runtime *runtime, Sources *sources) {
     buffer_free(&reason);
     arena_destroy(&arena);
     return status;
+}
+
+const char *built_runtime_folder(Arena *arena) {
+    const char *own = install_own_folder(arena);
+    return path_join(arena, own ? own : ".", "runtime");
 }

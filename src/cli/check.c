@@ -26,8 +26,7 @@ int command_check(int argc, char **argv) {
     const Option options[] = {
         {"--json", NULL, "Print one JSON object for each diagnostic", .flag = &as_json},
         {"--deny-warnings", NULL, "Fail on warnings too", .flag = &denies_warnings},
-        {"--checker", "NAME", "Use only the `enumerating` or the `symbolic` checker",
-         .text = &checker_name},
+        {"--checker", "enumerating|symbolic", "Use only that checker", .text = &checker_name},
         {"--against", "OLD_BUILD", "Tell which saves of an earlier build this version breaks",
          .text = &against},
         PROJECT_OPTIONS(desc),

@@ -9,7 +9,7 @@ typedef enum { EXIT_OK, EXIT_GAME_ERRORS, EXIT_USAGE } ExitStatus;
 /* Exactly one of the destinations is set. */
 typedef struct {
     const char *name;       /* With its dashes. */
-    const char *value_name; /* For the help; NULL for a flag. */
+    const char *value_name; /* NULL for a flag. Shells complete FILE, DIR, CODE and `a|b`. */
     const char *help;
     bool *flag;
     const char **text;
@@ -19,7 +19,7 @@ typedef struct {
 } Option;
 
 typedef struct {
-    const char *usage; /* What follows `butai`. */
+    const char *usage; /* What follows `butai`. Its second word is completed like a value_name. */
     const char *summary;
     const Option *options;
     size_t option_count;
@@ -32,6 +32,11 @@ typedef struct {
 bool parse_arguments(const Syntax *syntax, int argc, char **argv, int *status);
 /* Prints "butai: MESSAGE" to stderr and returns EXIT_USAGE. */
 int usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
+/* What messages say in place of "butai". */
+void set_program_name(const char *name);
+/* Who answers `--help`; NULL for the usual text. */
+typedef void HelpWriter(const Syntax *syntax);
+void set_help_writer(HelpWriter *write);
 
 /* Each returns the exit status. */
 int command_init(int argc, char **argv);

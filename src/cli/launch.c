@@ -51,7 +51,7 @@ static int choose_story(const LaunchOptions *options, PlayerDesc *desc) {
     return choose_start(vm, &options->start, &desc->story);
 }
 
-static int run_in_window(PlayerDesc *desc, Editing *editing, Arena *arena, Buffer *error) {
+static int run_in_window(PlayerDesc *desc, const LaunchGame *game, Arena *arena, Buffer *error) {
     Str name = program_attachment(&desc->runtime->vm->program, "name");
     if (!desc->data_folder) desc->data_folder = user_data_folder(arena, str_copy(arena, name));
     if (!desc->data_folder)
@@ -61,8 +61,8 @@ static int run_in_window(PlayerDesc *desc, Editing *editing, Arena *arena, Buffe
     desc->preferred_languages = user_languages(arena);
     desc->story.seed = (uint64_t)time(NULL);
     desc->is_live = true;
-    desc->is_edited = editing != NULL;
-    RunStatus status = window_run(desc, editing, error);
+    desc->is_edited = game->editing != NULL;
+    RunStatus status = window_run(desc, game->editing, game->without_window, error);
     return status == RUN_CRASHED ? EXIT_GAME_ERRORS : (int)status;
 }
 
@@ -100,7 +100,7 @@ int launch(const LaunchOptions *options, const LaunchGame *game) {
         status = EXIT_USAGE;
     else
         status = options->is_headless ? run_headless(options, &desc, game->editing, &arena, &error)
-                                      : run_in_window(&desc, game->editing, &arena, &error);
+                                      : run_in_window(&desc, game, &arena, &error);
     fflush(stdout);
     print_diagnostics(game->editing ? game->editing->diags : game->diags, false);
     /* What is wrong with a line of the script says where it is, in place of the program's name. */

@@ -13,7 +13,7 @@ typedef struct {
 } LaunchOptions;
 
 /* clang-format off */
-#define LANGUAGE_OPTION(code) {"--lang", "L", "The language to show the game in", .text = &(code)}
+#define LANGUAGE_OPTION(code) {"--lang", "TAG", "The language to show the game in", .text = &(code)}
 
 #define LAUNCH_OPTIONS(o) \
     {"--story", NULL, "Start the story at once, without the title page", .flag = &(o).starts_story}, \
@@ -35,7 +35,8 @@ typedef struct {
     /* To start on the last of a route's `steps` steps. May be NULL. */
     const Route *route;
     uint64_t steps;
-    struct Editing *editing; /* May be NULL. It can put other builds in place of this one. */
+    struct Editing *editing;    /* May be NULL. It can put other builds in place of this one. */
+    const char *without_window; /* What else to try if no window opens. May be NULL. */
 } LaunchGame;
 
 /* Each reports what is wrong, and returns the exit status. */

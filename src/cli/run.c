@@ -29,9 +29,10 @@ static int run(const RunOptions *options) {
         status == EXIT_OK && !options->ignores_edits && !is_built_game(options->project.path);
     Editing *editing = is_followed ? editing_create(game, &options->project) : NULL;
     if (status == EXIT_OK)
-        status = launch(&options->launch, &(LaunchGame){game->runtime, &game->diags,
-                                                        has_place(options) ? &place.route : NULL,
-                                                        place.step, editing});
+        status = launch(&options->launch,
+                        &(LaunchGame){game->runtime, &game->diags,
+                                      has_place(options) ? &place.route : NULL, place.step, editing,
+                                      "`butai play` plays the game in the terminal instead"});
     else if (options->launch.is_headless)
         status = RUN_CANNOT_START;
     route_free(&place.route);

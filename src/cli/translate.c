@@ -118,7 +118,7 @@ int command_translate(int argc, char **argv) {
     const char *format = NULL;
     const Option options[] = {
         {"--lang", "TAG", "The language to translate into, such as en or pt-BR", .text = &language},
-        {"--format", "NAME", "xlsx or csv (default: as it is, and xlsx for a new sheet)",
+        {"--format", "xlsx|csv", "The kind of sheet (default: as it is, and xlsx for a new one)",
          .text = &format},
         PROJECT_OPTIONS(desc),
     };

@@ -5,8 +5,9 @@
 #include "player/reload.h"
 #include "player/script.h"
 
-/* In a window, in real time, until it is closed. `editing` may be NULL. */
-RunStatus window_run(const PlayerDesc *game, Editing *editing, Buffer *error);
+/* In a window, in real time, until it is closed. `editing` may be NULL. `advice`, unless it is
+ * NULL, follows the reason why there is no window. */
+RunStatus window_run(const PlayerDesc *game, Editing *editing, const char *advice, Buffer *error);
 
 typedef struct {
     const Script *script;

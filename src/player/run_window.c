@@ -108,7 +108,7 @@ static RunStatus loop(WindowRun *run, Buffer *error) {
     return player->state == PLAYER_CRASHED ? RUN_CRASHED : RUN_FINISHED;
 }
 
-static RunStatus open_window(WindowRun *run, Buffer *error) {
+static RunStatus open_window(WindowRun *run, const char *advice, Buffer *error) {
     Player *player = run->player;
     Buffer title = {0}, reason = {0};
     player_title(player, &title);
@@ -117,9 +117,8 @@ static RunStatus open_window(WindowRun *run, Buffer *error) {
     run->window = window_create(
         &(WindowDesc){buffer_str(&title).data, player->width, player->height, run->is_fullscreen},
         &reason);
-    if (!run->window)
-        buffer_format(error, "%s\n`butai play` plays the game in the terminal instead",
-                      buffer_str(&reason).data);
+    if (!run->window) buffer_add(error, buffer_str(&reason));
+    if (!run->window && advice) buffer_format(error, "; %s", advice);
     buffer_free(&title);
     buffer_free(&reason);
     if (!run->window) return RUN_CANNOT_START;
@@ -127,10 +126,10 @@ static RunStatus open_window(WindowRun *run, Buffer *error) {
     return player_start(player, window_native(run->window), error);
 }
 
-RunStatus window_run(const PlayerDesc *game, Editing *editing, Buffer *error) {
+RunStatus window_run(const PlayerDesc *game, Editing *editing, const char *advice, Buffer *error) {
     WindowRun run = {.editing = editing, .drawn_at = -FRAME_MS, .edits_due = INFINITY};
     RunStatus status = player_create(game, &run.player, error);
-    if (status == RUN_FINISHED) status = open_window(&run, error);
+    if (status == RUN_FINISHED) status = open_window(&run, advice, error);
     run.updated_at = clock_ms();
     if (status == RUN_FINISHED) status = loop(&run, error);
     if (editing) editing->end(editing);

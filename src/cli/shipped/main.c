@@ -22,7 +22,7 @@ static int play(const LaunchOptions *options, bool only_verifies) {
     Runtime *runtime = runtime_create();
     const char *folder = install_own_folder(&arena);
     if (!folder) folder = ".";
-    font_set_default_directory(path_join(&arena, folder, "fonts"));
+    font_set_default_directory(path_join(&arena, folder, FONT_FOLDER_NAME));
     int status = built_open(path_join(&arena, folder, PACK_FILE_NAME), runtime, &sources);
     if (status == EXIT_OK)
         status = only_verifies
@@ -36,6 +36,7 @@ static int play(const LaunchOptions *options, bool only_verifies) {
 }
 
 int main(int argc, char **argv) {
+    set_program_name(PLAYER_FILE_NAME);
     LaunchOptions chosen = {.seed = 1};
     bool only_verifies = false;
     const Option options[] = {
@@ -43,7 +44,7 @@ int main(int argc, char **argv) {
         {"--verify", NULL, "Check all of the game's files, and do not play",
          .flag = &only_verifies},
     };
-    Syntax syntax = {.usage = "game [OPTIONS]",
+    Syntax syntax = {.usage = "[OPTIONS]",
                      .summary = "Plays the game. Made with Butai " BUTAI_VERSION ".",
                      .options = options,
                      .option_count = COUNT_OF(options)};
