@@ -40,6 +40,8 @@ foreach(layer base formats text vm shader sprite field stage story ui draw audio
   add_subdirectory(src/${layer})
 endforeach()
 
+include(cmake/Install.cmake)
+
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 if(BUTAI_TESTS)

@@ -2,7 +2,8 @@
 # Usage: runtime.sh PLAYER WGPU_LIBRARY FONT_FOLDER BUTAI_LICENCE
 #
 # Surrounds the player with what a built game carries: its libraries, the font and their licences.
-# Most are links to the installed files, which `butai build` copies.
+# Most are links to the installed files, which `butai build` copies. tools/tarball.sh does the same
+# for `butai` itself.
 set -euo pipefail
 player=$1 wgpu=$2 fonts=$3 own_licence=$4
 folder=$(dirname "$player")
@@ -13,7 +14,7 @@ SYSTEM='^(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|util|mvec)[.]so.*)$'
 # These always come from the game's folder. The rest talk to the desktop or are shared with its
 # graphics drivers, so the machine's own copies are preferred and ours wait in lib/fallback.
 OWN='^lib(wgpu|SDL2|icu|harfbuzz|graphite|freetype|spng|jpeg|webp|sharpyuv|vorbisfile|opusfile|'
-OWN+='mpg123|samplerate|sodium|xxhash|jansson|[a-z]+san[.])'
+OWN+='mpg123|samplerate|sodium|xxhash|jansson|toml|zip|csv|[a-z]+san[.])'
 
 rm -rf "${folder:?}/lib" "$folder/fonts"
 mkdir -p "$folder/lib/fallback" "$folder/fonts"
@@ -41,7 +42,7 @@ rm -rf "$licences"
 mkdir "$licences"
 ln -s "$own_licence" "$licences/butai.txt"
 {
-    echo "The player is Butai (butai.txt). It uses these libraries and this font, as separate"
+    echo "The program is Butai (butai.txt). It uses these libraries and this font, as separate"
     echo "files that can be replaced. Each has its licence here, under its package's name. The"
     echo "sources come from the distribution named below, with \`apt-get source NAME=VERSION\`."
     echo

@@ -13,9 +13,11 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(
     fonts-noto-core fonts-ipaexfont-mincho fonts-ebgaramond
     clang-format clang-tidy shellcheck libcmocka-dev xvfb xauth xdotool libspeechd2 neovim chromium
+    zsh fish mandoc
     python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-openpyxl
     python3-flake8 python3-mypy
 )
+PACKAGING_PACKAGES=(dpkg-dev xz-utils)
 FUZZ_PACKAGES=(clang libclang-rt-14-dev llvm)
 BENCH_PACKAGES=(python3 time lua5.4 renpy renpy-thequestion xvfb fonts-dejavu-core)
 # Other builds of Node.js bring their own npm, and conflict with Debian's.
