@@ -118,6 +118,15 @@ def test_input_moves_it_and_its_result_moves_the_story(tmp_path):
     assert (backdrop(run["after"]), ticks(run["after"])) == (BLUE, 0)
 
 
+def test_any_confirming_button_can_be_held(tmp_path):
+    main = showing(tmp_path, """let mut held = keep(0.0);
+        if controls.holds_confirm() { held += 1.0; }
+        frame.draw(block(vec2(held, 10.0), WHITE, vec2(held / 2.0, 5.0)));""")
+    run = Run(main, "; ".join(f"down {key}; wait 500; up {key}; wait 500"
+                              for key in ("Space", "G", "Enter")) + "; capture held")
+    assert ticks(run["held"]) == 60
+
+
 def test_it_pauses_under_a_menu_and_starts_over_on_a_load_or_a_rollback(tmp_path):
     run = Run(walking(tmp_path), "wait 500; key Escape; wait 3000; key Escape; wait 500; "
               "capture resumed; key F5; key G; wait 100; capture ended; key Backspace; wait 200; "
