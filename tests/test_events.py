@@ -6,7 +6,7 @@ import zipfile
 import openpyxl
 import pytest
 from harness import MANIFEST, butai, diagnostics, write_files
-from screenplays import told, words, write_play
+from screenplays import steps, told, words, write_play
 
 HEADER = "time,place,character,condition,scene\n"
 ROWS = """\
@@ -69,6 +69,42 @@ def test_the_first_row_that_holds_runs(tmp_path):
     assert told(game, "--choose", "1,1")[:-1] == ["Meet", "Study"]
     assert told(game, "--choose", "2,2") == [["Some(Place::Library)", "Some(Person::Ren)", False]]
     assert told(game, "--choose", "2,1")[-1][0] == "Some(Place::Roof)"
+
+
+def test_a_command_takes_a_sheet_s_names(tmp_path):
+    game = write_play(tmp_path, "@include events\n@include rules\n@visit ROOF ren\nA.\n"
+                      "@event Night Roof\n@visit roof nobody\nB.", {
+                          "events.csv": HEADER + "Night,Roof,Ren,,\n", "rules.kis": """
+        use super::events::{self, Person};
+        #[command] pub const fn visit(s: &mut Screen, place: events::Place, who: Person) {}"""})
+    [found] = diagnostics(game)
+    assert found["line"] == 6 and "@visit Roof Ren" in words(found)
+    write_files(tmp_path, {"main.play": game.read_text().replace("nobody", "Ren")})
+    assert told(game)[:2] == ["A.", "B."]
+
+
+def test_muster_stands_everyone_where_the_sheet_says(tmp_path):
+    def screens(first, second):
+        write_files(project(tmp_path, ROWS), {"main.kix": MAIN.split("#[entry]")[0] + f"""
+            const fn stand(s: &mut Screen, who: Person, place: Option<Place>) {{
+                let id = match who {{ Person::Sakura => 1, Person::Ren => 2, Person::Mio => 3 }};
+                let z = match place {{ Some(Place::Library) => 1, Some(Place::Roof) => 2, _ => 3 }};
+                s.entity(EntityId(id)).set_z(z);
+            }}
+            const fn by_hand(mut s: Screen, z: [i32; 3]) -> Screen {{
+                s.entity(EntityId(1)).set_z(z[0]);
+                s.entity(EntityId(2)).set_z(z[1]);
+                s.entity(EntityId(3)).set_z(z[2]);
+                s
+            }}
+            #[entry] #[scene] pushdown fn Main() {{
+                {first} s!(t!["One"]); MET = true; LOVE = 1; {second} s!(t!["Two"]);
+            }}"""})
+        return [step["screen"] for step in steps(tmp_path) if step.get("text")]
+    by_hand = "std::story::pass_step(|s| by_hand(s, %s));"
+    morning, night = "events::muster(Time::Morning);", "events::muster(Time::Night);"
+    assert screens(morning, morning) == screens(by_hand % [1, 1, 1], by_hand % [2, 1, 1])
+    assert screens(night, "") == screens(by_hand % [3, 2, 3], "")
 
 
 def test_two_places_at_one_time(tmp_path):

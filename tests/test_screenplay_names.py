@@ -106,6 +106,14 @@ def test_what_the_staging_draws(tmp_path):
     assert (255, 255, 255) in name.getdata() and GREEN not in name.getdata()
 
 
+def test_a_background_takes_the_place_of_a_field(tmp_path):
+    game = write_play(tmp_path, "@include yard\n@yard\nOutside.\n@bg office\nInside.", {
+        "assets/yard.csv": "shape,texture,x,y,z,width,depth\nground,#406040,0,0,0,40,40\n",
+        "yard.kis": """#[command] pub const fn yard(s: &mut Screen) {
+            s.field().change(asset("yard.csv")).apply_animation(cut()); }"""})
+    assert shot(game, 5).getpixel((640, 360)) == RED
+
+
 def test_pauses_and_a_last_fade_play_without_a_click(tmp_path):
     game = write_play(tmp_path, "@music theme 0s\n@bg office\nOne.\n@bg roof cut\n@wait 1\n-> B\n"
                       "# B\n@bg dining room cut\nTwo.\n@bg office cut\n@wait 1\n@end")

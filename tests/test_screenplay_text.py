@@ -22,6 +22,7 @@ SPEECH = [
     ("　さくら　「「はい」と『いいえ』」　", "さくら", "「はい」と『いいえ』"),
     ("さくら：こんにちは", "さくら", "こんにちは"),
     ("さくら：「はい」", "さくら", "はい"),
+    ("さくら「はい」「いいえ」", "さくら", "「はい」「いいえ」"),
     ("さくら『もしもし』", "さくら", "『もしもし』"),
     ("さくら（どうしよう）", "さくら", "（どうしよう）"),
     ("さくら（エガオ）「ふふ」", "さくら", "ふふ"),
@@ -91,6 +92,12 @@ def test_a_command_in_mid_line_as_the_macro_format_had_it(tmp_path):
     assert told(game)[0] == "はじめまして。\nわたし、真宮寺さくらです。"
     kagari = butai("expand", game).stdout
     assert kagari.index("office.png") < kagari.index("at_mark") < kagari.index("ren/smile.png")
+
+
+def test_commands_that_touch_share_a_mark(tmp_path):
+    game = write_play(tmp_path, "A<!quake><!sound door>b<!flash><wait 1><!quake>c")
+    kagari = butai("expand", game).stdout
+    assert kagari.count("play::mark(") == kagari.count("at_mark") == 3 and "door.wav" in kagari
 
 
 def test_comments(tmp_path):

@@ -265,6 +265,23 @@ def test_a_screenplay_ties_lips_and_clips_by_its_names_sheet(tmp_path):
     assert shows(run["fire"][30:], window(CELLS, 50, 50), 25)
 
 
+def test_an_alias_has_its_character_s_pictures_and_lips(tmp_path):
+    source = screenplay(tmp_path, f"Girl (calm corner): {'word ' * 20}\n@hide Ann\nGone.\n",
+                        "lips,Ann,talk\nalias,Girl,Ann\n")
+    assert not diagnostics(source)
+    assert json_lines(butai("play", source, "--json"))[0]["who"] == "Girl"
+    run = Run(source, f"wait 350; capture girl; wait 9000; {NEXT}; wait 500; capture gone")
+    assert shows(run["girl"], TALKING) and not run["gone"][:100, :100].any()
+
+
+@pytest.mark.parametrize("row, advice", [
+    ("lips,Anne,talk", "nobody named"), ("lips,Ann,talk", ".asd file"), ("clip,flam,5x5", ".asd")])
+def test_a_row_that_animates_nothing_is_reported(tmp_path, row, advice):
+    [found] = diagnostics(screenplay(tmp_path, "Ann (still): Hello.\n", row))
+    assert (found["code"], found["file"], found["line"]) == ("W8509", "names.csv", 3)
+    assert advice in str(found)
+
+
 def test_a_screenplay_starts_and_stops_segments(tmp_path):
     script = "@show ann calm corner 0s\n@anim ann talk\nOne.\n* A\n  %s\n  Two.\n* B\n  Hm.\nEnd.\n"
     source = screenplay(tmp_path, script % "■アニメ　停止　ann\n  @anim wait ann", "lips,ann,talk\n")

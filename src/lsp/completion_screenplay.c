@@ -102,16 +102,16 @@ static void offer_slot(Completion *c, Production *p, const Slot *slot, Str given
         offer_files(c, p, (Wanted){slot->name, .medium = is_audio ? MEDIUM_AUDIO : MEDIUM_IMAGE});
 }
 
-static void offer_values(Completion *c, const Production *p, const Slot *slot) {
+static void offer_values(Completion *c, const Slot *slot) {
     if (slot->takes == TAKES_SPOT || slot->takes == TAKES_POINT)
         complete_with_words(c, "far-left left center right far-right", SORT_VARIANT);
     if (slot->takes == TAKES_SWITCH)
         complete_with(c, (Candidate){slot->name, .sort = SORT_VARIANT});
     for (uint32_t i = 0; slot->enumeration && i < slot->enumeration->variants.count; i++) {
-        const Def *variant = slot->enumeration->variants.items[i];
-        char *word = str_copy(&c->request->arena, str_from(def_name(p->names, variant)));
+        const Variant *variant = &slot->enumeration->variants.items[i];
+        char *word = str_copy(&c->request->arena, str_from(variant->identifier));
         if (*word >= 'A' && *word <= 'Z') *word += 'a' - 'A';
-        complete_with(c, (Candidate){str_from(word), SORT_VARIANT, .def = variant});
+        complete_with(c, (Candidate){str_from(word), SORT_VARIANT, .def = variant->def});
     }
 }
 
@@ -127,7 +127,7 @@ static void offer_operands(Completion *c, Production *p, const Def *command, Str
             continue;
         offer_slot(c, p, &slot, given);
         needs_name |= slot.takes <= TAKES_TEXT && !given.size;
-        if (!needs_name) offer_values(c, p, &slot);
+        if (!needs_name) offer_values(c, &slot);
     }
 }
 

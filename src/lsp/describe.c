@@ -17,7 +17,7 @@ void describe_usage(Production *p, const Role *command, Buffer *out) {
         Slot slot;
         if (parameters->items[i].type &&
             slot_of_parameter(p, command->def, &parameters->items[i], &slot))
-            slot_describe(p, &slot, out);
+            slot_describe(&slot, out);
     }
 }
 

@@ -47,9 +47,7 @@ static void add_times_or_places(Lister *l, EventColumn column) {
         Str time = take_word(&rest);
         add(l, column == EVENT_TIME ? time : trim(rest));
     }
-    bool is_taken = false;
-    LIST_EACH (def, l->p->enums)
-        is_taken |= !(*def)->is_std && !strcmp(def_name(l->p->names, *def), type);
+    bool is_taken = kagari_has_enum(l->p, type);
     add_mentions(l, str_format(&l->p->arena, is_taken ? "events::%s::" : "%s::", type));
 }
 

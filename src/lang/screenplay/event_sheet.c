@@ -47,7 +47,7 @@ static uint32_t column_add(Production *p, Column *column, Str name) {
     name = str_from(str_copy(&p->arena, name));
     const char *identifier = identifier_for(&p->arena, sheet_plain(&p->arena, name));
     LIST_ADD(&p->arena, column->variants,
-             (Variant){name, unique_identifier(p, &column->taken, identifier)});
+             (Variant){name, .identifier = unique_identifier(p, &column->taken, identifier)});
     map_put(&column->by_key, name_key(name), column->variants.count);
     return column->variants.count - 1;
 }
@@ -123,4 +123,10 @@ void read_event_sheet(Production *p) {
         if ((*term)->kind == name_key(str_from("place")))
             column_add(p, &sheet->places, (*term)->name);
     }
+    LIST_PUSH(p->enums,
+              (Enumeration){"Time", sheet->module, true, .variants = sheet->times.variants});
+    LIST_PUSH(p->enums,
+              (Enumeration){"Place", sheet->module, true, .variants = sheet->places.variants});
+    LIST_PUSH(p->enums,
+              (Enumeration){"Person", sheet->module, true, .variants = sheet->people.variants});
 }

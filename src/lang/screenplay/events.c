@@ -154,6 +154,69 @@ static void write_function(Events *e, const char *head, void (*write_rows)(Event
     output_line(e->out, top, "}");
 }
 
+/* Whether the type is this sheet's `Person`. Among several sheets, its path has to say so. */
+static bool is_our_person(const Events *e, const TypeExpr *type) {
+    if (!str_is(written_type(e->p, type), "Person")) return false;
+    Str module = written_qualifier(e->p, type);
+    return module.size ? str_is(module, def_name(e->p->names, e->sheet->module))
+                       : production_event_files(e->p).count == 1;
+}
+
+/* The game's `stand(s, who, place)`, if it has one. */
+static const Def *find_stand(const Events *e) {
+    LIST_EACH (each, e->p->names->defs) {
+        const Def *def = *each;
+        if (def->item && !def->is_std && def->parent->kind == DEF_MODULE &&
+            def_function_kind(def) == KIND_CONST &&
+            strcmp(def_name(e->p->names, def), "stand") == 0 && def->item->parameters.count == 3 &&
+            is_our_person(e, def->item->parameters.items[1].type))
+            return def;
+    }
+    return NULL;
+}
+
+static void write_standing(Events *e, const Def *stand, const char *pattern, const char *person,
+                           const char *place) {
+    output_line(e->out, stand->name.span, "%s => |mut s| { %s(&mut s, Person::%s, %s); s },",
+                pattern, path_to(e->p, stand->parent, "stand", stand->is_pub), person, place);
+}
+
+/* A render cannot ask where somebody is, so each answer has a render of its own. */
+static void write_muster(Events *e) {
+    const Def *stand = find_stand(e);
+    if (!stand) return;
+    const Script *sheet = e->sheet;
+    IndexList *haunts = ARENA_ARRAY(&e->p->arena, IndexList, sheet->people.variants.count);
+    Map seen = {0};
+    LIST_EACH (row, sheet->rows) {
+        LIST_EACH (person, row->people) {
+            if (map_get(&seen, map_pair(*person, row->place))) continue;
+            map_put(&seen, map_pair(*person, row->place), 1);
+            LIST_ADD(&e->p->arena, haunts[*person], row->place);
+        }
+    }
+    map_free(&seen);
+    size_t start = e->out->text.size;
+    output_add(e->out, "\n");
+    output_line(e->out, stand->name.span, "#[scene] pub pushdown fn muster(time: Time) {");
+    for (uint32_t i = 0; i < sheet->people.variants.count; i++) {
+        const char *person = sheet->people.variants.items[i].identifier;
+        output_line(e->out, stand->name.span,
+                    "std::story::pass_step(match place_of(time, Person::%s) {", person);
+        LIST_EACH (place, haunts[i]) {
+            const char *there = str_format(&e->p->arena, "Some(Place::%s)",
+                                           sheet->places.variants.items[*place].identifier);
+            write_standing(e, stand, there, person, there);
+        }
+        write_standing(e, stand, "_", person, "None");
+        output_line(e->out, stand->name.span, "});");
+    }
+    output_line(e->out, stand->name.span, "}");
+    output_reword(e->out, start,
+                  (Rewording){W5008, .message = "the story never puts anybody in place with this",
+                              .help = "call the event sheet's `muster(time)`"});
+}
+
 static void write_markers(Events *e) {
     Map first_rows = {0}; /* By time and place: the first that has a scene and no condition. */
     LIST_EACH (row, e->sheet->rows) {
@@ -203,6 +266,7 @@ void write_events(Production *p, Output *out) {
                    write_who_is_at, "None");
     write_function(&e, "pub pushdown fn place_of(time: Time, who: Person) -> Option<Place>",
                    write_place_of, "None");
+    write_muster(&e);
     write_markers(&e);
 }
 

@@ -24,8 +24,8 @@ Person *person_add(Production *p, Str name) {
     return person;
 }
 
-static const Term *find_row(const Production *p, Str kind, Str name) {
-    const Term *term = p->sheet_file ? map_get_pointer(&p->terms_by_key, name_key(name)) : NULL;
+static Term *find_row(const Production *p, Str kind, Str name) {
+    Term *term = p->sheet_file ? map_get_pointer(&p->terms_by_key, name_key(name)) : NULL;
     while (term && (!term->row || term->kind != word_key(kind))) term = term->namesake;
     return term;
 }
@@ -33,6 +33,34 @@ static const Term *find_row(const Production *p, Str kind, Str name) {
 Str glossary_value(const Production *p, const char *kind, Str name) {
     const Term *row = find_row(p, str_from(kind), name);
     return row ? row->value : (Str){0};
+}
+
+Str glossary_use(Production *p, const char *kind, Str name) {
+    Term *row = find_row(p, str_from(kind), name);
+    if (!row) return (Str){0};
+    row->is_used = true;
+    return row->value;
+}
+
+void glossary_report_idle_rows(Production *p) {
+    LIST_EACH (each, p->terms) {
+        const Term *row = *each;
+        if (!row->cell.start || row->is_used) continue;
+        bool is_lips = row->kind == word_key(str_from("lips"));
+        const Person *person = person_find(p, row->name);
+        Diagnostic *diag = diag_report(p->diags, W8509, row->cell, "this row has no effect");
+        if (is_lips && !(person && person->identifier))
+            diag_help(diag, "the script shows nobody named `%.*s`; use the name that `@show` does",
+                      STR_ARG(row->name));
+        else
+            diag_help(diag, "no picture of `%.*s` that the script shows has an .asd file beside it",
+                      STR_ARG(row->name));
+    }
+}
+
+Str real_name(const Production *p, Str name) {
+    Str real = glossary_value(p, "alias", name);
+    return real.size ? real : name;
 }
 
 Str person_shown_name(const Production *p, const Person *person) {

@@ -120,8 +120,15 @@ static void add_row(Production *p, const Table *table, const SheetRow *row) {
                         STR_ARG(other->name));
         return;
     }
+    if (term.value.size && (word_is(kind, "lips") || word_is(kind, "clip")))
+        term.cell = cell_span(p, p->sheet_file, table, row, NAME);
     const Term *added = add_term(p, term, true);
-    if (word_is(kind, "speaker") || word_is(kind, "character")) person_add(p, term.name);
+    if (word_is(kind, "speaker") || word_is(kind, "character") || word_is(kind, "alias"))
+        person_add(p, term.name);
+    if (word_is(kind, "alias") && term.value.size) {
+        Person *real = person_add(p, term.value);
+        LIST_ADD(&p->arena, real->aliases, term.name);
+    }
     Str face = term.name;
     Str owner = take_word(&face);
     if (!word_is(kind, "face") || !face.size || !owner.data) return;

@@ -2,7 +2,7 @@
  * of those is shown as it is written. */
 #include "lang/screenplay/production.h"
 
-enum { EFFECT_LIMIT = 8, MARK_LIMIT = 255, TAG_BYTES = 256 };
+enum { EFFECT_LIMIT = 8, COMMAND_LIMIT = 255, TAG_BYTES = 256 };
 
 typedef struct {
     Production *p;
@@ -15,7 +15,8 @@ typedef struct {
         Key tag;
         const char *code;
     } effects[EFFECT_LIMIT];
-    uint32_t effect_count;
+    uint32_t effect_count, command_count;
+    size_t mark_end; /* In `out`, of the last mark. */
 } Writer;
 
 static void begin_piece(Writer *w, const char *opening) {
@@ -167,14 +168,18 @@ static bool take_command(Writer *w, Str inside) {
     Str operands = find_any(inside, " (");
     Str name = before(inside, operands);
     if (!is_letter(first_character(name))) return false;
-    if (!w->staging || w->staging->marks == MARK_LIMIT) {
+    if (!w->staging || w->command_count++ >= COMMAND_LIMIT) {
         REPORT_AT(p, E8506, inside,
                   w->staging ? "a line can hold at most 255 commands"
                              : "the words of a choice cannot hold a command");
         return true;
     }
-    write_cue(w, str_format(&p->arena, "play::mark(%u)", w->staging->marks));
-    staging_at_mark(w->staging, span_of(p, inside));
+    /* Commands that touch share a mark, so that a translator has only one to place. */
+    if (w->words.size || w->out->text.size != w->mark_end) {
+        write_cue(w, str_format(&p->arena, "play::mark(%u)", w->staging->marks));
+        staging_at_mark(w->staging, span_of(p, inside));
+        w->mark_end = w->out->text.size;
+    }
     stage_command(p, w->staging, name, trim(operands), w->speaker);
     return true;
 }

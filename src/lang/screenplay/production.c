@@ -76,6 +76,7 @@ Source *production_expand(Production *p, const Def *module) {
     for (size_t i = 0; i < general; i++)
         out.rewordings.items[i].extent.end = (uint32_t)out.text.size;
     if (!p->names->is_for_editor) LIST_FREE(p->script->lines);
+    if (p->script == LIST_LAST(p->scripts) && !p->diags->error_count) glossary_report_idle_rows(p);
     return output_finish(&out, p->script->file, p->diags);
 }
 

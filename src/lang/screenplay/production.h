@@ -94,6 +94,8 @@ typedef struct Term {
     Medium medium; /* Of a file. */
     uint32_t row;  /* In the sheet; 0 for a file. */
     uint32_t rank; /* Among files of one name, the lowest is meant. */
+    Span cell;     /* Of a row that is a mistake unless the script uses it. */
+    bool is_used;
     struct Term *namesake;
 } Term;
 
@@ -104,16 +106,29 @@ typedef struct {
     const char *identifier; /* Once it is staged. */
     uint32_t entity;
     const Def *declared_in; /* The module last expanded that has its constant. */
+    StrList aliases;        /* The other names that they speak under. */
 } Person;
 
 typedef struct {
     Str name;
     const char *identifier;
+    const Def *def; /* If it is written in Kagari. */
 } Variant;
+
+typedef LIST(Variant) VariantList;
+
+/* An enum without fields, whose variants a writer can give to a command. */
+typedef struct {
+    const char *identifier;
+    const Def *module;
+    bool is_pub;
+    VariantList variants;
+    bool is_declared; /* In the game's Kagari, and not by a sheet or `std`. */
+} Enumeration;
 
 /* An enum whose variants are whatever a column holds. */
 typedef struct {
-    LIST(Variant) variants;
+    VariantList variants;
     Map by_key, taken;
 } Column;
 
@@ -157,7 +172,7 @@ struct Production {
 
     LIST(Role *) roles;
     Map roles_by_key, kagari_names;
-    LIST(const Def *) enums;  /* Those without fields. */
+    LIST(Enumeration) enums;
     StrList unplanned_events; /* The operands of each `@event` that no sheet has. */
     LIST(Passage) passages;
     LIST(Mention) mentions; /* In the arena; only for an editor. */
@@ -210,6 +225,8 @@ void report_unknown_role(Production *p, RoleKind kind, Str name);
 void add_kagari_roles(Production *p);
 /* Whether any Kagari item or import is spelt just so. */
 bool kagari_has_name(const Production *p, Str name);
+/* Whether the game's own Kagari declares such an enum without fields. */
+bool kagari_has_enum(const Production *p, const char *name);
 /* How the current module can name an item of `module`. */
 const char *path_to(Production *p, const Def *module, const char *identifier, bool is_pub);
 const char *role_path(Production *p, const Role *role);
@@ -217,6 +234,8 @@ const char *role_path(Production *p, const Role *role);
 const char *unique_identifier(Production *p, Map *taken, const char *wanted);
 /* The last name in a type's path; empty for other types. */
 Str written_type(const Production *p, const TypeExpr *type);
+/* The name before that, if there is one. */
+Str written_qualifier(const Production *p, const TypeExpr *type);
 
 /* glossary_load.c */
 void glossary_load(Production *p);
@@ -227,6 +246,12 @@ bool read_size(Str text, uint32_t *width, uint32_t *height);
 /* glossary.c */
 /* The value of the names sheet's row of that kind; its data is NULL if there is none. */
 Str glossary_value(const Production *p, const char *kind, Str name);
+/* The same, for a row that glossary_report_idle_rows would otherwise report. */
+Str glossary_use(Production *p, const char *kind, Str name);
+/* Once every screenplay is expanded. */
+void glossary_report_idle_rows(Production *p);
+/* Whom an alias stands for; any other name is itself. */
+Str real_name(const Production *p, Str name);
 Person *person_add(Production *p, Str name);
 Person *person_find(const Production *p, Str name);
 /* The name that their lines show. */

@@ -30,9 +30,19 @@ Role *role_add(Production *p, RoleKind kind, Str name, Span span) {
     return register_role(p, (Role){kind, name, span, identifier, .module = p->script->module});
 }
 
+static Str segment_from_end(const Production *p, const TypeExpr *type, uint32_t nth) {
+    if (!type || type->kind != TYPE_EXPR_PATH || type->path.segments.count < nth)
+        return str_from("");
+    Symbol symbol = type->path.segments.items[type->path.segments.count - nth].name.symbol;
+    return p->names->symbols.strings.items[symbol];
+}
+
 Str written_type(const Production *p, const TypeExpr *type) {
-    if (!type || type->kind != TYPE_EXPR_PATH || !type->path.segments.count) return str_from("");
-    return p->names->symbols.strings.items[LIST_LAST(type->path.segments).name.symbol];
+    return segment_from_end(p, type, 1);
+}
+
+Str written_qualifier(const Production *p, const TypeExpr *type) {
+    return segment_from_end(p, type, 2);
 }
 
 static Holds holds_of(const Production *p, const TypeExpr *type) {
@@ -51,6 +61,23 @@ bool kagari_has_name(const Production *p, Str name) {
     return map_get(&p->kagari_names, hash_bytes(name)) != 0;
 }
 
+bool kagari_has_enum(const Production *p, const char *name) {
+    LIST_EACH (each, p->enums) {
+        if (each->is_declared && strcmp(each->identifier, name) == 0) return true;
+    }
+    return false;
+}
+
+static void add_enumeration(Production *p, const Def *def) {
+    Enumeration added = {def_name(p->names, def), def->parent, def->is_pub,
+                         .is_declared = !def->is_std};
+    LIST_EACH (variant, def->variants) {
+        const char *name = def_name(p->names, *variant);
+        LIST_ADD(&p->arena, added.variants, (Variant){str_from(name), name, *variant});
+    }
+    LIST_PUSH(p->enums, added);
+}
+
 void add_kagari_roles(Production *p) {
     LIST_EACH (import, p->names->imports) {
         if (!import->scope->module->is_std) note_kagari_name(p, import->syntax->binding.symbol);
@@ -58,7 +85,7 @@ void add_kagari_roles(Production *p) {
     LIST_EACH (each, p->names->defs) {
         const Def *def = *each;
         if (!def->item || def->parent->kind != DEF_MODULE) continue;
-        if (def->kind == DEF_ENUM && !def->has_fields) LIST_PUSH(p->enums, def);
+        if (def->kind == DEF_ENUM && !def->has_fields) add_enumeration(p, def);
         if (def->is_std && !(def->attributes & ATTRIBUTE_COMMAND)) continue;
         if (!def->is_std && def->kind != DEF_MODULE) note_kagari_name(p, def->name.symbol);
         Role role = {.written = str_from(def_name(p->names, def)),

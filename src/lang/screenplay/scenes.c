@@ -167,10 +167,7 @@ static bool can_replace(const Production *p, const Role *from, const Role *to) {
     const TypeExpr *result = to->def->item->type;
     if (!from->yields) return !result;
     /* A game's own `Ending` is another type. */
-    LIST_EACH (each, p->enums) {
-        if (!(*each)->is_std && str_is(str_from("Ending"), def_name(p->names, *each))) return false;
-    }
-    return str_is(written_type(p, result), "Ending");
+    return !kagari_has_enum(p, "Ending") && str_is(written_type(p, result), "Ending");
 }
 
 void write_passage(Production *p, Output *out, const Role *from, Str target, bool is_jump) {

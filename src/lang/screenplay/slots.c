@@ -5,12 +5,15 @@ static const char *const TYPE_NAMES[] = {
     "Character", "Face", "Picture", "ImageAsset", "AudioAsset", "Text", "Duration",
     "Point",     "Spot", "Color",   "Decimal",    "bool",       "Size"};
 
-static const Def *find_enum(const Production *p, const Def *command, Str name) {
-    const Def *found = NULL;
+/* Names are not resolved yet. Of several, it is that in the module that the path names, or else in
+ * the command's own. */
+static const Enumeration *find_enum(const Production *p, const Def *command, const TypeExpr *type) {
+    Str name = written_type(p, type), qualifier = written_qualifier(p, type);
+    const Enumeration *found = NULL;
     LIST_EACH (each, p->enums) {
-        if (str_is(name, def_name(p->names, *each)) &&
-            (!found || (*each)->parent == command->parent))
-            found = *each;
+        if (!str_is(name, each->identifier)) continue;
+        if (qualifier.size && str_is(qualifier, def_name(p->names, each->module))) return each;
+        if (!found || each->module == command->parent) found = each;
     }
     return found;
 }
@@ -32,11 +35,11 @@ bool slot_of_parameter(const Production *p, const Def *command, const Parameter 
     if (slot->takes < TAKES_INTEGER || is_one_of(name, "int u8 u16 u32 u64 usize i8 i16 i32 i64"))
         return true;
     slot->takes = TAKES_VARIANT;
-    slot->enumeration = find_enum(p, command, name);
+    slot->enumeration = find_enum(p, command, type);
     return slot->enumeration != NULL;
 }
 
-void slot_describe(const Production *p, const Slot *slot, Buffer *out) {
+void slot_describe(const Slot *slot, Buffer *out) {
     static const char *const forms[] = {[TAKES_PERSON] = "CHARACTER",
                                         [TAKES_DURATION] = "0.5s",
                                         [TAKES_POINT] = "left|center|right",
@@ -53,8 +56,7 @@ void slot_describe(const Production *p, const Slot *slot, Buffer *out) {
                     : slot->takes == TAKES_SWITCH ? slot->name
                                                   : str_from("NAME"));
     for (uint32_t i = 0; slot->enumeration && i < slot->enumeration->variants.count; i++)
-        buffer_format(out, "%s%s", i ? "|" : "",
-                      def_name(p->names, slot->enumeration->variants.items[i]));
+        buffer_format(out, "%s%s", i ? "|" : "", slot->enumeration->variants.items[i].identifier);
     if (is_optional) buffer_add_char(out, ']');
 }
 
@@ -110,15 +112,14 @@ const char *decimal_code(Production *p, Str word) {
                       (long long)MAX(value, -value) / 1000, (int)(MAX(value, -value) % 1000));
 }
 
-static const char *variant_code(Production *p, const Def *enumeration, Str word) {
+static const char *variant_code(Production *p, const Enumeration *enumeration, Str word) {
     LIST_EACH (variant, enumeration->variants) {
-        if (!word_is(word, def_name(p->names, *variant)) &&
-            name_key(word) != name_key(str_from(def_name(p->names, *variant))))
+        if (!word_is(word, variant->identifier) && name_key(word) != name_key(variant->name))
             continue;
-        const char *name = def_name(p->names, enumeration);
-        return str_format(&p->arena, "%s::%s",
-                          path_to(p, enumeration->parent, name, enumeration->is_pub),
-                          def_name(p->names, *variant));
+        return str_format(
+            &p->arena, "%s::%s",
+            path_to(p, enumeration->module, enumeration->identifier, enumeration->is_pub),
+            variant->identifier);
     }
     return NULL;
 }
@@ -149,7 +150,7 @@ bool is_somebody(Production *p, Str name) {
 
 /* Somebody who neither speaks nor has a picture may be a typo for one who does. */
 Person *resolve_person(Production *p, Str name, bool is_shown) {
-    if (is_somebody(p, name)) return person_add(p, name);
+    if (is_somebody(p, name)) return person_add(p, real_name(p, name));
     Folded folded = fold_name(&p->arena, name);
     Person *near = NULL;
     uint32_t count = 0;
@@ -162,7 +163,7 @@ Person *resolve_person(Production *p, Str name, bool is_shown) {
     if (count != 1) return person_add(p, name);
     diag_label(diag, "`%.*s` is used instead", STR_ARG(near->name));
     diag_near_miss(diag, span_of(p, name), &(NearMiss){.best = near->name});
-    return near;
+    return person_add(p, real_name(p, near->name));
 }
 
 /* Its entity comes from its name alone, so that saves outlive edits of the script. */
@@ -200,22 +201,27 @@ const char *asset_code(Production *p, const char *path) {
     return quoted_code(p, "play::asset(", str_from(path), ")");
 }
 
+static const char *with_lips(Production *p, const char *code, const Person *speaker, Str label) {
+    return str_format(&p->arena, "play::lip_sync(%s, %s, play::LIPS, %s)", code,
+                      quoted_code(p, "", person_shown_name(p, speaker), ""),
+                      quoted_code(p, "", label, ""));
+}
+
 /* The names sheet says how an .asd file is to be played. */
 const char *image_code(Production *p, const Wanted *wanted, const char *path) {
     const char *code = asset_code(p, path);
     if (!glossary_has_animation(p, path)) return code;
-    Str clip = glossary_value(p, "clip", str_from(path));
+    Str clip = glossary_use(p, "clip", str_from(path));
     if (!clip.size)
-        clip = glossary_value(p, "clip", wanted->owner.size ? wanted->owner : wanted->name);
+        clip = glossary_use(p, "clip", wanted->owner.size ? wanted->owner : wanted->name);
     uint32_t width, height;
     if (read_size(clip, &width, &height))
         code = str_format(&p->arena, "play::clipped(%s, 0, 0, %u, %u)", code, width, height);
     const Person *person = person_find(p, wanted->owner);
-    Str label = person ? glossary_value(p, "lips", person->name) : (Str){0};
+    Str label = person ? glossary_use(p, "lips", person->name) : (Str){0};
     if (!label.size) return code;
-    return str_format(&p->arena, "play::lip_sync(%s, %s, play::LIPS, %s)", code,
-                      quoted_code(p, "", person_shown_name(p, person), ""),
-                      quoted_code(p, "", label, ""));
+    LIST_EACH (alias, person->aliases) code = with_lips(p, code, person_find(p, *alias), label);
+    return with_lips(p, code, person, label);
 }
 
 const char *picture_code(Production *p, const Wanted *wanted) {

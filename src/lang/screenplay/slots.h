@@ -27,7 +27,7 @@ typedef struct {
     Takes takes;
     bool is_optional;
     Str name;
-    const Def *enumeration;
+    const Enumeration *enumeration;
     Str words;        /* The writer's, for a name. */
     const char *code; /* The argument, once it is read. */
 } Slot;
@@ -36,7 +36,7 @@ typedef struct {
 bool slot_of_parameter(const Production *p, const Def *command, const Parameter *parameter,
                        Slot *slot);
 /* Appends how it is written, for a usage line. */
-void slot_describe(const Production *p, const Slot *slot, Buffer *out);
+void slot_describe(const Slot *slot, Buffer *out);
 /* NULL if the word is not of the slot's form. */
 const char *slot_read(Production *p, const Slot *slot, Str word);
 

@@ -118,7 +118,17 @@ static bool is_remark(Str after) {
     return is_comment(trim(after)) && !begins(after, "//");
 }
 
-/* speech = name ["(" face ")"] (":" text | [":"] "「" text "」" [comment]) */
+/* `「はい」「いいえ」`, with nothing between or after. */
+static bool is_all_quotations(Str text) {
+    while (is_among(first_character(text), "「『")) {
+        text = find_closing(text);
+        if (!take_character(&text)) return false;
+        text = trim(text);
+    }
+    return !text.size;
+}
+
+/* speech = name ["(" face ")"] (":" text | [":"] ("「" text "」")+ [comment]) */
 bool split_speech(Production *p, Line *line) {
     Str rest = line->text;
     Str name = take_marked_name(&rest);
@@ -145,7 +155,7 @@ bool split_speech(Production *p, Line *line) {
     take_character(&after);
     if (open == U'「' && is_remark(after)) after.size = 0;
     bool is_whole = is_quoted && closing.size && (!after.size || is_one_of(after, "。"));
-    if (!has_colon && !is_whole && !is_open) return true;
+    if (!has_colon && !is_whole && !is_open && !is_all_quotations(said)) return true;
     if (!name.size) return !is_open;
     line->name = name;
     line->face = face;

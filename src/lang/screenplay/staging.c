@@ -58,10 +58,11 @@ static Str words_between(const Call *call, uint32_t from, uint32_t to) {
     return from < to ? spanning(call->words[from], call->words[to - 1]) : (Str){0};
 }
 
-static Wanted wanted_by(const Call *call, const Slot *slot, Str words) {
+static Wanted wanted_by(const Production *p, const Call *call, const Slot *slot, Str words) {
     Wanted wanted = {slot->name, slot->takes == TAKES_AUDIO ? MEDIUM_AUDIO : MEDIUM_IMAGE,
                      .name = words, .written = words.size ? words : call->all};
-    if (slot->takes == TAKES_FACE && slot > call->slots) wanted.owner = slot[-1].words;
+    if (slot->takes == TAKES_FACE && slot > call->slots)
+        wanted.owner = real_name(p, slot[-1].words);
     return wanted;
 }
 
@@ -74,7 +75,7 @@ static uint32_t end_of_name(Production *p, const Call *call, const Slot *slot, u
         if (place_values(p, &trial, end, call->word_count) == call->word_count) break;
     }
     for (uint32_t longer = call->word_count; longer > end && slot->takes != TAKES_TEXT; longer--) {
-        Wanted wanted = wanted_by(call, slot, words_between(call, from, longer));
+        Wanted wanted = wanted_by(p, call, slot, words_between(call, from, longer));
         if (slot->takes == TAKES_PERSON ? is_somebody(p, wanted.name)
                                         : !!glossary_match(p, &wanted))
             return longer;
@@ -86,7 +87,7 @@ static uint32_t end_of_person(Production *p, const Call *call, uint32_t from) {
     for (uint32_t end = call->word_count; end > from; end--) {
         Str name = words_between(call, from, end);
         /* `<!face smile>` is about the speaker, although a file is named `smile`. */
-        Wanted face = {str_from("face"), MEDIUM_IMAGE, call->speaker, .name = name};
+        Wanted face = {str_from("face"), MEDIUM_IMAGE, real_name(p, call->speaker), .name = name};
         if (person_find(p, name)) return end;
         if (is_somebody(p, name))
             return call->speaker.size && glossary_match(p, &face) ? from : end;
@@ -121,16 +122,16 @@ static uint32_t place_words(Production *p, Call *call) {
     return place_values(p, call, at, call->word_count);
 }
 
-static void add_usage(const Production *p, Diagnostic *diag, const Call *call) {
+static void add_usage(Diagnostic *diag, const Call *call) {
     Buffer usage = {0};
-    for (uint32_t i = 0; i < call->slot_count; i++) slot_describe(p, &call->slots[i], &usage);
+    for (uint32_t i = 0; i < call->slot_count; i++) slot_describe(&call->slots[i], &usage);
     diag_help(diag, "it is written `@%s%s`", call->command->identifier, buffer_str(&usage).data);
     buffer_free(&usage);
 }
 
 /* NULL for a file that is missing and has no placeholder of its own. */
 static const char *name_code(Production *p, Staging *staging, Call *call, Slot *slot) {
-    Wanted wanted = wanted_by(call, slot, slot->words.data ? slot->words : str_from(""));
+    Wanted wanted = wanted_by(p, call, slot, slot->words.data ? slot->words : str_from(""));
     if (slot->takes == TAKES_PERSON) {
         bool is_shown = slot + 1 < call->slots + call->slot_count && slot[1].takes == TAKES_FACE;
         Person *person = resolve_person(p, slot->words, is_shown);
@@ -172,7 +173,7 @@ static const char *notice_code(Production *p, Str kind, Str name) {
 /* NULL after a report. */
 static const char *call_code(Production *p, Staging *staging, Call *call) {
     if (!fill_defaults(p, call)) {
-        add_usage(p, REPORT_AT(p, E8506, call->all, "this command lacks something"), call);
+        add_usage(REPORT_AT(p, E8506, call->all, "this command lacks something"), call);
         return NULL;
     }
     Buffer code = {0};
@@ -234,8 +235,7 @@ static const char *command_code(Production *p, Staging *staging, Str name, Str o
     uint32_t unused = place_words(p, &call);
     if (unused == call.word_count && !trim(operands).size) return call_code(p, staging, &call);
     Str word = unused < call.word_count ? call.words[unused] : trim(operands);
-    add_usage(p, REPORT_AT(p, E8506, word, "`%.*s` does not fit this command", STR_ARG(word)),
-              &call);
+    add_usage(REPORT_AT(p, E8506, word, "`%.*s` does not fit this command", STR_ARG(word)), &call);
     return NULL;
 }
 
