@@ -38,7 +38,7 @@ static double x(OwnerId id, double ms) {
 static FrameLayer layer(OwnerId id, uint32_t index, double ms) {
     FrameEntity owner = entity(id, ms);
     assert_true(index < owner.layer_count);
-    return index < owner.layer_count ? owner.layers[index] : (FrameLayer){0};
+    return owner.layers[index];
 }
 
 static SoundEvent expect_sound(double now, SoundEventKind kind, double at_ms, const char *path) {
