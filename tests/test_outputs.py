@@ -1,4 +1,4 @@
-"""A command that writes a picture never replaces a file of another kind."""
+"""A command that writes a picture or a save never replaces a file of another kind."""
 
 import pytest
 
@@ -12,6 +12,7 @@ FILES = {
 
 @pytest.mark.parametrize("command", [
     "shot main.kix --at main.kix:1 -o main.kix",
+    "play main.kix --save main.kix",
     "map m.csv -o m.csv",
     "signal main.kix same --dt 1 --input 1 --plot main.kix"])
 def test_a_source_is_not_taken_for_the_output(tmp_path, command):

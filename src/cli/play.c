@@ -266,7 +266,7 @@ static int play_steps(Terminal *terminal, Value last_line[2]) {
 static int begin(Terminal *terminal, const StoryDesc *desc) {
     Runtime *runtime = terminal->game->runtime;
     PlaySaves *saves = &terminal->saves;
-    play_saves_open(saves, runtime);
+    if (play_saves_open(saves, runtime) != EXIT_OK) return EXIT_USAGE;
     if (saves->load_path && play_saves_load(saves, terminal->pauses ? confirm : NULL) != EXIT_OK)
         return EXIT_USAGE;
     if (saves->session && !saves->load_path) session_start(saves->session, desc, 0);

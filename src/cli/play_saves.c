@@ -35,8 +35,21 @@ static void print_timing(const PlaySaves *saves, const char *what, double began)
     if (saves->prints_timings) fprintf(stderr, "%s in %.6f s\n", what, seconds_now() - began);
 }
 
-void play_saves_open(PlaySaves *saves, Runtime *runtime) {
-    if (!saves->load_path && !saves->save_path && !saves->data_folder) return;
+/* A slip such as `--save story.play` must not cost the story. */
+static bool is_other_than_a_save(const char *path, const Program *program) {
+    if (!path || file_kind(path) != FILE_REGULAR) return false;
+    Buffer file = {0}, contents = {0};
+    bool is_other = file_read(path, SEALED_SIZE_LIMIT, &file) ||
+                    seal_open(program, SEALED_SAVE, buffer_str(&file), &contents) == SEAL_UNKNOWN;
+    buffer_free(&file);
+    buffer_free(&contents);
+    return is_other;
+}
+
+ExitStatus play_saves_open(PlaySaves *saves, Runtime *runtime) {
+    if (!saves->load_path && !saves->save_path && !saves->data_folder) return EXIT_OK;
+    if (is_other_than_a_save(saves->save_path, &runtime->vm->program))
+        return usage_error("`%s` is not a save, so it is not replaced", saves->save_path);
     double began = seconds_now();
     if (runtime_identify(runtime)->problem) print_notice(runtime->catalog->problem);
     runtime_build_hash(runtime);
@@ -46,6 +59,7 @@ void play_saves_open(PlaySaves *saves, Runtime *runtime) {
             profile_open(&(ProfileDesc){.runtime = runtime, .folder = saves->data_folder});
     print_problem(saves->profile);
     saves->session = session_create(&(SessionDesc){runtime, saves->profile, BACKLOG});
+    return EXIT_OK;
 }
 
 ExitStatus play_saves_load(PlaySaves *saves, bool (*confirm)(void)) {

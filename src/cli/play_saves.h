@@ -27,7 +27,7 @@ typedef struct {
 
 double seconds_now(void);
 
-void play_saves_open(PlaySaves *saves, Runtime *runtime);
+ExitStatus play_saves_open(PlaySaves *saves, Runtime *runtime);
 /* `confirm`, unless it is NULL, asks a person whether to take an earlier point. */
 ExitStatus play_saves_load(PlaySaves *saves, bool (*confirm)(void));
 /* A story that is over is saved at its last step. */
