@@ -46,7 +46,7 @@ static int choose_story(const LaunchOptions *options, PlayerDesc *desc) {
     const Entry *entry = story_find_entry(&vm->program, NULL);
     const Function *main = program_main(&vm->program);
     bool is_needed = desc->starts_story || (main && main->is_std);
-    bool is_plain = entry && entry->arguments->size && entry->arguments->size != SHAPE_UNLISTABLE;
+    bool is_plain = entry && shape_is_listable(entry->arguments);
     if (desc->story.guide || (!is_needed && !is_plain)) return EXIT_OK;
     return choose_start(vm, &options->start, &desc->story);
 }

@@ -176,10 +176,6 @@ Str animated_picture(Animated *a) {
     return buffer_str(&a->name);
 }
 
-CelRect animated_window(const Animated *a) {
-    return a->has_sprite ? a->sprite.cel.window : a->cel.window;
-}
-
 void animated_set_window(Animated *a, CelRect window) {
     a->cel.window = window;
     a->name.size = 0;

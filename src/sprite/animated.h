@@ -61,7 +61,6 @@ double animated_next_change(const Animated *animated);
 /* What to draw: a cel's name or a path. It lasts until the next call. */
 Str animated_picture(Animated *animated);
 
-CelRect animated_window(const Animated *animated);
 void animated_set_window(Animated *animated, CelRect window);
 /* The sprite's own time. */
 int64_t animated_age(const Animated *animated, double now);

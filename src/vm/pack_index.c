@@ -149,7 +149,7 @@ static void pack_entry(Packer *p, Entry *entry) {
     const Shape *arguments = entry->arguments = pack_shape(p, entry->arguments);
     entry->result = pack_shape(p, entry->result);
     if (p->in.failed) return;
-    bool is_listed = arguments->size && arguments->size != SHAPE_UNLISTABLE;
+    bool is_listed = shape_is_listable(arguments);
     require(p, arguments->kind == SHAPE_TUPLE && (!is_listed || shape_is_safe_to_list(arguments)));
 }
 

@@ -108,5 +108,5 @@ static bool parts_fit(const Shape *shape, uint64_t copies, int depth, uint64_t *
 
 bool shape_is_safe_to_list(const Shape *shape) {
     uint64_t room = LISTED_PARTS_LIMIT;
-    return shape->size && shape->size != SHAPE_UNLISTABLE && parts_fit(shape, 1, 0, &room);
+    return shape_is_listable(shape) && parts_fit(shape, 1, 0, &room);
 }
