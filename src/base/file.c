@@ -16,12 +16,20 @@ FileKind file_kind(const char *path) {
     return S_ISREG(info.st_mode) ? FILE_REGULAR : FILE_SPECIAL;
 }
 
+const char *file_too_large(size_t limit) {
+    static _Thread_local char reason[64];
+    int shift = limit % (1 << 20) ? 10 : 20;
+    snprintf(reason, sizeof reason, "the file is over the size limit of %zu %s", limit >> shift,
+             shift == 10 ? "KiB" : "MiB");
+    return reason;
+}
+
 const char *file_read(const char *path, size_t limit, Buffer *contents) {
     struct stat info;
     if (stat(path, &info) != 0) return strerror(errno);
     if (!S_ISREG(info.st_mode)) return "not a regular file";
     size_t size = (size_t)info.st_size;
-    if (size > limit) return "the file is over the size limit";
+    if (size > limit) return file_too_large(limit);
     FILE *file = fopen(path, "rb");
     if (!file) return strerror(errno);
     buffer_truncate(contents, 0);

@@ -13,6 +13,8 @@ typedef LIST(const char *) NameList;
 FileKind file_kind(const char *path);
 /* Replaces the buffer's contents. Refuses pipes, devices and files over `limit` bytes. */
 const char *file_read(const char *path, size_t limit, Buffer *contents);
+/* The reason for such a refusal. It lasts until this thread's next. */
+const char *file_too_large(size_t limit);
 const char *file_write(const char *path, Str contents);
 /* Atomic and synced: whenever the process or the power fails, the file is all old or all new. Any
  * thread may call it. */

@@ -6,7 +6,7 @@
 
 /* The pages are let go afterwards, or all of a game would become resident as it is played. */
 static const char *read_packed(const Asset *asset, size_t limit, Buffer *copy) {
-    if (asset->packed.size > limit) return "the file is over the size limit";
+    if (asset->packed.size > limit) return file_too_large(limit);
     bool is_whole = hash_bytes(asset->packed) == asset->checksum;
     if (copy) {
         buffer_truncate(copy, 0);
