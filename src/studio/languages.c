@@ -17,6 +17,10 @@ const Corpus *languages_corpus(Languages *languages) {
     return &languages->corpus;
 }
 
+/* This leaves room for a wrong guess at the script's language, and for one that a command adds. */
+enum { EDITION_LIMIT = 250 };
+_Static_assert(EDITION_LIMIT + 2 <= LANGUAGE_LIMIT, "a locale must hold every edition");
+
 static Span file_span(Languages *languages, const char *name) {
     return sources_add_cell(languages->diags->sources, name, 1, 1, str_from(""));
 }
@@ -47,9 +51,9 @@ static void note_file(Languages *languages, const char *folder, const char *name
         diag_report(languages->diags, W8545, file_span(languages, path),
                     "this file is not read; save it as `%s.xlsx`", code);
     if (!is_sheet && !str_is(extension, ".toml")) return;
-    if (languages->editions.count == LANGUAGE_LIMIT - 2) {
+    if (languages->editions.count >= EDITION_LIMIT && !languages_find(languages, code)) {
         diag_report(languages->diags, E8540, file_span(languages, path),
-                    "there are over 250 languages");
+                    "there are over %d languages", EDITION_LIMIT);
         return;
     }
     Edition *edition = add_edition(languages, code, is_sheet);

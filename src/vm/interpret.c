@@ -681,6 +681,9 @@ collect:
         vm_fail(vm, E4014, "the values in use take more than %d MiB", HEAP_LIMIT >> 20);
         goto failed;
     }
+    /* A large heap would otherwise double before it is next measured. */
+    heap->collect_at = MIN(heap->collect_at, heap->allocated + HEAP_LIMIT + HEAP_LIMIT / 8 -
+                                                 heap->live - heap->retired);
     if ((heap->allocated - allocated_before) / BYTES_PER_STEP > (uint64_t)budget) goto exhausted;
     NEXT();
 
