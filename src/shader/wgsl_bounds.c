@@ -163,7 +163,7 @@ void wgsl_add_with_bounded_loops(const Wgsl *wgsl, Buffer *out) {
                           MAX(weight, LEAST_LAP_WEIGHT));
             at = body;
         }
-        if (!has_bare_loop) continue;
+        if (!has_bare_loop || !wgsl_is(wgsl, function->end - 1, "}")) continue;
         copy_to(&copied, wgsl_token(wgsl, function->end - 1).text.data, out);
         add_last_return(wgsl, function, out);
     }
