@@ -1,4 +1,5 @@
 /* `butai lsp` */
+#include "base/process.h"
 #include "cli/prove.h"
 #include "lsp/prover.h"
 #include "lsp/server.h"
@@ -29,5 +30,6 @@ int command_lsp(int argc, char **argv) {
                      .options = options,
                      .option_count = COUNT_OF(options)};
     int status;
-    return parse_arguments(&syntax, argc, argv, &status) ? lsp_serve(BUTAI_VERSION) : status;
+    if (!parse_arguments(&syntax, argc, argv, &status)) return status;
+    return lsp_serve(BUTAI_VERSION, input_read);
 }

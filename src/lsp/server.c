@@ -254,14 +254,14 @@ static int tick(Server *server) {
     return server->playtests.count && wait == WAIT_FOR_EVER ? PLAYTEST_POLL_MS : wait;
 }
 
-int lsp_serve(const char *version) {
+int lsp_serve(const char *version, InputReader *read) {
     /* Before a second thread can race to do it. */
     json_object_seed(0);
     process_keep_freed_memory();
     Server server = {.waiting = json_array(), .version = version};
     workspace_init(&server.workspace);
     Inbox inbox = {0};
-    while (!server.has_exited && input_read(&inbox.bytes, tick(&server))) {
+    while (!server.has_exited && read(&inbox.bytes, tick(&server))) {
         for (json_t *message; !server.has_exited && inbox_take(&inbox, &message);) {
             take_message(&server, message);
             json_decref(message);
