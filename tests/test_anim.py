@@ -106,6 +106,7 @@ def test_every_encoding_gives_the_same_trace(anim, encoding, line_end):
 @pytest.mark.parametrize("script, expected", [
     ("[COPY SX = 1][Copy sx='2' ] [copy sx=`3]", [1, 2, 3]),
     ("  @copy sx=1 ; a remark\n　[copy sx=2] ; another\n\x1a", [1, 2]),
+    ('\u200b@copy\xa0sx="&1\xa0+\xa01"\xa0\n@jump target=*a\u200b\n@s\n*a　\n@copy sx=3', [2, 3]),
     ("\n\n\n", []),
     ("@copy sx\n@copy sx=14.9\n@copy sx=0x10\n@copy sx=wide", [1, 14, 16, 0]),
     ("@copy sx=1 cond=0\n@copy cond=\"!sf.a.b\" sx=2\n@copy sx=&'1+2' cond='1==1'", [2, 3]),

@@ -5,6 +5,7 @@ import re
 
 import pytest
 from harness import MANIFEST, ROOT, butai, diagnostics, json_lines, write_files
+from screenplays import told, write_play
 
 
 def check_source(folder, text):
@@ -128,6 +129,16 @@ def test_unicode_in_any_form(encoding, newline, tmp_path):
     assert butai("call", tmp_path, "灯台").stdout == JAPANESE_VALUE
     [found] = check_source(tmp_path, encode(JAPANESE + "const 数: u8 = 256;"))
     assert (found["line"], found["column"]) == (4, 15)
+
+
+@pytest.mark.parametrize("newline",
+                         ["\u2028", "\u2029", "\v", "\n\f\n", "\u200b \n\u200b", "\n\ufeff"])
+def test_a_screenplay_from_word_processors_and_web_pages(tmp_path, newline):
+    script = "// Note\n# Start\n@add a\n* Go [if a = 1]\n  Ren: There.\n* Stay\nAfter…\n\x1a"
+    game = write_play(tmp_path, script.replace("\n", newline))
+    assert told(game, "--choose", "1") == ["There.", "After…"]
+    assert butai("fmt", game).returncode == 0
+    assert told(game, "--choose", "1") == ["There.", "After…"]
 
 
 def test_a_legacy_encoding_must_be_named(tmp_path):

@@ -149,6 +149,8 @@ def test_bad_text_is_located_and_writes_nothing(text, place, words, tmp_path):
      "[(true, Rat::new(1, 3)), (false, Rat::new(1, 2))]"),
     ("struct P { x: u8, y: u8, z: Option<u8> }", "[P; 1]", "P (y=2) { 1 }",
      "[P { x: 1, y: 2, z: None }]"),
+    ("", "[Text; 3]", '\ufeff\ufeff“a, "b"”,\xa0c\xa0\n\u200b"“d”"\x1a',
+     r'["a, \"b\"", "c", "“d”"]'),
     ("struct P { x: u8, y: u8 }", "[P; 1]", "Points { {1, 2} }", "[P { x: 1, y: 2 }]"),
     ("enum S { Dot, Box { w: u8, h: u8 }, Ring(u8) }", "[S; 3]", "DOT, Box (w=1, h=2), ring { 3 }",
      "[S::Dot, S::Box { w: 1, h: 2 }, S::Ring(3)]"),

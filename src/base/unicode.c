@@ -1,5 +1,6 @@
 #include "base/unicode.h"
 
+#include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
@@ -62,6 +63,42 @@ bool unicode_knows_encoding(const char *name) {
     UErrorCode status = U_ZERO_ERROR;
     ucnv_close(ucnv_open(name, &status));
     return *name && U_SUCCESS(status);
+}
+
+static bool is_unseen(UChar32 c) {
+    enum { END_OF_FILE = 0x1A, ZERO_WIDTH_SPACE = 0x200B, BYTE_ORDER_MARK = 0xFEFF };
+    return c == END_OF_FILE || c == ZERO_WIDTH_SPACE || c == BYTE_ORDER_MARK;
+}
+
+static bool is_blank(UChar32 c) {
+    return is_unseen(c) || (c < 0x80 ? c == ' ' || (c >= '\t' && c <= '\r') : u_isUWhiteSpace(c));
+}
+
+static size_t size_if(bool (*is_wanted)(UChar32), Str text) {
+    if (!text.size) return 0;
+    int32_t size = 0;
+    UChar32 c;
+    U8_NEXT((const uint8_t *)text.data, size, (int32_t)MIN(text.size, U8_MAX_LENGTH), c);
+    return is_wanted(c) ? (size_t)size : 0;
+}
+
+size_t unicode_unseen_size(Str text) {
+    return size_if(is_unseen, text);
+}
+
+size_t unicode_blank_size(Str text) {
+    return size_if(is_blank, text);
+}
+
+Str unicode_trim(Str text) {
+    for (size_t size; (size = unicode_blank_size(text)) != 0;)
+        text = (Str){text.data + size, text.size - size};
+    for (int32_t end = (int32_t)text.size; end; text.size = (size_t)end) {
+        UChar32 c;
+        U8_PREV((const uint8_t *)text.data, 0, end, c);
+        if (!is_blank(c)) break;
+    }
+    return text;
 }
 
 static const char *normalize(Arena *arena, Str text, bool fold_case) {

@@ -8,6 +8,13 @@
  * On failure `text` ends where the first bad byte is. */
 bool unicode_decode(Str bytes, const char *legacy, Buffer *text);
 bool unicode_knows_encoding(const char *name);
+/* The bytes of the text's first character if it shows nothing and has no width, or else 0. Web
+ * pages, joined files and old editors leave those behind. */
+size_t unicode_unseen_size(Str text);
+/* The same for those and for white space of any width. */
+size_t unicode_blank_size(Str text);
+/* Without the blanks around it. */
+Str unicode_trim(Str text);
 /* Equal for names that differ only in letter case or Unicode normalisation. */
 const char *unicode_fold(Arena *arena, Str text);
 /* Equal for names that differ only in Unicode normalisation. */

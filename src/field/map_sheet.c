@@ -57,7 +57,7 @@ static inline Str cell_text(const Reader *r, Column column) {
     Str text = table_cell(r->table, r->row, column).text;
     bool is_bare =
         !text.size || (is_plain_ink(text.data[0]) && is_plain_ink(text.data[text.size - 1]));
-    return is_bare ? text : sheet_trim(text);
+    return is_bare ? text : unicode_trim(text);
 }
 
 static Span span_at(Reader *r, uint32_t row, Column column, Str text) {
@@ -293,7 +293,7 @@ static void read_place(Reader *r, PlaceKind kind) {
 /* A row with words in its first cell and nothing else is a heading or a remark. */
 static bool is_remark(const Reader *r) {
     for (uint32_t i = 1; i < r->row->cells.count; i++) {
-        if (sheet_trim(sheet_cell(r->row, i).text).size) return false;
+        if (unicode_trim(sheet_cell(r->row, i).text).size) return false;
     }
     return true;
 }

@@ -1,12 +1,15 @@
 /* The text form of HSL. */
 #include <stdlib.h>
 
+#include "base/unicode.h"
 #include "formats/bytes.h"
 #include "formats/hsl.h"
 
 enum { LINE_WIDTH = 100 };
 
-#define WIDE_SPACE "\u3000"
+/* What a word processor or a spreadsheet makes of the quotation marks that are typed. */
+#define OPENING_QUOTE "“"
+#define CLOSING_QUOTE "”"
 
 static const char ESCAPE_LETTERS[] = "nrt\\\"";
 static const char ESCAPED[] = "\n\r\t\\\"";
@@ -15,9 +18,17 @@ static bool is_digit(uint32_t c) {
     return c >= '0' && c <= '9';
 }
 
+static size_t quote_size(Str text) {
+    if (bytes_at(text, 0) == '"') return 1;
+    bool is_curly = bytes_match(text, 0, OPENING_QUOTE) || bytes_match(text, 0, CLOSING_QUOTE);
+    return is_curly ? strlen(OPENING_QUOTE) : 0;
+}
+
 static size_t word_size(Str text) {
+    if (quote_size(text)) return 0;
     size_t size = 0;
-    for (uint32_t c; (c = bytes_at(text, size)) && !bytes_match(text, size, WIDE_SPACE); size++) {
+    for (uint32_t c; (c = bytes_at(text, size)) != 0; size++) {
+        if (c >= 0x80 && unicode_blank_size(bytes_from(text, size))) break;
         if (c < 0x80 && c != '_' && (c | 32) - 'a' >= 26 && !(size && is_digit(c))) break;
     }
     return size;
@@ -105,10 +116,8 @@ static void give_comments(Parser *p, HslNode *node, CommentPlace place) {
 static uint32_t peek(Parser *p) {
     for (size_t size;;) {
         uint32_t c = bytes_at(p->text, p->at);
-        if (c == ' ' || c == '\t' || c == '\n')
-            p->at++;
-        else if (bytes_match(p->text, p->at, WIDE_SPACE))
-            p->at += strlen(WIDE_SPACE);
+        if ((size = unicode_blank_size(rest(p))) != 0)
+            p->at += size;
         else if (c == '/' && (size = comment_size(rest(p))) != 0)
             note_comment(p, size);
         else
@@ -155,7 +164,8 @@ static bool parse_escape(Parser *p, Buffer *text) {
 static bool parse_string(Parser *p, HslNode *node) {
     Buffer text = {0};
     bool is_sound = true;
-    for (p->at++; is_sound && bytes_at(p->text, p->at) != '"';) {
+    const char *closer = bytes_at(p->text, p->at) == '"' ? "\"" : CLOSING_QUOTE;
+    for (p->at += quote_size(rest(p)); is_sound && !bytes_match(p->text, p->at, closer);) {
         uint32_t c = bytes_at(p->text, p->at);
         if (!c || c == '\n') {
             p->at = node->offset;
@@ -166,7 +176,7 @@ static bool parse_string(Parser *p, HslNode *node) {
             buffer_add_char(&text, p->text.data[p->at++]);
         }
     }
-    p->at++;
+    p->at += quote_size(rest(p));
     node->kind = HSL_STRING;
     node->text = str_from(buffer_finish(&text, &p->hsl->arena));
     return is_sound;
@@ -180,7 +190,7 @@ static bool parse_value(Parser *p, HslNode *node, int depth) {
     give_comments(p, node, COMMENT_ABOVE);
     node->offset = (uint32_t)p->at;
     if (++p->nodes > HSL_NODE_LIMIT) return fail(p, "there are over 4,194,304 values");
-    if (first == '"') {
+    if (quote_size(rest(p))) {
         if (!parse_string(p, node)) return false;
     } else if (number_size(rest(p))) {
         node->kind = HSL_NUMBER;

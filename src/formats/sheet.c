@@ -1,6 +1,5 @@
 #include "formats/sheet.h"
 
-#include <unicode/uchar.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
@@ -114,28 +113,8 @@ void sheet_set_number(Workbook *book, SheetRow *row, uint32_t column, int64_t nu
     set_cell(book, row, column, str_from(digits), CELL_NUMBER);
 }
 
-static bool is_blank(UChar32 c) {
-    if (c < 0x80) return c == ' ' || (c >= '\t' && c <= '\r');
-    return u_isUWhiteSpace(c) || c == 0x200B || c == 0xFEFF;
-}
-
-Str sheet_trim(Str text) {
-    int32_t start = 0;
-    int32_t end = (int32_t)text.size;
-    UChar32 c;
-    for (int32_t next = 0; start < end; start = next) {
-        U8_NEXT((const uint8_t *)text.data, next, end, c);
-        if (!is_blank(c)) break;
-    }
-    for (int32_t previous = end; end > start; end = previous) {
-        U8_PREV((const uint8_t *)text.data, start, previous, c);
-        if (!is_blank(c)) break;
-    }
-    return (Str){text.data + start, (size_t)(end - start)};
-}
-
 Str sheet_plain(Arena *arena, Str text) {
-    text = sheet_trim(text);
+    text = unicode_trim(text);
     if (str_count_characters(text) == text.size) return (Str){str_copy(arena, text), text.size};
     UErrorCode status = U_ZERO_ERROR;
     const UNormalizer2 *form = unorm2_getNFKCInstance(&status);

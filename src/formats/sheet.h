@@ -110,8 +110,6 @@ static inline SheetCell sheet_cell(const SheetRow *row, uint32_t column) {
                : (SheetCell){.text = {"", 0}};
 }
 
-/* Without the white space around it, of any width. */
-Str sheet_trim(Str text);
 /* Trimmed, and with full-width digits, letters and signs made ordinary (NFKC). */
 Str sheet_plain(Arena *arena, Str text);
 

@@ -2,6 +2,7 @@
  * header, blank rows, other columns and any order of columns are all fine. */
 #pragma once
 
+#include "base/unicode.h"
 #include "formats/sheet.h"
 
 typedef struct {
@@ -60,7 +61,7 @@ static inline SheetCell table_cell(const Table *table, const SheetRow *row, uint
 
 /* Trimmed, so not followed by a NUL. */
 static inline Str table_text(const Table *table, const SheetRow *row, uint32_t column) {
-    return sheet_trim(table_cell(table, row, column).text);
+    return unicode_trim(table_cell(table, row, column).text);
 }
 
 static inline void table_set(Table *table, SheetRow *row, uint32_t column, Str text) {

@@ -2,6 +2,7 @@
  * filters) to where those rows now are. */
 #include <stdlib.h>
 
+#include "base/unicode.h"
 #include "formats/xlsx.h"
 
 #define UNMAPPED UINT32_MAX
@@ -105,7 +106,7 @@ static bool write_cell(Writer *w, const SheetCell *cell, CellPlace place) {
         add(w, ">");
         add_element(w, "v>", cell->text.data);
     } else {
-        bool is_spaced = sheet_trim(cell->text).size != cell->text.size ||
+        bool is_spaced = unicode_trim(cell->text).size != cell->text.size ||
                          memchr(cell->text.data, '\n', cell->text.size);
         add_tag(w, " t=\"inlineStr\"><", "is>");
         add_tag(w, "<", is_spaced ? "t xml:space=\"preserve\">" : "t>");
@@ -173,7 +174,7 @@ static void move_note_box(Writer *w, XmlNode *data) {
     XmlNode *row = xml_child(data, "Row");
     XmlNode *anchor = xml_child(data, "Anchor");
     uint64_t old;
-    if (!row || !str_to_unsigned(sheet_trim(row->text), &old) || old >= w->row_map.count) return;
+    if (!row || !str_to_unsigned(unicode_trim(row->text), &old) || old >= w->row_map.count) return;
     row->text = str_from(str_format(w->arena, "%u", w->row_map.items[old]));
     if (!anchor) return;
     Buffer corners = {0};

@@ -1,5 +1,7 @@
 #include "sprite/asd.h"
 
+#include "base/unicode.h"
+
 static const char *const TAG_NAMES[TAG_KIND_COUNT] = {
     [TAG_OTHER] = "",
     [TAG_LOADCELL] = "loadcell",
@@ -67,7 +69,7 @@ static void complain(Reader *r, const char *at, const char *message) {
 static size_t space_size(const Reader *r) {
     if (r->at == r->line_end) return 0;
     if ((uint8_t)*r->at <= ' ') return 1;
-    return str_starts_with((Str){r->at, (size_t)(r->line_end - r->at)}, "　") ? strlen("　") : 0;
+    return unicode_blank_size((Str){r->at, (size_t)(r->line_end - r->at)});
 }
 
 /* False at the end of the line. */
@@ -282,12 +284,9 @@ static void finish(Reader *r) {
         tag->end =
             next && (next->kind == TAG_ELSIF || next->kind == TAG_ELSE) ? next->end : tag->branch;
     }
-    /* Spaces at the end of a label cannot be seen, so they need not be matched. */
-    for (uint32_t i = 0; i < file->labels.count; i++) {
-        Str name = file->labels.items[i].name;
-        while (name.size && (uint8_t)name.data[name.size - 1] <= ' ') name.size--;
-        name_label(file, name, i);
-    }
+    /* Spaces around a label cannot be seen, so they need not be matched. */
+    for (uint32_t i = 0; i < file->labels.count; i++)
+        name_label(file, unicode_trim(file->labels.items[i].name), i);
 }
 
 void asd_parse(AsdFile *file, Arena *arena) {

@@ -2,6 +2,7 @@
  * ended, so every loop stops. */
 #include <ctype.h>
 
+#include "base/unicode.h"
 #include "sprite/expr_tree.h"
 
 /* Of the parser's recursion, and of the tree, which evaluation recurses through. */
@@ -72,10 +73,8 @@ static void skip_past(Parser *p, const char *end) {
 /* The next character after any space and comments; NUL at the end. */
 static char peek(Parser *p) {
     while (p->at < p->text.size) {
-        if (isspace((uint8_t)p->text.data[p->at]))
-            p->at++;
-        else if (str_starts_with(rest(p), "　"))
-            p->at += strlen("　");
+        if (unicode_blank_size(rest(p)))
+            p->at += unicode_blank_size(rest(p));
         else if (str_starts_with(rest(p), "//"))
             skip_past(p, "\n");
         else if (str_starts_with(rest(p), "/*"))
@@ -109,7 +108,7 @@ static Str peek_word(Parser *p) {
     for (; word.size < rest(p).size; word.size++) {
         Str tail = {word.data + word.size, rest(p).size - word.size};
         uint8_t byte = (uint8_t)*tail.data;
-        bool is_wide = byte >= 0x80 && !str_starts_with(tail, "¥") && !str_starts_with(tail, "　");
+        bool is_wide = byte >= 0x80 && !str_starts_with(tail, "¥") && !unicode_blank_size(tail);
         if (!is_wide && !isalpha(byte) && byte != '_' && !(word.size && isdigit(byte))) break;
     }
     return word;

@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include "base/unicode.h"
 #include "formats/sheet.h"
 #include "story/typed_name.h"
 
@@ -24,7 +25,7 @@ typedef struct {
 } Collector;
 
 static bool has_own_words(Value text) {
-    if (!value_is(text, OBJECT_RECORD)) return sheet_trim(value_str(text)).size > 0;
+    if (!value_is(text, OBJECT_RECORD)) return unicode_trim(value_str(text)).size > 0;
     uint32_t count =
         value_tag(text) == TEXT_CONCAT ? value_count(text) : value_tag(text) != TEXT_HOLE;
     for (uint32_t i = 0; i < count; i++) {
@@ -42,7 +43,7 @@ static void add_text(Collector *c, CorpusText text) {
         text.legend = markup_legend(arena, c->heap, text.text, sources_text(c->sources, text.span));
     c->markup.size = 0;
     markup_print(c->heap, text.text, &text.legend, &c->markup);
-    Str source = sheet_trim(buffer_str(&c->markup));
+    Str source = unicode_trim(buffer_str(&c->markup));
     text.source = (Str){str_copy(arena, source), source.size};
     text.is_padded = source.size != c->markup.size;
     LIST_PUSH(c->corpus->texts, text);
@@ -124,7 +125,7 @@ static void add_entries(Collector *c, bool are_names) {
         /* With nothing but holes there can still be an order to change, or a voice to record. */
         if (!has_own_words(entry->text) && entry->kind != CATALOG_LINE) continue;
         add_text(c,
-                 (CorpusText){entry->id, entry->kind, entry->text, sheet_trim(entry->speaker),
+                 (CorpusText){entry->id, entry->kind, entry->text, unicode_trim(entry->speaker),
                               .is_std = entry->is_std, .span = entry->span,
                               .scene = catalog->scenes.items[entry->scene].name, .entry = entry});
         if (LIST_LAST(corpus->texts).source.size)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/unicode.h"
 #include "base/wire.h"
 #include "formats/sheet.h"
 #include "studio/markup.h"
@@ -51,7 +52,7 @@ static Str take_until(Compiler *c, char closer) {
     const char *end = strchr(from, closer);
     if (!end) return (Str){0};
     c->at += (size_t)(end - from) + 1;
-    return sheet_trim((Str){from, (size_t)(end - from)});
+    return unicode_trim((Str){from, (size_t)(end - from)});
 }
 
 static bool is_named(Str written, const char *name) {
@@ -130,8 +131,8 @@ static bool read_tag(Compiler *c) {
     Str tag = take_until(c, '>');
     if (!tag.data)
         return fail(c, "a `<` before a letter is written `<lt>`", "this `<` is never closed");
-    if (*tag.data == '/') return close_tag(c, sheet_trim((Str){tag.data + 1, tag.size - 1}));
-    if (str_ends_with(tag, "/")) tag = sheet_trim((Str){tag.data, tag.size - 1});
+    if (*tag.data == '/') return close_tag(c, unicode_trim((Str){tag.data + 1, tag.size - 1}));
+    if (str_ends_with(tag, "/")) tag = unicode_trim((Str){tag.data, tag.size - 1});
     if (str_starts_with(tag, "wait")) return read_wait(c, tag);
     for (size_t i = 0; i < COUNT_OF(LITERALS); i++) {
         if (!str_is(tag, LITERALS[i][0])) continue;
@@ -196,7 +197,7 @@ static bool read_ruby(Compiler *c) {
     const char *base = c->markup.data + c->at;
     const char *open = base;
     while (*open && strncmp(open, "《", 3) != 0 && strncmp(open, "｜", 3) != 0) open++;
-    if (!sheet_trim((Str){base, (size_t)(open - base)}).size || strncmp(open, "《", 3) != 0) {
+    if (!unicode_trim((Str){base, (size_t)(open - base)}).size || strncmp(open, "《", 3) != 0) {
         buffer_format(&c->words, "｜");
         return true;
     }

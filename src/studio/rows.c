@@ -1,6 +1,7 @@
 #include "studio/rows.h"
 
 #include "base/fields.h"
+#include "base/unicode.h"
 
 StableId row_id(const Table *table, const SheetRow *row, uint32_t column) {
     Str text = table_text(table, row, column);
@@ -19,7 +20,7 @@ static bool is_mark(Str part, const char *mark) {
 
 bool status_has(Str status, const char *mark) {
     while (status.size) {
-        if (is_mark(sheet_trim(str_take_field(&status, ';')), mark)) return true;
+        if (is_mark(unicode_trim(str_take_field(&status, ';')), mark)) return true;
     }
     return false;
 }
@@ -28,7 +29,7 @@ void row_set_status(const RowsDesc *desc, SheetRow *row, Str marks) {
     Buffer status = {0};
     buffer_add(&status, marks);
     for (Str rest = table_text(desc->table, row, desc->status); rest.size;) {
-        Str part = sheet_trim(str_take_field(&rest, ';'));
+        Str part = unicode_trim(str_take_field(&rest, ';'));
         const char *const *mark = desc->marks;
         while (*mark && !is_mark(part, *mark)) mark++;
         if (*mark || !part.size || is_mark(part, "unused")) continue;
@@ -47,7 +48,7 @@ void row_set_context(const RowsDesc *desc, SheetRow *row, const CorpusText *text
                                         [CATALOG_UI] = "other text, "};
     Str added = table_text(desc->table, row, desc->context);
     const char *end = added.size && *added.data == '[' ? memchr(added.data, ']', added.size) : NULL;
-    if (end) added = sheet_trim((Str){end + 1, added.size - (size_t)(end + 1 - added.data)});
+    if (end) added = unicode_trim((Str){end + 1, added.size - (size_t)(end + 1 - added.data)});
     Location place = sources_locate(sources, text->span);
     Buffer context = {0};
     if (text->is_std)
@@ -64,7 +65,7 @@ void row_set_context(const RowsDesc *desc, SheetRow *row, const CorpusText *text
 static bool has_writing(const RowsDesc *desc, const SheetRow *row, uint32_t ignored) {
     const Table *table = desc->table;
     for (uint32_t i = 0; i < row->cells.count; i++) {
-        Str text = sheet_trim(sheet_cell(row, i).text);
+        Str text = unicode_trim(sheet_cell(row, i).text);
         for (uint32_t k = 0; k < table->count && text.size; k++) {
             if (table->at[k] == i && ignored >> k & 1) text.size = 0;
         }

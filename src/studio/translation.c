@@ -142,7 +142,7 @@ static void compile_match(Matcher *m, const CorpusText *text, Match *match) {
     Arena *arena = &m->t->book.arena;
     SheetCell cell =
         table_cell(&m->t->table, translation_row(m->t, match->donor), COLUMN_TRANSLATION);
-    Str markup = text->is_padded ? cell.text : sheet_trim(cell.text);
+    Str markup = text->is_padded ? cell.text : unicode_trim(cell.text);
     size_t skipped = (size_t)(markup.data - cell.text.data);
     if (markup.data[markup.size]) markup.data = str_copy(arena, markup);
     MarkupError error = {0, markup.size, "this cell holds a formula that has no value",

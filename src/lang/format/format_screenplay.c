@@ -1,6 +1,7 @@
 /* Lays out a screenplay. Whatever the reader takes for a line is copied as it is, so only
  * indentation, blank lines and the ends of lines change. */
 #include "base/fields.h"
+#include "base/unicode.h"
 #include "lang/format/format.h"
 #include "lang/screenplay/production.h"
 
@@ -57,7 +58,7 @@ static void print(const Script *script, Str text, const uint32_t *depths, Buffer
         if (!line && next == script->lines.count) depth = 0;
         row = take_through(&text, line ? line->all.data + line->all.size : text.data);
         Str words = trim(row);
-        if (!words.size) {
+        if (!line && !unicode_trim(words).size) {
             breaks++;
             continue;
         }

@@ -1,6 +1,7 @@
 /* A screenplay's text to its lines. Each is known by how it begins; what is not plainly something
  * else is prose. */
 #include "base/file.h"
+#include "base/unicode.h"
 #include "lang/screenplay/production.h"
 
 /* Finding where an arm's options begin can take a pass for each bracket. */
@@ -19,20 +20,47 @@ const char *story_command_name(LineKind kind) {
     return COMMAND_NAMES[kind];
 }
 
+/* Text from a word processor also has its own breaks of a line, a paragraph and a page. */
+static size_t line_end_size(const char *at) {
+    if (*at == '\n' || *at == '\v' || *at == '\f') return 1;
+    return strncmp(at, "\u2028", 3) == 0 || strncmp(at, "\u2029", 3) == 0 ? 3 : 0;
+}
+
+/* `text` runs to the end of its source, where there is a NUL. */
 static Str take_line(Str *text) {
-    const char *end = memchr(text->data, '\n', text->size);
-    Str line = {text->data, end ? (size_t)(end - text->data) : text->size};
-    size_t taken = line.size + (end != NULL);
+    Str line = {text->data, 0};
+    size_t end_size;
+    for (;; line.size++) {
+        line.size += strcspn(line.data + line.size, "\n\v\f\xE2");
+        end_size = line_end_size(line.data + line.size);
+        if (end_size || line.size == text->size) break;
+    }
+    size_t taken = line.size + end_size;
     *text = (Str){text->data + taken, text->size - taken};
     return line;
+}
+
+static bool begins_blank(Str text) {
+    return first_character(text) == ' ' || unicode_unseen_size(text);
 }
 
 /* In columns: a tab is four, and a full-width space two. */
 static uint32_t measure_indent(Str line) {
     uint32_t indent = 0;
-    for (; first_character(line) == ' '; take_character(&line))
+    for (; begins_blank(line); take_character(&line)) {
+        if (unicode_unseen_size(line)) continue;
         indent += *line.data == '\t' ? 4 - indent % 4 : 1u + str_starts_with(line, "　");
+    }
     return indent;
+}
+
+static Str trim_line(Str line) {
+    while (begins_blank(line)) take_character(&line);
+    for (; line.size; line = without_last(line)) {
+        size_t last = without_last(line).size;
+        if (!begins_blank((Str){line.data + last, line.size - last})) break;
+    }
+    return line;
 }
 
 bool is_comment(Str text) {
@@ -209,7 +237,7 @@ static void read_prose(Production *p, Line *line, Str *rest) {
     Str ahead = *rest;
     Line whole = *line;
     for (int i = 0; i < LINE_LIMIT; i++) {
-        Str more = trim(take_line(&ahead));
+        Str more = trim_line(take_line(&ahead));
         Line alone = {.text = more};
         if (!more.size || is_among(first_character(more), "#@■*") ||
             (split_speech(p, &alone) && alone.name.size && !alone.is_doubtful))
@@ -286,7 +314,7 @@ void read_lines(Production *p, Source *source, bool is_included) {
     bool is_in_scene = false;
     for (Str rest = source->text; rest.size;) {
         Str raw = take_line(&rest);
-        Line line = {.indent = measure_indent(raw), .source = source, .all = trim(raw)};
+        Line line = {.indent = measure_indent(raw), .source = source, .all = trim_line(raw)};
         bool may_be_comment = is_among(first_character(line.all), "/;");
         if (!line.all.size || (may_be_comment && is_comment(line.all))) continue;
         if (may_be_comment && begins(line.all, "/*")) {

@@ -1,6 +1,7 @@
 /* Numbers in data files, read exactly. */
 #include <stdlib.h>
 
+#include "base/unicode.h"
 #include "formats/sheet.h"
 #include "lang/sema/data.h"
 
@@ -114,7 +115,7 @@ Value data_duration(DataFile *file, const HslNode *node) {
     Arena *arena = &file->hsl.arena;
     Str text = sheet_plain(arena, node->text);
     size_t unit = str_ends_with(text, "ms") ? 2 : str_ends_with(text, "s");
-    Str amount = sheet_trim((Str){text.data, text.size - unit});
+    Str amount = unicode_trim((Str){text.data, text.size - unit});
     Exact ms;
     if (unit &&
         parse_text(arena,
