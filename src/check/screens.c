@@ -14,6 +14,7 @@ typedef struct {
     uint32_t state, screen;
     uint32_t from, edge; /* The arrival before it, and the way from there. */
     uint32_t sibling;    /* The state's previous arrival. */
+    bool is_passed_on;   /* See report_merges. */
 } Arrival;
 
 typedef struct {
@@ -99,8 +100,8 @@ static uint32_t find_arrival(const Spreader *s, uint32_t state, uint32_t screen)
 static void add_arrival(Spreader *s, uint32_t state, uint32_t screen, uint32_t from,
                         uint32_t edge) {
     Shown *shown = &s->shown[state];
-    LIST_PUSH(s->arrivals,
-              (Arrival){state, screen, from, edge, shown->count ? shown->last : NO_ARRIVAL});
+    LIST_PUSH(s->arrivals, (Arrival){state, screen, from, edge,
+                                     .sibling = shown->count ? shown->last : NO_ARRIVAL});
     shown->last = s->arrivals.count - 1;
     if (!shown->count++) shown->first = shown->last;
 }
@@ -264,26 +265,63 @@ static bool leads_to_subset(Spreader *s, uint32_t a, uint32_t b) {
     return true;
 }
 
+static bool is_passing(const StateGraph *graph, uint32_t state) {
+    return graph->states.items[state].site != NO_SITE && state_site(graph, state)->passes;
+}
+
+static void mark_passed_on(Spreader *s) {
+    const StateGraph *graph = s->graph;
+    IndexList waiting = {0};
+    for (uint32_t state = 0; state < graph->states.count; state++) {
+        if (s->shown[state].count && !is_passing(graph, state))
+            LIST_PUSH(waiting, s->shown[state].first);
+    }
+    while (waiting.count) {
+        uint32_t at = LIST_POP(waiting);
+        if (at == NO_ARRIVAL || s->arrivals.items[at].is_passed_on) continue;
+        s->arrivals.items[at].is_passed_on = true;
+        State source = graph->states.items[s->arrivals.items[at].state];
+        for (uint32_t edge = source.first_edge; edge < source.first_edge + source.edge_count;
+             edge++) {
+            uint32_t state = graph->edges.items[edge].to;
+            if (is_passing(graph, state))
+                LIST_PUSH(waiting, find_arrival(s, state, show(s, at, edge)));
+        }
+    }
+    LIST_FREE(waiting);
+}
+
+/* An arrival that is passed on along the edge, and does not lead to the screen. */
+static uint32_t find_dissent(Spreader *s, uint32_t edge, uint32_t screen) {
+    Shown source = s->shown[s->graph->edges.items[edge].from];
+    uint32_t at = source.count ? source.last : NO_ARRIVAL;
+    while (at != NO_ARRIVAL && (!s->arrivals.items[at].is_passed_on || show(s, at, edge) == screen))
+        at = s->arrivals.items[at].sibling;
+    return at;
+}
+
 /* A difference would be seen at every step after the merge that causes it. So each state passes on
  * only the first screen that reached it, as if the merge were mended, and a merge is where two of
- * those disagree. With `strict`, two ways that bring the very same screens do not count: they only
- * chose different ones to pass on. Returns whether it found any. */
+ * those disagree. A step that play does not stop at is only part of the next one's staging, and
+ * passes on all that it is given. With `strict`, two ways that bring the very same screens do not
+ * count: they only chose different ones to pass on. Returns whether it found any. */
 static bool report_merges(Spreader *s, bool strict) {
     const StateGraph *graph = s->graph;
     bool found = false;
     Map reported = {0};
     for (uint32_t edge = 0; edge < graph->edges.count; edge++) {
-        Shown source = s->shown[graph->edges.items[edge].from];
         uint32_t state = graph->edges.items[edge].to;
-        if (!source.count || s->shown[state].count < 2 ||
+        if (s->shown[state].count < 2 || is_passing(graph, state) ||
             map_get(&reported, graph->states.items[state].site))
             continue;
         Arrival first = s->arrivals.items[s->shown[state].first];
-        if (show(s, source.first, edge) == first.screen) continue;
-        if (strict && leads_to_subset(s, edge, first.edge) && leads_to_subset(s, first.edge, edge))
+        uint32_t second = find_dissent(s, edge, first.screen);
+        if (second == NO_ARRIVAL) continue;
+        if (strict && edge != first.edge && leads_to_subset(s, edge, first.edge) &&
+            leads_to_subset(s, first.edge, edge))
             continue;
         map_put(&reported, graph->states.items[state].site, 1);
-        report_merge(s, first, source.first, edge);
+        report_merge(s, first, second, edge);
         found = true;
     }
     map_free(&reported);
@@ -311,6 +349,7 @@ void check_screens(StateGraph *graph) {
             graph->findings, state_site(graph, LIST_LAST(s.arrivals).state)->span,
             "which screens the steps from here on can show, because there are too many");
     }
+    mark_passed_on(&s);
     /* Loops within loops can feed every way into a merge with all of its screens. */
     if (!report_merges(&s, true)) report_merges(&s, false);
     if (s.stage->variations.count) weigh_variations(&s);
