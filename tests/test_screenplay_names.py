@@ -1,5 +1,6 @@
 """The names of pictures and sounds in a screenplay, and what its staging looks like."""
 
+import numpy as np
 import pytest
 from harness import butai, diagnostics
 from PIL import Image
@@ -104,6 +105,13 @@ def test_what_the_staging_draws(tmp_path):
     assert (three.getpixel((320, 400)), three.getpixel((960, 400))) == (GREEN, BLUE)
     name = shot(game, 11).crop((0, 0, 400, 200))
     assert (255, 255, 255) in name.getdata() and GREEN not in name.getdata()
+
+
+def test_a_choice_can_keep_off_a_face(tmp_path):
+    game = write_play(tmp_path, "@bg office\n@choices top\n* A\n■選択肢　下\n* B\nEnd.")
+    top, bottom = (np.nonzero((np.asarray(shot(game, line))[:680, 640] != RED).any(axis=1))[0]
+                   for line in (3, 5))
+    assert top.max() < 200 and bottom.min() > 350
 
 
 def test_a_background_takes_the_place_of_a_field(tmp_path):

@@ -9,6 +9,7 @@ from screenplays import places, steps, told, write_play
 SPEECH = [
     ("Ren: Hello.", "Ren", "Hello."),
     ("ren: hello: there", "Ren", "hello: there"),
+    ("Ren\u202f: Bonjour\u202f!", "Ren", "Bonjour\u202f!"),
     ("Ren:tight", "Ren", "tight"),
     ("Mr. Tanaka: Sit.", "Mr. Tanaka", "Sit."),
     ("Old man: Who's there?", "Old man", "Who's there?"),

@@ -13,7 +13,9 @@ enum { NAME_LIMIT = 160 };
 /* X(a character, what it counts as), beside the full-width forms of ASCII. */
 #define LOOK_ALIKES(X)                                                                             \
     X('\t', ' ')                                                                                   \
-    X(0x00A0, ' ') X(0x3000, ' ') X(0xFEFF, ' ') X(0x2212, '-') X(0xFF62, U'「') X(0xFF63, U'」')
+    X(0x00A0, ' ')                                                                                 \
+    X(0x2009, ' ') X(0x202F, ' ') X(0x3000, ' ') X(0xFEFF, ' ') X(0x2212, '-') X(0xFF62, U'「')    \
+        X(0xFF63, U'」')
 
 static inline uint32_t narrow(uint32_t c) {
     if (c > FULL_WIDTH_OFFSET + ' ' && c <= FULL_WIDTH_OFFSET + '~') return c - FULL_WIDTH_OFFSET;
@@ -294,6 +296,7 @@ static const char *const WORDS[] = {
     "quake 揺れ",
     "flash フラッシュ",
     "window ウィンドウ ウインドウ",
+    "choices 選択肢",
     "nvl 全画面",
     "adv 通常画面",
     "page 改ページ 改頁",
@@ -308,6 +311,9 @@ static const char *const WORDS[] = {
     "left 左",
     "center centre 中央 中",
     "right 右",
+    "top 上",
+    "middle 中段",
+    "bottom 下",
     "far-left 左端",
     "far-right 右端",
     "if もし 条件",
