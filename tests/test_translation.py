@@ -281,10 +281,35 @@ def test_a_languages_file_that_replaces_nothing_is_reported(tmp_path):
         [("W8545", "assets/lang/de/sing.png")]
 
 
-def test_settings_and_unlocks_get_no_row(tmp_path):
+def test_a_setting_is_listed_as_its_page_shows_it_and_an_unlock_is_not(tmp_path):
     write_game(tmp_path, 'if WON.read() { s!(t!["Again."]); } WON.write(true);',
-               "static WON: Meta<bool> = meta(false); static HINTS: Setting<bool> = setting(true);")
-    assert [row["source"] for row in refresh(tmp_path, "ja")] == ["Again."]
+               "static WON: Meta<bool> = meta(false); enum Pace { Slow, VeryFast }"
+               "static WALKING_PACE: Setting<Pace> = setting(Pace::Slow);")
+    assert [row["source"] for row in refresh(tmp_path, "ja")] == \
+        ["Again.", "Walking pace", "Slow", "Very fast"]
+
+
+def test_the_names_of_spots_and_of_segments_get_no_row_unless_they_are_shown(tmp_path):
+    write_game(tmp_path, 'explore!{ id = "e", render = yard, examine("Well") => Go::On };', """
+        enum Go { On }
+        const REN: Walker = walker(0, t!["Ren"], std::screen::field::four_way(asset("a.png")));
+        const fn home() -> Text { "Back door" }
+        const fn yard(mut s: Screen) -> Screen {
+            s.field().change(asset("yard.csv")).apply_animation(cut());
+            s.field().walker(REN).place(home());
+            s.field().set_player(REN);
+            let lips = std::screen::sprite::lip_sync(asset("a.png"), "", 2, "talk");
+            s.background().change(lips).apply_animation(cut());
+            s.background().anim_start(1, "wave");
+            s.entity(EntityId(1)).label().change("noon").apply_animation(cut());
+            s
+        }""")
+    write_files(tmp_path, {
+        "assets/a.png": (ROOT / "tests/media/rgb.png").read_bytes(),
+        "assets/a.asd": "@s\n*talk\n@s\n*wave\n@s\n",
+        "assets/yard.csv": "shape,name,texture,x,y,z,width,depth\nground,,#406040,0,0,0,8,8\n"
+                           "spot,Back door,,0,0,0\nspot,Well,,2,0,0\n"})
+    assert sorted(row["source"] for row in refresh(tmp_path, "ja")) == ["Ren", "Well", "noon"]
 
 
 def test_two_who_say_each_other_s_names_do_not_share_a_translation(tmp_path):

@@ -6,6 +6,8 @@
 #include "base/unicode.h"
 #include "formats/sheet.h"
 #include "story/typed_name.h"
+#include "studio/keys.h"
+#include "ui/system/own_settings.h"
 
 /* Constants can share their parts many times over. */
 enum { SEARCH_DEPTH_LIMIT = 100, SEARCH_WORK_LIMIT = 50000000 };
@@ -18,6 +20,8 @@ typedef struct {
     Map phrases;   /* The plain strings that are listed or ruled out, by their hash. */
     Map values;    /* By line id: the constants that are texts. */
     Map functions; /* By the hash of the name. */
+    Map asset_keys;
+    bool is_in_scene; /* There, a spot's name can be what an `explore!` shows. */
     Span span;
     const char *scene;
     int64_t work;
@@ -68,7 +72,8 @@ static void add_phrase(Collector *c, Value string, bool is_shown) {
     uint64_t hash = hash_bytes(words);
     if (map_get(&c->pieces, (uint64_t)string) || map_get(&c->phrases, hash) || !has_letter(words) ||
         catalog_name(c->corpus->catalog, words) || strstr(words.data, "::") ||
-        (!is_shown && looks_like_a_key(words)))
+        (!is_shown && looks_like_a_key(words)) ||
+        (!c->is_in_scene && map_get(&c->asset_keys, hash)))
         return;
     map_put(&c->phrases, hash, 1);
     add_text(c, (CorpusText){hash >> (64 - 5 * (STABLE_ID_LENGTH - 1)) | 1, CATALOG_UI, string,
@@ -97,12 +102,21 @@ static void note_pieces(Collector *c, Value text) {
     for (uint32_t i = 0; i < value_count(text); i++) note_pieces(c, value_field(text, i));
 }
 
+static void add_setting_titles(Collector *c, const Function *function) {
+    TitleList titles = system_setting_titles(function, &c->corpus->arena);
+    c->span = function->span;
+    LIST_EACH (title, titles)
+        add_phrase(c, heap_freeze(c->heap, heap_bytes(c->heap, OBJECT_STRING, *title)), true);
+}
+
 /* String literals are texts as well, in a hole, a table or a function that gives a title. */
 static void add_phrases(Collector *c, const Program *program) {
     bool *is_searched = NEW_ARRAY(bool, program->constants.count + 1);
     LIST_EACH (each, program->functions) {
         const Function *function = *each;
         c->scene = function->name;
+        c->is_in_scene = function->kind == KIND_SCENE;
+        add_setting_titles(c, function);
         for (uint32_t pc = 0; pc < function->code_size && !function->is_std; pc++) {
             Instruction in = function->code[pc];
             if ((in.op != OP_CONSTANT && in.op != OP_ITEM) || is_searched[in.x]) continue;
@@ -160,7 +174,9 @@ void corpus_collect(Corpus *corpus, Runtime *runtime, const Sources *sources) {
     LIST_EACH (constant, runtime->vm->program.constants) note_constant(&c, *constant);
     add_entries(&c, true);
     add_entries(&c, false);
+    find_asset_keys(&runtime->vm->program, &c.asset_keys);
     add_phrases(&c, &runtime->vm->program);
+    map_free(&c.asset_keys);
     map_free(&c.functions);
     map_free(&c.values);
     map_free(&c.pieces);

@@ -50,7 +50,7 @@ static bool is_lower(char c) {
     return c >= 'a' && c <= 'z';
 }
 
-Value system_make_title(const GameSystem *system, Str name, bool is_identifier) {
+Str title_of(Arena *arena, Str name, bool is_identifier) {
     Buffer words = {0};
     for (size_t i = 0; i < name.size; i++) {
         char c = name.data[i];
@@ -60,8 +60,13 @@ Value system_make_title(const GameSystem *system, Str name, bool is_identifier) 
         if (i && is_identifier && is_upper(c)) c = (char)(c - 'A' + 'a');
         buffer_add_char(&words, (char)(c == '_' ? ' ' : c));
     }
-    Value title = system_make_text(system, buffer_str(&words));
-    buffer_free(&words);
+    return str_from(buffer_finish(&words, arena));
+}
+
+Value system_make_title(const GameSystem *system, Str name, bool is_identifier) {
+    Arena arena = {0};
+    Value title = system_make_text(system, title_of(&arena, name, is_identifier));
+    arena_destroy(&arena);
     return title;
 }
 

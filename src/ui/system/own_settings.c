@@ -1,4 +1,6 @@
 /* The builtins through which a page lists and changes the settings that the game declares. */
+#include "ui/system/own_settings.h"
+
 #include <stdlib.h>
 
 #include "base/fields.h"
@@ -26,14 +28,28 @@ static int compare_declarations(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* NULL unless the function is a setting of the game's that a row can show. */
+static const Shape *showable_shape(const Function *function) {
+    const Shape *shape = function->is_std ? NULL : static_value_shape(function, "Setting");
+    return shape && kind_of(shape) != KIND_UNSHOWABLE ? shape : NULL;
+}
+
+TitleList system_setting_titles(const Function *function, Arena *arena) {
+    TitleList titles = {0};
+    const Shape *shape = showable_shape(function);
+    if (!shape) return titles;
+    LIST_ADD(arena, titles, title_of(arena, path_last_segment(str_from(function->name)), true));
+    for (uint32_t i = 0; kind_of(shape) == KIND_OPTIONS && i < shape->variant_count; i++)
+        LIST_ADD(arena, titles, title_of(arena, str_from(shape->variants[i].name), true));
+    return titles;
+}
+
 /* A static is a function that gives its handle, which bears its name. */
 static void find_own_settings(GameSystem *system) {
     Vm *vm = system->reactor.vm;
     LIST(const Function *) statics = {0};
     LIST_EACH (each, vm->program.functions) {
-        const Shape *shape = static_value_shape(*each, "Setting");
-        if (shape && !(*each)->is_std && kind_of(shape) != KIND_UNSHOWABLE)
-            LIST_PUSH(statics, *each);
+        if (showable_shape(*each)) LIST_PUSH(statics, *each);
     }
     if (statics.count)
         qsort(statics.items, statics.count, sizeof(Function *), compare_declarations);

@@ -26,4 +26,5 @@ static inline Value finish_list(Heap *heap, ValueList *list) {
 
 /* Underscores become spaces, and the first letter a capital. An identifier, whether `SHOW_HINTS` or
  * `ShowHints`, gives "Show hints". */
+Str title_of(Arena *arena, Str name, bool is_identifier);
 Value system_make_title(const GameSystem *system, Str name, bool is_identifier);
