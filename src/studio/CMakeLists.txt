@@ -1,1 +1,1 @@
-butai_layer(studio USES formats field story ui lang check PACKAGES icu - uc)
+butai_layer(studio USES formats field story ui lang check PACKAGES icu-uc)
