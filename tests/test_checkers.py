@@ -6,6 +6,7 @@ import re
 import pytest
 from harness import ROOT, butai, diagnostics, json_lines, write_files
 from random_story import jumping_story, random_story
+from screenplays import ASSETS, write_play
 from test_games import marked_diagnostics
 
 # Each checker names its own step for a trap, and takes its own way as the mended one after a merge.
@@ -215,3 +216,41 @@ DAYS = """# Hub
 def test_wide_counters_in_a_hub_of_few_laps(tmp_path, mio, codes):
     write_files(tmp_path, {"main.play": DAYS.replace("MIO", mio)})
     assert [d["code"] for d in diagnostics(tmp_path / "main.play")] == codes
+
+
+def staged_story(seed):
+    """People come and go by choices, and each `@bg` must list whoever is there."""
+    dice = random.Random(seed)
+
+    def staging():
+        who = dice.choice(["ren", "さくら"])
+        return dice.choice([f"@show {who}", f"@show {who} left", f"@hide {who}", "@hide all",
+                            "@bg office", "@bg roof", "@bg roof keep"])
+
+    lines = ["# Hub", staging(), "Here."]
+    for number in range(dice.randint(1, 3)):
+        lines += ["* One", f"    {staging()}", "    One.", "* Other", f"    {staging()}",
+                  *([f"    @set went{number}"] if dice.random() < 0.5 else []), "    Other.",
+                  dice.choice(["@bg office", staging()]), "Joined."]
+    return "\n".join([*lines, "@bg office", "Again?", "* Yes -> Hub", "* No", "@end"])
+
+
+def test_the_checkers_agree_on_who_is_left_on_stage(tmp_path):
+    has_leftover = []
+    for seed in range(16):
+        game = write_play(tmp_path, staged_story(seed))
+        plain, symbolic = (diagnostics(game, "--checker", checker)
+                           for checker in ("enumerating", "symbolic"))
+        assert verdicts(plain) == verdicts(symbolic), seed
+        has_leftover.append(bool(merges(plain)))
+    assert any(has_leftover) and not all(has_leftover)
+
+
+def test_a_change_of_place_asks_only_after_those_on_stage(tmp_path):
+    names = [f"extra{n}" for n in range(200)]
+    scenes = "".join(f"@bg office\n@show {name}\nHello.\n" for name in names)
+    fork = "* Meet\n    @show ren\n    Hi.\n* Pass\n    No.\n"
+    game = write_play(tmp_path, f"{scenes}{fork}@bg roof\nAlone.\n{fork}Left over.\n",
+                      {f"assets/{name}.png": ASSETS["office.png"] for name in names})
+    found = diagnostics(game, "--checker", "symbolic")
+    assert [(d["code"], d["line"]) for d in found] == [("W5004", 613)]

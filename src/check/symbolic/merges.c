@@ -72,7 +72,7 @@ static void add_writes(Merges *m, Query *query, uint32_t floor, uint32_t part, I
          i < described->writers.count && described->writers.items[i] <= end; i++) {
         uint32_t step = described->writers.items[i];
         const Term *term = value_if_single(m, step, part);
-        if (!term) term = render_term(&m->sets.renders, m->model->nodes.items[step].term, part);
+        if (!term) term = screen_sets_term(&m->sets, step, part);
         LIST_PUSH(query->writes, (ExtraWrite){step, {variable, term}});
         add_parts(m, term, parts);
     }
@@ -221,7 +221,7 @@ static bool is_refuted_at_once(Merges *m, Query *query) {
 }
 
 static void ask_about_part(Merges *m, uint32_t step, uint32_t part) {
-    const Term *shown = render_term(&m->sets.renders, m->model->nodes.items[step].term, part);
+    const Term *shown = screen_sets_term(&m->sets, step, part);
     Query query = {.goal = step, .condition = m->model->terms.truth, .varying = shown};
     query.floor = add_screen_writes(m, &query, shown);
     Verdict verdict = VERDICT_IMPOSSIBLE;
@@ -249,8 +249,7 @@ static void ask_about_part(Merges *m, uint32_t step, uint32_t part) {
 static void ask_about_failure(Merges *m, uint32_t step) {
     const Node *node = &m->model->nodes.items[step];
     if (node->term == m->model->terms.falsehood || map_get(&m->settled, node->site)) return;
-    Query query = {.goal = step,
-                   .condition = render_term(&m->sets.renders, node->term, RENDER_FAILS)};
+    Query query = {.goal = step, .condition = screen_sets_term(&m->sets, step, RENDER_FAILS)};
     if (query.condition == m->model->terms.falsehood) return;
     add_screen_writes(m, &query, query.condition);
     Verdict verdict = query_confirm(m->prover, &query);
@@ -266,9 +265,7 @@ static const IndexList *varied_parts(Merges *m, uint32_t step) {
     if (parts) return parts;
     parts = ARENA_NEW(&m->arena, IndexList);
     map_put_pointer(&m->varied, m->sets.after[step], parts);
-    for (uint32_t part = 0; part < m->sets.renders.parts.count; part++) {
-        if (screen_sets_values(&m->sets, step, part).count > 1) LIST_ADD(&m->arena, *parts, part);
-    }
+    screen_sets_list_varied(&m->sets, step, &m->arena, parts);
     return parts;
 }
 

@@ -1,5 +1,8 @@
 #include "check/symbolic/renders.h"
 
+/* Among a render's reads: it lists entities, and the cast is not known. */
+enum { READS_CAST = UINT32_MAX };
+
 uint32_t renders_find_part(Renders *renders, ScreenPart address) {
     uint64_t key = hash_mix((uint64_t)address.owner, 0) ^ address.key;
     if (map_get(&renders->by_address, key)) return (uint32_t)map_get(&renders->by_address, key) - 1;
@@ -10,7 +13,11 @@ uint32_t renders_find_part(Renders *renders, ScreenPart address) {
     const Term *variable = model_add_variable(model, MENTIONS_LOCAL, initial);
     LIST_LAST(model->variables).has_domain = true;
     variable_admit(&LIST_LAST(model->variables), initial);
-    LIST_PUSH(renders->parts, (Part){address, variable, initial, blank, {0}});
+    uint64_t owner = hash_mix((uint64_t)address.owner, 0);
+    if (blank != initial) LIST_PUSH(renders->never_blank, renders->parts.count);
+    LIST_PUSH(renders->parts, (Part){address, variable, initial, blank,
+                                     .sibling = (uint32_t)map_get(&renders->by_owner, owner)});
+    map_put(&renders->by_owner, owner, renders->parts.count);
     map_put(&renders->by_address, key, renders->parts.count);
     map_put(&renders->by_variable, variable->number, renders->parts.count);
     return renders->parts.count - 1;
@@ -23,13 +30,31 @@ static void note_read(void *context, Value screen, ScreenPart part) {
             LIST_PUSH(renders->reads, renders_find_part(renders, part));
         return;
     }
-    renders->lists_entities = true;
-    for (uint32_t i = 0; i < renders->parts.count; i++) {
-        ScreenPart address = renders->parts.items[i].address;
-        if (address.key != PRESENCE || address.owner == WHOLE_SCREEN) continue;
-        note_read(renders, screen, address);
-        note_read(renders, screen, (ScreenPart){address.owner, property_key(PROPERTY_PLANE, 0)});
+    if (!renders->cast) {
+        LIST_PUSH(renders->reads, READS_CAST);
+        return;
     }
+    Str owners = renders->casts.strings.items[renders->cast - 1];
+    for (size_t at = 0; at < owners.size; at += sizeof(OwnerId)) {
+        OwnerId owner;
+        memcpy(&owner, owners.data + at, sizeof owner);
+        note_read(renders, screen, (ScreenPart){owner, PRESENCE});
+        note_read(renders, screen, (ScreenPart){owner, property_key(PROPERTY_PLANE, 0)});
+    }
+}
+
+Cast renders_cast(Renders *renders, const IndexList *parts) {
+    LIST(OwnerId) owners = {0};
+    LIST_EACH (part, *parts) {
+        OwnerId owner = renders->parts.items[*part].address.owner;
+        bool is_new = owner != WHOLE_SCREEN;
+        LIST_EACH (each, owners) is_new &= *each != owner;
+        if (is_new) LIST_PUSH(owners, owner);
+    }
+    Str bytes = {owners.count ? (const char *)owners.items : "", owners.count * sizeof(OwnerId)};
+    Cast cast = interner_add(&renders->casts, bytes) + 1;
+    LIST_FREE(owners);
+    return cast;
 }
 
 static void add_write(Renders *renders, Effect *effect, Value screen, ScreenPart address) {
@@ -81,23 +106,25 @@ static bool build_screen(Renders *renders, const PartValues *known, Value *scree
     return true;
 }
 
-static Effect *observe(Renders *renders, uint32_t render, const PartValues *known) {
+static Effect *observe(Renders *renders, uint32_t render, const Known *known) {
     Stage *stage = renders->stage;
     Effect *effect = ARENA_NEW(&renders->arena, Effect);
     Value screen;
     Value result;
     effect->kind = EFFECT_IMPOSSIBLE;
-    if (!build_screen(renders, known, &screen)) return effect;
+    if (!build_screen(renders, &known->reads, &screen)) return effect;
     renders->reads.count = 0;
+    renders->cast = known->cast;
     stage->on_read = note_read;
     stage->watcher = renders;
     bool succeeded = vm_call(stage->vm, value_from_int(render),
                              &(Value){screen_watched(stage, screen)}, 1, &result);
     LIST_EACH (read, renders->reads) {
         bool is_known = false;
-        LIST_EACH (each, *known) is_known |= each->part == *read;
+        LIST_EACH (each, known->reads) is_known |= each->part == *read;
         if (is_known) continue;
-        *effect = (Effect){.kind = EFFECT_READS, .part = *read};
+        *effect =
+            (Effect){.kind = *read == READS_CAST ? EFFECT_LISTS : EFFECT_READS, .part = *read};
         return effect;
     }
     if (succeeded) describe_result(renders, effect, result);
@@ -109,17 +136,34 @@ static Effect *observe(Renders *renders, uint32_t render, const PartValues *know
 
 Effect *render_effect(Renders *renders, uint32_t render) {
     if (!map_get(&renders->effects, render))
-        map_put_pointer(&renders->effects, render, observe(renders, render, &(PartValues){0}));
+        map_put_pointer(&renders->effects, render, observe(renders, render, &(Known){0}));
     return map_get_pointer(&renders->effects, render);
 }
 
-Effect *effect_case(Renders *renders, uint32_t render, Effect *effect, const PartValues *known) {
+Effect *effect_case(Renders *renders, uint32_t render, Effect *effect, const Known *known) {
+    Value value = LIST_LAST(known->reads).value;
     LIST_EACH (each, effect->cases) {
-        if (each->value == LIST_LAST(*known).value) return each->effect;
+        if (each->value == value) return each->effect;
     }
-    LIST_ADD(&renders->arena, effect->cases,
-             (EffectCase){LIST_LAST(*known).value, observe(renders, render, known)});
+    LIST_ADD(&renders->arena, effect->cases, (EffectCase){value, observe(renders, render, known)});
     return LIST_LAST(effect->cases).effect;
+}
+
+static uint64_t listing_key(const Effect *effect, Cast cast) {
+    return hash_mix(hash_mix(0, (uintptr_t)effect), cast);
+}
+
+/* NULL if no screen with that cast comes there. */
+static Effect *find_listing(const Renders *renders, const Effect *effect, Cast cast) {
+    return map_get_pointer(&renders->listings, listing_key(effect, cast));
+}
+
+Effect *effect_listing(Renders *renders, uint32_t render, const Effect *effect,
+                       const Known *known) {
+    if (!find_listing(renders, effect, known->cast))
+        map_put_pointer(&renders->listings, listing_key(effect, known->cast),
+                        observe(renders, render, known));
+    return find_listing(renders, effect, known->cast);
 }
 
 bool effect_writes(const Renders *renders, const Effect *leaf, uint32_t part, Value *value) {
@@ -142,15 +186,19 @@ static const Term *add_case(Terms *terms, const Term *so_far, const Term *subjec
 }
 
 /* `effect` may be NULL, for no render. NULL if it cannot happen. */
-static const Term *effect_term(Renders *renders, const Effect *effect, uint32_t part) {
+static const Term *effect_term(Renders *renders, const Effect *effect, Cast cast, uint32_t part) {
     Terms *terms = &renders->model->terms;
     Value value;
     if (effect && effect->kind == EFFECT_IMPOSSIBLE) return NULL;
+    if (effect && effect->kind == EFFECT_LISTS) {
+        const Effect *listing = find_listing(renders, effect, cast);
+        return listing ? effect_term(renders, listing, cast, part) : NULL;
+    }
     if (effect && effect->kind == EFFECT_READS) {
         const Term *term = NULL;
         LIST_EACH (each, effect->cases)
             term = add_case(terms, term, renders->parts.items[effect->part].variable, each->value,
-                            effect_term(renders, each->effect, part));
+                            effect_term(renders, each->effect, cast, part));
         return term;
     }
     if (part == RENDER_FAILS)
@@ -160,20 +208,44 @@ static const Term *effect_term(Renders *renders, const Effect *effect, uint32_t 
                : renders->parts.items[part].variable;
 }
 
-const Term *render_term(Renders *renders, const Term *render, uint32_t part) {
+/* Of an `Option` of a render. NULL for `None`, and for one that has not been run. */
+static const Effect *option_effect(const Renders *renders, Value option) {
+    return value_count(option)
+               ? map_get_pointer(&renders->effects, (uint64_t)value_int(value_field(option, 0)))
+               : NULL;
+}
+
+const Term *render_term(Renders *renders, const Term *render, Cast cast, uint32_t part) {
     const Term *term = NULL;
     const ValueList *options = term_values(renders->model, render);
     for (uint32_t i = 0; options && i < options->count; i++) {
         Value option = options->items[i];
-        const Effect *effect =
-            value_count(option)
-                ? map_get_pointer(&renders->effects, (uint64_t)value_int(value_field(option, 0)))
-                : NULL;
         if (option != renders->model->terms.fault)
             term = add_case(&renders->model->terms, term, render, option,
-                            effect_term(renders, effect, part));
+                            effect_term(renders, option_effect(renders, option), cast, part));
     }
-    return term ? term : effect_term(renders, NULL, part);
+    return term ? term : effect_term(renders, NULL, cast, part);
+}
+
+static void list_writes(const Renders *renders, const Effect *effect, Cast cast, IndexList *parts) {
+    if (!effect) return;
+    if (effect->kind == EFFECT_LISTS)
+        list_writes(renders, find_listing(renders, effect, cast), cast, parts);
+    LIST_EACH (write, effect->writes) LIST_PUSH(*parts, write->part);
+    LIST_EACH (owner, effect->removed) {
+        for (uint64_t next = map_get(&renders->by_owner, hash_mix((uint64_t)*owner, 0)); next;
+             next = renders->parts.items[next - 1].sibling)
+            LIST_PUSH(*parts, (uint32_t)next - 1);
+    }
+    for (uint32_t part = 0; effect->is_keyframe && part < renders->parts.count; part++)
+        LIST_PUSH(*parts, part);
+    LIST_EACH (each, effect->cases) list_writes(renders, each->effect, cast, parts);
+}
+
+void render_list_writes(Renders *renders, const Term *render, Cast cast, IndexList *parts) {
+    const ValueList *options = term_values(renders->model, render);
+    for (uint32_t i = 0; options && i < options->count; i++)
+        list_writes(renders, option_effect(renders, options->items[i]), cast, parts);
 }
 
 void renders_destroy(Renders *renders) {
@@ -182,6 +254,10 @@ void renders_destroy(Renders *renders) {
     LIST_FREE(renders->reads);
     map_free(&renders->by_address);
     map_free(&renders->by_variable);
+    map_free(&renders->by_owner);
+    LIST_FREE(renders->never_blank);
+    interner_free(&renders->casts);
     map_free(&renders->effects);
+    map_free(&renders->listings);
     arena_destroy(&renders->arena);
 }

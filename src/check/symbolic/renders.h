@@ -11,6 +11,7 @@ typedef struct {
     Value initial;     /* On `Screen::empty()`. */
     Value blank;       /* While its entity is absent. */
     IndexList writers; /* Steps, in order. */
+    uint32_t sibling;  /* The part of the same owner that was met before it, plus one. */
 } Part;
 
 typedef struct {
@@ -20,8 +21,20 @@ typedef struct {
 
 typedef LIST(PartValue) PartValues;
 
+/* The owners that a screen may have changed from `Screen::empty()`, as a number from 1. A render
+ * that lists a plane's entities is learnt apart for each, so it need not ask after all those of the
+ * game. */
+typedef uint32_t Cast;
+
+/* What leads from the root of a tree to one of its nodes. */
+typedef struct {
+    PartValues reads;
+    Cast cast; /* 0 above a listing. */
+} Known;
+
 typedef enum {
     EFFECT_READS,
+    EFFECT_LISTS, /* What follows depends on the cast. */
     EFFECT_WRITES,
     EFFECT_FAILS,
     EFFECT_IMPOSSIBLE, /* No screen has the values that lead here. */
@@ -47,10 +60,13 @@ typedef struct {
     Stage *stage;
     LIST(Part) parts;
     Map by_address, by_variable; /* To a part plus one. */
+    Map by_owner;                /* To the last of its parts, plus one. */
+    IndexList never_blank;       /* Parts whose initial value is not their blank one. */
+    Interner casts;              /* Arrays of OwnerId. */
     Map effects;                 /* By function. */
-    /* A render has listed a plane's entities, so its tree holds only while no new one is met. */
-    bool lists_entities;
-    IndexList reads; /* Of the render that is running. */
+    Map listings;                /* By an effect that lists, and a cast. */
+    Cast cast;                   /* Of the render that is running, */
+    IndexList reads;             /* and the parts that it has read. */
     Arena arena;
 } Renders;
 
@@ -59,13 +75,18 @@ void renders_destroy(Renders *renders);
 uint32_t renders_find_part(Renders *renders, ScreenPart address);
 /* The root of a render's tree. */
 Effect *render_effect(Renders *renders, uint32_t render);
-/* What follows when the part that `effect` reads has the last value in `known`, which holds every
- * read from the root down. */
-Effect *effect_case(Renders *renders, uint32_t render, Effect *effect, const PartValues *known);
+/* What follows when the part that `effect` reads has the last value in `known`. */
+Effect *effect_case(Renders *renders, uint32_t render, Effect *effect, const Known *known);
+/* What follows an effect that lists, for the cast in `known`. */
+Effect *effect_listing(Renders *renders, uint32_t render, const Effect *effect, const Known *known);
+/* The cast of those parts' owners. */
+Cast renders_cast(Renders *renders, const IndexList *parts);
 /* The value that a leaf gives a part. False if it leaves it alone. */
 bool effect_writes(const Renders *renders, const Effect *leaf, uint32_t part, Value *value);
 
 enum { RENDER_FAILS = UINT32_MAX };
 /* What a step's render makes of a part, or with RENDER_FAILS whether it fails, as far as the trees
  * have been explored. */
-const Term *render_term(Renders *renders, const Term *render, uint32_t part);
+const Term *render_term(Renders *renders, const Term *render, Cast cast, uint32_t part);
+/* Adds the parts that it may write, some more than once. */
+void render_list_writes(Renders *renders, const Term *render, Cast cast, IndexList *parts);

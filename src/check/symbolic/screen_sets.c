@@ -1,5 +1,7 @@
 #include "check/symbolic/screen_sets.h"
 
+#include <stdlib.h>
+
 #include "check/states.h"
 
 enum { SET_LIMIT = 256, LEAF_LIMIT = 4096, WORK_LIMIT = 400000000 };
@@ -14,13 +16,74 @@ static ValueList set_values(const ScreenSets *s, uint32_t set, uint32_t part) {
     return (ValueList){(Value *)bytes.data, (uint32_t)(bytes.size / sizeof(Value)), 0};
 }
 
-static IndexList screen_view(const ScreenSets *s, uint32_t screen) {
+typedef struct {
+    uint32_t part, set;
+} PartSet;
+
+typedef LIST(PartSet) PartSets;
+
+static PartSets screen_view(const ScreenSets *s, uint32_t screen) {
     Str bytes = s->screens.strings.items[screen];
-    return (IndexList){(uint32_t *)bytes.data, (uint32_t)(bytes.size / sizeof(uint32_t)), 0};
+    return (PartSets){(PartSet *)bytes.data, (uint32_t)(bytes.size / sizeof(PartSet)), 0};
 }
 
-static uint32_t set_of_part(IndexList screen, uint32_t part) {
-    return part < screen.count ? screen.items[part] : 0;
+static uint32_t set_of_part(PartSets screen, uint32_t part) {
+    uint32_t low = 0;
+    for (uint32_t high = screen.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (screen.items[middle].part < part)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < screen.count && screen.items[low].part == part ? screen.items[low].set
+                                                                : SET_INITIAL;
+}
+
+static void add_parts(PartSets screen, IndexList *parts) {
+    LIST_EACH (each, screen) LIST_PUSH(*parts, each->part);
+}
+
+static int compare_parts(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Puts them in order, each once. */
+static void sort_parts(IndexList *parts) {
+    if (parts->count) qsort(parts->items, parts->count, sizeof *parts->items, compare_parts);
+    uint32_t kept = 0;
+    LIST_EACH (part, *parts) {
+        if (!kept || parts->items[kept - 1] != *part) parts->items[kept++] = *part;
+    }
+    parts->count = kept;
+}
+
+static Cast cast_of(ScreenSets *s, uint32_t screen) {
+    if (map_get(&s->casts, screen)) return (Cast)map_get(&s->casts, screen);
+    IndexList parts = {0};
+    add_parts(screen_view(s, screen - 1), &parts);
+    Cast cast = renders_cast(&s->renders, &parts);
+    LIST_FREE(parts);
+    map_put(&s->casts, screen, cast);
+    return cast;
+}
+
+static Cast cast_before(ScreenSets *s, uint32_t step) {
+    return cast_of(s, s->after[s->renders.model->nodes.items[step].previous]);
+}
+
+const Term *screen_sets_term(ScreenSets *sets, uint32_t step, uint32_t part) {
+    return render_term(&sets->renders, sets->renders.model->nodes.items[step].term,
+                       cast_before(sets, step), part);
+}
+
+void screen_sets_list_varied(const ScreenSets *sets, uint32_t node, Arena *arena,
+                             IndexList *parts) {
+    PartSets screen = screen_view(sets, sets->after[node] - 1);
+    LIST_EACH (each, screen) {
+        if (set_values(sets, each->set, each->part).count > 1) LIST_ADD(arena, *parts, each->part);
+    }
 }
 
 ValueList screen_sets_values(const ScreenSets *sets, uint32_t node, uint32_t part) {
@@ -32,11 +95,14 @@ static uint32_t intern_set(ScreenSets *s, const Value *values, uint32_t count, u
     return interner_add(&s->sets, (Str){(const char *)values, count * sizeof(Value)});
 }
 
-static uint32_t intern_screen(ScreenSets *s, IndexList *screen) {
+static void add_set(PartSets *screen, uint32_t part, uint32_t set) {
+    if (set != SET_INITIAL) LIST_PUSH(*screen, (PartSet){part, set});
+}
+
+static uint32_t intern_screen(ScreenSets *s, PartSets *screen) {
     s->work -= screen->count;
-    while (screen->count && !LIST_LAST(*screen)) screen->count--;
-    uint32_t id = interner_add(
-        &s->screens, (Str){(const char *)screen->items, screen->count * sizeof(uint32_t)});
+    uint32_t id = interner_add(&s->screens, (Str){screen->count ? (const char *)screen->items : "",
+                                                  screen->count * sizeof(PartSet)});
     LIST_FREE(*screen);
     return id;
 }
@@ -76,11 +142,16 @@ static uint32_t join(ScreenSets *s, uint32_t a, uint32_t b) {
     if (!a || !b || a == b) return a ? a : b;
     uint64_t key = map_pair(MIN(a, b), MAX(a, b));
     if (map_get(&s->joined, key)) return (uint32_t)map_get(&s->joined, key);
-    IndexList first = screen_view(s, a - 1);
-    IndexList second = screen_view(s, b - 1);
-    IndexList both = {0};
-    for (uint32_t part = 0; part < MAX(first.count, second.count); part++)
-        LIST_PUSH(both, unite(s, set_of_part(first, part), set_of_part(second, part), part));
+    PartSets first = screen_view(s, a - 1), second = screen_view(s, b - 1), both = {0};
+    for (uint32_t i = 0, j = 0; i < first.count || j < second.count;) {
+        uint32_t part = MIN(i < first.count ? first.items[i].part : UINT32_MAX,
+                            j < second.count ? second.items[j].part : UINT32_MAX);
+        uint32_t one =
+            i < first.count && first.items[i].part == part ? first.items[i++].set : SET_INITIAL;
+        uint32_t other =
+            j < second.count && second.items[j].part == part ? second.items[j++].set : SET_INITIAL;
+        add_set(&both, part, unite(s, one, other, part));
+    }
     uint32_t result = intern_screen(s, &both) + 1;
     map_put(&s->joined, key, result);
     return result;
@@ -88,28 +159,46 @@ static uint32_t join(ScreenSets *s, uint32_t a, uint32_t b) {
 
 typedef struct {
     uint32_t node, render, before;
-    PartValues known;
+    Known known;
     uint32_t leaves;
 } Application;
 
+/* Whether the reads settle the value that a part had. Those of an absent owner were blank; if they
+ * kept their sets, everyone who has ever been on stage would stay in the cast. */
+static bool is_known(const Renders *renders, const Known *known, uint32_t part, Value *value) {
+    const Part *wanted = &renders->parts.items[part];
+    LIST_EACH (each, known->reads) {
+        ScreenPart read = renders->parts.items[each->part].address;
+        *value = each->part == part ? each->value : wanted->blank;
+        if (each->part == part || (read.key == PRESENCE && read.owner == wanted->address.owner &&
+                                   !value_int(each->value)))
+            return true;
+    }
+    return false;
+}
+
 static uint32_t apply_leaf(ScreenSets *s, const Application *a, const Effect *leaf) {
     Renders *renders = &s->renders;
-    IndexList before = screen_view(s, a->before - 1);
-    IndexList after = {0};
-    for (uint32_t part = 0; part < renders->parts.count; part++) {
+    PartSets before = screen_view(s, a->before - 1), after = {0};
+    /* Every other part has its initial value before and after. */
+    IndexList parts = {0};
+    add_parts(before, &parts);
+    LIST_EACH (write, leaf->writes) LIST_PUSH(parts, write->part);
+    LIST_EACH (part, renders->never_blank) LIST_PUSH(parts, *part);
+    sort_parts(&parts);
+    LIST_EACH (each, parts) {
+        uint32_t part = *each;
         Value value;
-        bool is_set = effect_writes(renders, leaf, part, &value);
-        for (uint32_t i = 0; i < a->known.count && !is_set; i++) {
-            value = a->known.items[i].value;
-            is_set = a->known.items[i].part == part;
-        }
+        bool is_set = effect_writes(renders, leaf, part, &value) ||
+                      is_known(renders, &a->known, part, &value);
         if (is_set)
             variable_admit(
                 &renders->model->variables.items[renders->parts.items[part].variable->number],
                 value);
-        LIST_PUSH(after, is_set ? intern_set(s, &value, 1, part) : set_of_part(before, part));
+        add_set(&after, part, is_set ? intern_set(s, &value, 1, part) : set_of_part(before, part));
     }
-    s->work -= (int64_t)renders->parts.count * leaf->writes.count / 16;
+    s->work -= (int64_t)parts.count * leaf->writes.count / 16;
+    LIST_FREE(parts);
     return intern_screen(s, &after) + 1;
 }
 
@@ -139,9 +228,16 @@ static void give_up_on_render(ScreenSets *s, const Application *a, uint32_t part
 static uint32_t apply_effect(ScreenSets *s, Application *a, Effect *effect) {
     if (effect->kind == EFFECT_OPAQUE)
         fail(s, a->node, "this render compares whole screens, or removes the background");
-    if (a->leaves > LEAF_LIMIT || a->known.count > SET_LIMIT)
+    if (a->leaves > LEAF_LIMIT || a->known.reads.count > SET_LIMIT)
         fail(s, a->node, "this render reads too many parts of the screen");
     if (s->has_failed || s->must_restart || effect->kind == EFFECT_IMPOSSIBLE) return 0;
+    if (effect->kind == EFFECT_LISTS) {
+        a->known.cast = cast_of(s, a->before);
+        uint32_t after =
+            apply_effect(s, a, effect_listing(&s->renders, a->render, effect, &a->known));
+        a->known.cast = 0;
+        return after;
+    }
     if (effect->kind != EFFECT_READS) {
         a->leaves++;
         return apply_leaf(s, a, effect);
@@ -153,10 +249,11 @@ static uint32_t apply_effect(ScreenSets *s, Application *a, Effect *effect) {
         return 0;
     }
     for (uint32_t i = 0; i < set_values(s, set, effect->part).count; i++) {
-        LIST_PUSH(a->known, (PartValue){effect->part, set_values(s, set, effect->part).items[i]});
+        LIST_PUSH(a->known.reads,
+                  (PartValue){effect->part, set_values(s, set, effect->part).items[i]});
         result = join(s, result,
                       apply_effect(s, a, effect_case(&s->renders, a->render, effect, &a->known)));
-        a->known.count--;
+        a->known.reads.count--;
     }
     return result;
 }
@@ -177,7 +274,7 @@ static uint32_t apply_step(ScreenSets *s, uint32_t node, uint32_t before) {
         after = join(s, after,
                      value_count(option) ? apply_effect(s, &a, render_effect(&s->renders, a.render))
                                          : before);
-        LIST_FREE(a.known);
+        LIST_FREE(a.known.reads);
     }
     if (after) map_put(&s->rendered, key, after);
     return after;
@@ -208,6 +305,20 @@ static void meet_the_background(ScreenSets *s) {
     renders_find_part(&s->renders, (ScreenPart){WHOLE_SCREEN, PRESENCE});
 }
 
+static IndexList *find_written(ScreenSets *s, uint32_t step) {
+    Renders *renders = &s->renders;
+    IndexList suspects = {0}, *parts = ARENA_NEW(&renders->arena, IndexList);
+    render_list_writes(renders, renders->model->nodes.items[step].term, cast_before(s, step),
+                       &suspects);
+    sort_parts(&suspects);
+    LIST_EACH (part, suspects) {
+        if (screen_sets_term(s, step, *part) != renders->parts.items[*part].variable)
+            LIST_ADD(&renders->arena, *parts, *part);
+    }
+    LIST_FREE(suspects);
+    return parts;
+}
+
 static void list_writers(ScreenSets *s) {
     Renders *renders = &s->renders;
     const Model *model = renders->model;
@@ -216,15 +327,9 @@ static void list_writers(ScreenSets *s) {
         const Node *node = &model->nodes.items[at];
         if (node->kind != NODE_STEP || node->term == model->terms.falsehood || !s->after[at])
             continue;
-        IndexList *parts = map_get_pointer(&written, node->term->id);
-        for (uint32_t part = parts ? renders->parts.count : 0; part < renders->parts.count;
-             part++) {
-            if (!parts) parts = ARENA_NEW(&renders->arena, IndexList);
-            if (render_term(renders, node->term, part) != renders->parts.items[part].variable)
-                LIST_ADD(&renders->arena, *parts, part);
-        }
-        if (!parts) continue;
-        map_put_pointer(&written, node->term->id, parts);
+        uint64_t key = map_pair(node->term->id, cast_before(s, at));
+        if (!map_get(&written, key)) map_put_pointer(&written, key, find_written(s, at));
+        const IndexList *parts = map_get_pointer(&written, key);
         LIST_EACH (part, *parts) LIST_ADD(&renders->arena, renders->parts.items[*part].writers, at);
     }
     map_free(&written);
@@ -233,14 +338,13 @@ static void list_writers(ScreenSets *s) {
 /* True if what it has learnt may change what came before. */
 static bool spread_afresh(ScreenSets *s) {
     static Effect nothing = {.kind = EFFECT_WRITES};
-    uint32_t known = s->renders.parts.count;
     map_free(&s->renders.effects);
     map_free(&s->rendered);
     LIST_EACH (render, s->ignored) map_put_pointer(&s->renders.effects, *render, &nothing);
     memset(s->after, 0, s->renders.model->nodes.count * sizeof *s->after);
     s->must_restart = false;
     spread(s);
-    return s->must_restart || (s->renders.lists_entities && known != s->renders.parts.count);
+    return s->must_restart;
 }
 
 bool screen_sets_find(ScreenSets *sets, Prover *prover) {
@@ -265,5 +369,6 @@ void screen_sets_destroy(ScreenSets *sets) {
     interner_free(&sets->screens);
     map_free(&sets->rendered);
     map_free(&sets->joined);
+    map_free(&sets->casts);
     memory_free(sets->after);
 }
