@@ -3,6 +3,7 @@
 #include "cli/editing.h"
 #include "cli/launch.h"
 #include "cli/place.h"
+#include "draw/driver.h"
 
 typedef struct {
     ProjectDesc project;
@@ -21,6 +22,7 @@ static int run(const RunOptions *options) {
         return usage_error("with `--at` or `--route`, the route picks the entry and its arguments");
     int status = launch_check_options(&options->launch);
     if (status != EXIT_OK) return status;
+    driver_begin_loading();
     Game *game = NEW(Game);
     Place place = {0};
     status = has_place(options) ? place_open(game, &options->project, &options->place, &place)
@@ -35,6 +37,7 @@ static int run(const RunOptions *options) {
                                       "`butai play` plays the game in the terminal instead"});
     else if (options->launch.is_headless)
         status = RUN_CANNOT_START;
+    driver_end_loading();
     route_free(&place.route);
     if (editing)
         editing_destroy(editing);

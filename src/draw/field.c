@@ -23,7 +23,7 @@ typedef struct {
 static Lens aim_sun(const Shot *shot) {
     const FieldLight *light = &shot->view->light;
     double reach =
-        lens_reach(&shot->lens, shot->lens.distance) * (shot->fields->is_software ? 4 : 7);
+        lens_reach(&shot->lens, shot->lens.distance) * (shot->fields->gpu->is_software ? 4 : 7);
     double radius = exp2(ceil(2 * log2(fmax(reach, 16))) / 2);
     Vec3 centre = shot->lens.target;
     double stride = radius / 4;
@@ -224,10 +224,7 @@ static ShadowMap draw_shadows(Shot *shot) {
         end_pass(shot);
     }
     if (!fields->cards.count) return SHADOWS_OF_TILES;
-    wgpuCommandEncoderCopyTextureToTexture(
-        shot->encoder, &(WGPUTexelCopyTextureInfo){tiles->handle, .aspect = WGPUTextureAspect_All},
-        &(WGPUTexelCopyTextureInfo){all->handle, .aspect = WGPUTextureAspect_All},
-        &(WGPUExtent3D){shot->fields->shadow_side, shot->fields->shadow_side, 1});
+    texture_copy(fields->gpu, shot->encoder, tiles, all);
     begin_pass(shot, NULL, all, WGPULoadOp_Load, SHADOWS_OF_TILES);
     draw_cards(shot, PIPE_SPRITE_CASTER);
     end_pass(shot);
@@ -267,8 +264,9 @@ static void render(Shot *shot, Texture *picture) {
         .storeOp = WGPUStoreOp_Store,
         .clearValue.a = 1};
     begin_pass(shot, &color, &fields->depth, WGPULoadOp_Clear, shadows);
-    draw_tiles(shot, false);
+    /* Sprites hide more of the tiles than tiles do of them. */
     draw_cards(shot, PIPE_SPRITE);
+    draw_tiles(shot, false);
     use_pipe(shot, PIPE_SKY);
     wgpuRenderPassEncoderDraw(shot->pass, 4, 1, 0, 0);
     end_pass(shot);
@@ -316,8 +314,9 @@ static Texture *field_texture(Canvas *canvas, const FieldView *view) {
     Shot shot = {.fields = fields,
                  .view = view,
                  .lens = lens_of(&view->camera, canvas->design_size.x / canvas->design_size.y),
-                 .is_smoothed = view->smoothing == SMOOTHING_ON ||
-                                (view->smoothing == SMOOTHING_IF_FAST && !fields->is_software)};
+                 .is_smoothed =
+                     view->smoothing == SMOOTHING_ON ||
+                     (view->smoothing == SMOOTHING_IF_FAST && !fields->gpu->is_software)};
     uint64_t key = picture_key(&shot, picture);
     if (key != fields->picture_keys[slot]) render(&shot, picture);
     fields->picture_keys[slot] = key;

@@ -68,7 +68,7 @@ static void create_layouts(FieldRenderer *fields) {
 static WGPUSampler create_sampler(const FieldRenderer *fields, bool compares) {
     WGPUAddressMode mode = compares ? WGPUAddressMode_ClampToEdge : WGPUAddressMode_Repeat;
     /* Blending mipmaps, let alone anisotropy, would take a processor most of its frame. */
-    bool is_fine = !compares && !fields->is_software;
+    bool is_fine = !compares && !fields->gpu->is_software;
     WGPUSamplerDescriptor desc = {
         .addressModeU = mode,
         .addressModeV = mode,
@@ -111,12 +111,7 @@ FieldRenderer *field_renderer_create(Images *images) {
     FieldRenderer *fields = NEW(FieldRenderer);
     fields->gpu = images->painter->gpu;
     fields->images = images;
-    WGPUAdapterInfo info = {0};
-    if (wgpuAdapterGetInfo(fields->gpu->adapter, &info) == WGPUStatus_Success) {
-        fields->is_software = info.adapterType == WGPUAdapterType_CPU;
-        wgpuAdapterInfoFreeMembers(info);
-    }
-    fields->shadow_side = fields->is_software ? 1024 : 2048;
+    fields->shadow_side = fields->gpu->is_software ? 1024 : 2048;
     Buffer source = {0};
     source_add_part(&source, "field");
     fields->module = gpu_create_module(fields->gpu, buffer_str(&source));

@@ -73,7 +73,6 @@ typedef enum { SHADOWS_OF_TILES, SHADOWS_OF_ALL, SHADOW_MAP_COUNT } ShadowMap;
 typedef struct FieldRenderer {
     Gpu *gpu;
     Images *images;
-    bool is_software;
     uint32_t shadow_side; /* A software driver has a smaller map, over less ground. */
     WGPUShaderModule module;
     WGPUBindGroupLayout view_layout, skin_layout;

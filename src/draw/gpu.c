@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+#include "base/worker.h"
+#include "draw/driver.h"
+
 #ifdef __SANITIZE_ADDRESS__
 #include <dlfcn.h>
 
@@ -24,6 +27,56 @@ static const Backend BACKENDS[] = {
     {"vulkan", "Vulkan", WGPUInstanceBackend_Vulkan},
     {"gl", "OpenGL", WGPUInstanceBackend_GL},
 };
+
+static bool is_allowed(const Backend *backend) {
+    const char *option = getenv("BUTAI_GPU");
+    return !option || !*option || strcmp(option, backend->option) == 0;
+}
+
+static WGPUInstance create_instance(const Backend *backend) {
+    WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
+                                 .backends = backend->flag,
+                                 .flags = WGPUInstanceFlag_DiscardHalLabels};
+    return wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+}
+
+/* An instance of the first backend, made ahead of need. */
+static struct {
+    Worker *worker;
+    Job job;
+    WGPUInstance instance;
+} early;
+
+static void load_driver(Job *job) {
+    (void)job;
+    early.instance = create_instance(BACKENDS);
+}
+
+void driver_begin_loading(void) {
+    if (!is_allowed(BACKENDS)) return;
+    early.worker = worker_create();
+    early.job.run = load_driver;
+    worker_submit(early.worker, &early.job);
+}
+
+void driver_wait(void) {
+    if (early.worker) worker_wait(early.worker, &early.job);
+    worker_destroy(early.worker);
+    early.worker = NULL;
+}
+
+/* NULL if there is none. */
+static WGPUInstance take_early_instance(void) {
+    driver_wait();
+    WGPUInstance instance = early.instance;
+    early.instance = NULL;
+    return instance;
+}
+
+void driver_end_loading(void) {
+    WGPUInstance instance = take_early_instance();
+    if (instance) wgpuInstanceRelease(instance);
+}
 
 void gpu_fail(Gpu *gpu, const char *format, ...) {
     if (atomic_flag_test_and_set(&gpu->is_failing)) return;
@@ -94,10 +147,8 @@ static void release_instance(Gpu *gpu) {
 
 static bool find_adapter(Gpu *gpu, const Backend *backend) {
     release_instance(gpu);
-    WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
-                                 .backends = backend->flag,
-                                 .flags = WGPUInstanceFlag_DiscardHalLabels};
-    gpu->instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    if (backend == BACKENDS) gpu->instance = take_early_instance();
+    if (!gpu->instance) gpu->instance = create_instance(backend);
     if (!gpu->instance) return false;
     if (gpu->window.system != NATIVE_NONE) {
         /* Asking for a surface aborts if the backend has no driver. */
@@ -117,6 +168,7 @@ static bool find_adapter(Gpu *gpu, const Backend *backend) {
     if (!gpu->adapter || wgpuAdapterGetInfo(gpu->adapter, &info) != WGPUStatus_Success)
         return false;
     buffer_format(&gpu->name, "%.*s on %s", STR_ARG(from_view(info.device)), backend->name);
+    gpu->is_software = gpu->prefers_copies = info.adapterType == WGPUAdapterType_CPU;
     wgpuAdapterInfoFreeMembers(info);
     return true;
 }
@@ -127,6 +179,7 @@ static void choose_format(Gpu *gpu) {
     if (!gpu->surface) return;
     WGPUSurfaceCapabilities offer = {0};
     wgpuSurfaceGetCapabilities(gpu->surface, gpu->adapter, &offer);
+    gpu->prefers_copies &= (offer.usages & WGPUTextureUsage_CopyDst) != 0;
     size_t at = 0;
     while (at < offer.formatCount && offer.formats[at] != WGPUTextureFormat_BGRA8Unorm &&
            offer.formats[at] != WGPUTextureFormat_RGBA8Unorm)
@@ -165,7 +218,7 @@ bool gpu_open(Gpu *gpu, NativeWindow window) {
     const char *option = getenv("BUTAI_GPU");
     bool any = !option || !*option, found = false;
     for (size_t i = 0; i < COUNT_OF(BACKENDS) && !found; i++)
-        if (any || strcmp(option, BACKENDS[i].option) == 0) found = find_adapter(gpu, &BACKENDS[i]);
+        if (is_allowed(&BACKENDS[i])) found = find_adapter(gpu, &BACKENDS[i]);
     if (found) {
         choose_format(gpu);
         open_device(gpu);
@@ -226,10 +279,11 @@ static void configure_surface(Gpu *gpu, uint32_t width, uint32_t height) {
     if (gpu_failed(gpu)) return;
     gpu->surface_width = width;
     gpu->surface_height = height;
+    WGPUTextureUsage copied = gpu->prefers_copies ? WGPUTextureUsage_CopyDst : 0;
     wgpuSurfaceConfigure(gpu->surface, &(WGPUSurfaceConfiguration){
                                            .device = gpu->device,
                                            .format = gpu->format,
-                                           .usage = WGPUTextureUsage_RenderAttachment,
+                                           .usage = WGPUTextureUsage_RenderAttachment | copied,
                                            .width = width,
                                            .height = height,
                                            .alphaMode = WGPUCompositeAlphaMode_Auto,

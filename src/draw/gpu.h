@@ -18,6 +18,8 @@ typedef struct {
     WGPUTextureFormat format; /* Of everything drawn to, so that one set of pipelines serves. */
     uint32_t side_limit;      /* Of a texture. */
     uint32_t storage_alignment;
+    bool is_software;
+    bool prefers_copies; /* To drawing one target on another, the window's picture included. */
     Buffer name, failure;
     atomic_flag is_failing; /* Taken by the one thread that writes `failure`, */
     atomic_bool has_failed; /* which sets this once it has. */

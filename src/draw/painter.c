@@ -248,12 +248,28 @@ static WGPURenderPassEncoder begin_pass(Painter *painter, WGPUCommandEncoder enc
         &(WGPURenderPassDescriptor){.colorAttachmentCount = 1, .colorAttachments = &attachment});
 }
 
+/* Whether all that the quad does is to fill `result` with the pixels of another target. */
+static bool is_copy(const Quad *quad, const Texture *result) {
+    const QuadInput *input = quad->inputs;
+    PixelRect whole = {0, 0, (int32_t)result->width, (int32_t)result->height};
+    return quad->target == result && !quad->effect && quad->shader == SHADER_IMAGE &&
+           quad->replaces && quad->arguments.opacity == 1 && rect_contains(quad->rect, whole) &&
+           input->exact && input->map.across.x > 0 && input->map.down.y > 0 &&
+           input->texture->kind == TEXTURE_TARGET && input->texture->width == result->width &&
+           input->texture->height == result->height;
+}
+
 void painter_draw(Painter *painter, Texture *result, const Quad *quads, uint32_t count) {
     painter->passes = painter->draws = 0;
     if (gpu_failed(painter->gpu)) return;
-    upload_quads(painter, quads, count);
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(painter->gpu->device, NULL);
-    bool cleared = false;
+    bool cleared = count && painter->gpu->prefers_copies && is_copy(quads, result);
+    if (cleared) {
+        texture_copy(painter->gpu, encoder, quads->inputs->texture, result);
+        quads++;
+        count--;
+    }
+    upload_quads(painter, quads, count);
     const Batch *batches = painter->batches.list.items;
     for (uint32_t at = 0, end = painter->batches.list.count; at < end || !cleared;) {
         Texture *target = at < end ? batches[at].model->target : result;

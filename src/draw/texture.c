@@ -23,10 +23,8 @@ static WGPUTexture texture_handle(Gpu *gpu, Texture *texture) {
         .mipLevelCount = 1,
         .sampleCount = 1,
     };
-    if (texture->kind == TEXTURE_TARGET || texture->kind == TEXTURE_STATES) {
-        desc.usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_RenderAttachment |
-                     WGPUTextureUsage_CopySrc;
-    }
+    if (texture->kind == TEXTURE_TARGET || texture->kind == TEXTURE_STATES)
+        desc.usage |= WGPUTextureUsage_RenderAttachment;
     return texture->handle = wgpuDeviceCreateTexture(gpu->device, &desc);
 }
 
@@ -46,6 +44,12 @@ void texture_write(Gpu *gpu, Texture *texture, uint32_t top, uint32_t rows, cons
     wgpuQueueWriteTexture(gpu->queue, &place, pixels, row_bytes * rows,
                           &(WGPUTexelCopyBufferLayout){0, (uint32_t)row_bytes, rows},
                           &(WGPUExtent3D){texture->width, rows, 1});
+}
+
+void texture_copy(Gpu *gpu, WGPUCommandEncoder encoder, Texture *from, Texture *to) {
+    WGPUTexelCopyTextureInfo source = from_row(gpu, from, 0), place = from_row(gpu, to, 0);
+    wgpuCommandEncoderCopyTextureToTexture(encoder, &source, &place,
+                                           &(WGPUExtent3D){from->width, from->height, 1});
 }
 
 static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *mapped,

@@ -25,6 +25,8 @@ WGPUTextureFormat texture_format(const Gpu *gpu, TextureKind kind);
 WGPUTextureView texture_view(Gpu *gpu, Texture *texture);
 /* Replaces whole rows. `pixels` is the first of them. */
 void texture_write(Gpu *gpu, Texture *texture, uint32_t top, uint32_t rows, const uint8_t *pixels);
+/* The two have one size and format. */
+void texture_copy(Gpu *gpu, WGPUCommandEncoder encoder, Texture *from, Texture *to);
 /* Waits for a target's pixels. On failure the image is left alone. */
 void texture_read(Gpu *gpu, Texture *texture, Image *image);
 /* Frees its memory but keeps its description. */

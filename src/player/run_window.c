@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/trace.h"
+#include "draw/driver.h"
 #include "platform/clock.h"
 #include "platform/window.h"
 #include "player/run.h"
@@ -114,6 +115,9 @@ static RunStatus open_window(WindowRun *run, const char *advice, Buffer *error) 
     player_title(player, &title);
     run->is_fullscreen = player_wants_fullscreen(player);
     run->title_revision = player->system.context.text_revision;
+    /* The first step needs its ids, and this is time that would be spent waiting. */
+    if (player->desc.starts_story) runtime_identify(player->desc.runtime);
+    driver_wait();
     run->window = window_create(
         &(WindowDesc){buffer_str(&title).data, player->width, player->height, run->is_fullscreen},
         &reason);

@@ -2,6 +2,7 @@
 #include "base/install.h"
 #include "cli/built.h"
 #include "cli/launch.h"
+#include "draw/driver.h"
 #include "text/font.h"
 #include "vm/pack.h"
 
@@ -16,6 +17,7 @@ static int verify(const Program *program) {
 }
 
 static int play(const LaunchOptions *options, bool only_verifies) {
+    if (!only_verifies) driver_begin_loading();
     Arena arena = {0};
     Sources sources = {0};
     Diagnostics diags = {.sources = &sources};
@@ -28,6 +30,7 @@ static int play(const LaunchOptions *options, bool only_verifies) {
         status = only_verifies
                      ? verify(&runtime->vm->program)
                      : launch(options, &(LaunchGame){.runtime = runtime, .diags = &diags});
+    driver_end_loading();
     runtime_destroy(runtime);
     diag_destroy(&diags);
     sources_destroy(&sources);

@@ -1,5 +1,7 @@
 // A field: its tiles, its sprites, their shadows and the sky. Positions are taken from the camera's
 // target before anything else, so they stay exact far from the origin. Depth runs from 1 at the eye.
+// Only vertex shaders read `view`, and pass on flat what a fragment needs: a software driver checks
+// the bounds of a uniform for every pixel.
 
 struct View {
     centre: vec4<f32>,
@@ -47,16 +49,18 @@ fn haze_at(at: vec3<f32>) -> f32 {
     return dot(at, view.forward.xyz) * view.forward.w;
 }
 
-fn in_air(color: vec3<f32>, sun: f32, haze: f32) -> vec3<f32> {
-    let thickness = saturate(haze);
-    return mix(color * (view.shade.rgb + view.sunlight.rgb * sun), view.haze.rgb,
-               thickness * thickness);
+fn in_air(lit: vec3<f32>, haze: vec3<f32>, depth: f32) -> vec3<f32> {
+    let thickness = saturate(depth);
+    return mix(lit, haze, thickness * thickness);
 }
 
 struct Tile {
     @builtin(position) clip: vec4<f32>,
     @location(0) uv_sun_haze: vec4<f32>,
     @location(1) shadow: vec3<f32>,
+    @location(2) @interpolate(flat) shade: vec3<f32>,
+    @location(3) @interpolate(flat) sunlight: vec3<f32>,
+    @location(4) @interpolate(flat) haze: vec3<f32>,
 }
 
 @vertex
@@ -66,12 +70,14 @@ fn tile(@location(0) position: vec3<f32>, @location(1) uv: vec2<f32>,
     let facing = dot(normal.xyz, view.sun.xyz);
     // Off the sunny side, so that a tile does not shade itself.
     let lifted = at + (normal.xyz * sign(facing) * 1.2 + view.sun.xyz * 0.8) * view.sun.w;
-    return Tile(clip_of(at), vec4(uv, facing, haze_at(at)), shadow_place(lifted));
+    return Tile(clip_of(at), vec4(uv, facing, haze_at(at)), shadow_place(lifted), view.shade.rgb,
+                view.sunlight.rgb, view.haze.rgb);
 }
 
 fn lit_tile(in: Tile, is_front: bool, color: vec3<f32>) -> vec3<f32> {
     let facing = max(select(-in.uv_sun_haze.z, in.uv_sun_haze.z, is_front), 0.0);
-    return in_air(color, facing * sunshine(in.shadow), in.uv_sun_haze.w);
+    let light = in.shade + in.sunlight * (facing * sunshine(in.shadow));
+    return in_air(color * light, in.haze, in.uv_sun_haze.w);
 }
 
 // With anti-aliasing, alpha is how much of the pixel is covered.
@@ -100,8 +106,9 @@ struct Sprite {
 struct Card {
     @builtin(position) clip: vec4<f32>,
     @location(0) uv: vec2<f32>,
-    @location(1) sun_haze: vec2<f32>,
+    @location(1) @interpolate(flat) light: vec3<f32>,
     @location(2) @interpolate(flat) cell: vec4<f32>,
+    @location(3) @interpolate(flat) haze: vec4<f32>, // w: its depth
 }
 
 fn card_corner(index: u32) -> vec2<f32> {
@@ -121,7 +128,7 @@ fn sprite(@builtin(vertex_index) index: u32, in: Sprite) -> Card {
     let chest = feet + UP * in.size.y * 0.5 + view.sun.xyz * 0.5;
     let sun = (0.2 + 0.55 * sunshine(shadow_place(chest))) * saturate(view.sun.y * 8.0);
     return Card(vec4(seen.xy / seen.w, depth, 1.0), mix(in.cell.xy, in.cell.zw, corner),
-                vec2(sun, haze_at(feet)), in.cell);
+                view.shade.rgb + view.sunlight.rgb * sun, in.cell, vec4(view.haze.rgb, haze_at(feet)));
 }
 
 // Enlarged, each texel stays a crisp square with an edge one pixel wide.
@@ -138,7 +145,7 @@ fn card_texel(in: Card) -> vec4<f32> {
 fn lit_sprite(in: Card) -> @location(0) vec4<f32> {
     let texel = card_texel(in);
     if texel.a < 0.4 { discard; }
-    return vec4(in_air(texel.rgb / texel.a, in.sun_haze.x, in.sun_haze.y), coverage(texel.a));
+    return vec4(in_air(texel.rgb / texel.a * in.light, in.haze.rgb, in.haze.w), coverage(texel.a));
 }
 
 struct Caster {
@@ -168,21 +175,26 @@ fn cut_caster(in: Caster) {
 struct Dome {
     @builtin(position) clip: vec4<f32>,
     @location(0) ray: vec3<f32>,
+    @location(1) @interpolate(flat) sky: vec3<f32>,
+    @location(2) @interpolate(flat) haze: vec3<f32>,
+    @location(3) @interpolate(flat) sun: vec3<f32>,
+    @location(4) @interpolate(flat) sunlight: vec3<f32>,
 }
 
 @vertex
 fn dome(@builtin(vertex_index) index: u32) -> Dome {
     let p = card_corner(index) * 2.0 - 1.0;
     let aside = view.right.xyz * view.right.w * p.x + view.up.xyz * view.up.w * p.y;
-    return Dome(vec4(p, 0.0, 1.0), view.forward.xyz + aside);
+    return Dome(vec4(p, 0.0, 1.0), view.forward.xyz + aside, view.sky.rgb, view.haze.rgb,
+                view.sun.xyz, view.sunlight.rgb);
 }
 
 @fragment
 fn sky(in: Dome) -> @location(0) vec4<f32> {
     let ray = normalize(in.ray);
     let low = 1.0 - saturate(ray.y * 1.6);
-    let air = mix(view.sky.rgb, view.haze.rgb, low * low * low);
-    let off = 1.0 - dot(ray, view.sun.xyz);
+    let air = mix(in.sky, in.haze, low * low * low);
+    let off = 1.0 - dot(ray, in.sun);
     let glow = 0.012 / (off + 0.016) + 4.0 * saturate((0.0006 - off) * 8000.0);
-    return vec4(air + view.sunlight.rgb * glow * saturate(ray.y * 30.0), 1.0);
+    return vec4(air + in.sunlight * glow * saturate(ray.y * 30.0), 1.0);
 }
