@@ -6,13 +6,13 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import BUTAI, Command, Options, print_row, report, run, time_peer
+from measure import (BUTAI, Options, Table, duration, growth, judged, measure_process, run,
+                     time_peer)
 from script import Verdict, read_expected
 
 # The shapes that make-story writes, and how many times as fast as Ren'Py each should be checked.
 CHECK_SPEEDUPS = {"flags": 20, "affection": 10, "hub": 10}
 CHECK_MIB = 200
-CHECK_GROWTH = 15  # In time and in memory, for ten times the lines.
 
 
 @dataclass
@@ -25,17 +25,14 @@ class Check:
 
 
 def check_once(game: Path, patience: int = 60) -> Check:
-    # GNU time, because a child of Python starts with Python's own peak memory.
-    command: Command = ["time", "--format", "%M", "timeout", str(patience),
-                        BUTAI, "check", game, "--json"]
-    seconds, done = run(command, check=False)
-    if done.returncode not in (0, 1, 124):
-        raise SystemExit(f"butai check failed:\n{done.stderr}")
-    mib = int(done.stderr.split()[-1]) / 1024
-    if done.returncode == 124:
-        return Check(seconds, mib, None)
-    found = map(json.loads, done.stdout.splitlines())
-    return Check(seconds, mib, sorted((it["code"], it["file"], it["line"]) for it in found))
+    cost = measure_process(["timeout", str(patience), BUTAI, "check", game, "--json"], check=False)
+    if cost.done.returncode == 124:
+        return Check(cost.seconds, cost.mib, None)
+    if cost.done.returncode not in (0, 1):
+        raise RuntimeError(f"butai check failed:\n{cost.done.stderr}")
+    found = map(json.loads, cost.done.stdout.splitlines())
+    return Check(cost.seconds, cost.mib,
+                 sorted((it["code"], it["file"], it["line"]) for it in found))
 
 
 def check_game(game: Path, runs: int) -> Check:
@@ -44,15 +41,15 @@ def check_game(game: Path, runs: int) -> Check:
                  max(check.mib for check in checks), checks[0].verdicts)
 
 
-def report_verdicts(name: str, check: Check, expected: list[Verdict]) -> None:
+def describe_verdicts(check: Check, expected: list[Verdict]) -> str:
     if check.verdicts is None:
-        print_row(name, "stopped", "", "", "exact", False)
-        return
+        return judged("Stopped", False)
     decided = {verdict for verdict in check.verdicts if verdict[0] != "W5006"}
-    undecided = sum(verdict[0] == "W5006" for verdict in check.verdicts)
-    print_row(name, f"{len(decided & set(expected))} of {len(expected)} faults",
-              f"{len(decided - set(expected))} false, {undecided} undecided", "", "exact",
-              check.verdicts == expected)
+    others = {"false": len(decided - set(expected)),
+              "undecided": sum(verdict[0] == "W5006" for verdict in check.verdicts)}
+    return judged(", ".join([f"{len(decided & set(expected))} of {len(expected)}",
+                             *(f"{count} {what}" for what, count in others.items() if count)]),
+                  check.verdicts == expected)
 
 
 def check_story(tools: Path, shape: str, lines: int, seed: int, faults: bool,
@@ -65,23 +62,20 @@ def check_story(tools: Path, shape: str, lines: int, seed: int, faults: bool,
 
 
 def bench(options: Options) -> None:
-    if not options.has_tools("the check beside Ren'Py"):
-        return
+    options.need_tools()
     tools, lines, seed, runs = options.tools, options.lines, options.seed, options.runs
     renpy = time_peer(tools, "renpy-check", lines, runs)["renpy.compile_and_lint_s"]
+    print(f"\nRen'Py compiles and lints the flags game in {duration(renpy)}.")
+    table = Table("Game", "Time", "Beside Ren'Py", "Memory", "Faults found",
+                  f"{10 * lines:,} lines", "Growth", "Of memory", "Faults found there")
     for shape, speedup in CHECK_SPEEDUPS.items():
         for faults in (False, True):
             check, expected = check_story(tools, shape, lines, seed, faults, runs)
-            report(f"check: {shape}{', faults' * faults}", f"{check.seconds:.3f} s",
-                   f"Ren'Py {renpy:.2f} s", renpy / check.seconds, speedup)
-            print_row("  memory", f"{check.mib:.0f} MiB", "", "", f"under {CHECK_MIB} MiB",
-                      check.mib < CHECK_MIB)
-            report_verdicts("  verdicts", check, expected)
-            large, expected = check_story(tools, shape, 10 * lines, seed, faults, min(runs, 3))
-            for name, figure, growth in [
-                    (f"  {10 * lines:,} lines", f"{large.seconds:.3f} s",
-                     large.seconds / check.seconds),
-                    ("    memory", f"{large.mib:.0f} MiB", large.mib / check.mib)]:
-                print_row(name, figure, "", f"{growth:.1f}x", f"at most {CHECK_GROWTH}x",
-                          growth <= CHECK_GROWTH and large.verdicts is not None)
-            report_verdicts("    verdicts", large, expected)
+            large, expected_there = check_story(tools, shape, 10 * lines, seed, faults, 1)
+            ratio = renpy / check.seconds
+            table.add(shape + ", with faults" * faults, duration(check.seconds),
+                      judged(f"{ratio:.0f}× (target {speedup}×)", ratio >= speedup),
+                      judged(f"{check.mib:.0f} MiB", check.mib < CHECK_MIB),
+                      describe_verdicts(check, expected), duration(large.seconds),
+                      growth(check.seconds, large.seconds), growth(check.mib, large.mib),
+                      describe_verdicts(large, expected_there))

@@ -45,17 +45,17 @@ def measure(name: str, path: Path, after: str, mistake: str, half_typed: list[st
         client.edit(path, at, at + len(typed) + 1, "")
         client.settle()
     client.close()
-    print_times(f"error: {name}", errors, ERROR_LIMIT_MS)
-    print_times(f"completion: {name}", completions, COMPLETION_LIMIT_MS)
+    print_times(f"An error in {name}", errors, ERROR_LIMIT_MS)
+    print_times(f"Completion in {name}", completions, COMPLETION_LIMIT_MS)
 
 
 def bench(options: Options) -> None:
     trials = TRIALS_PER_RUN * options.runs
     with tempfile.TemporaryDirectory() as folder:
         play = write_game(Path(folder).resolve(), options.lines, options.seed, japanese=True)
-        measure("screenplay", play, "■BG", "@set nerve0 = agreed0\n", ["-> ", "@", "@bg "], trials)
-    if not options.has_tools("the editor on Kagari"):
-        return
+        measure("a screenplay", play, "■BG", "@set nerve0 = agreed0\n", ["-> ", "@", "@bg "],
+                trials)
+    options.need_tools()
     with tempfile.TemporaryDirectory() as folder:
         game = Path(folder).resolve()
         run([options.tools / "make-story", game, "--lines", str(options.lines)])

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from measure import BUTAI, HERE, Options, print_row, run
+from measure import BUTAI, HERE, Options, Table, print_row, run
 
 GALLERY = HERE.parent / "examples/effects"
 TIMER = BUTAI.parent / "frame_timer"
@@ -41,10 +41,11 @@ def time_steps(game: Path, frames: int) -> tuple[str, list[list[float]]]:
 def bench_gallery(frames: int) -> None:
     script = (GALLERY / "src/main.kix").read_text().splitlines()
     adapter, rows = time_steps(GALLERY, frames)
-    print(f"{f'Effect at 720p, {adapter}':<60}{'frame':>10}{'main thread':>14}{'preparing':>12}")
+    print(f"\nAt 720p, on {adapter}.")
+    table = Table("Effect", "Frame", "Main thread", "Preparing")
     for line, preparing, whole, own in rows:
         name = re.findall(r"render = ([\w:]+)", script[int(line) - 1])[0]
-        print(f"{name:<60}{whole:>7.1f} ms{own:>11.2f} ms{preparing:>9.1f} ms")
+        table.add(f"`{name}`", f"{whole:.1f} ms", f"{own:.2f} ms", f"{preparing:.1f} ms")
 
 
 def bench_crowd(count: int, frames: int) -> float:
@@ -63,5 +64,5 @@ def bench(options: Options) -> None:
     for count in 100, 1000, 9000:
         target = RECORDING_TARGET_MS * max(count / 1000, 1)
         own = bench_crowd(count, 10 * options.runs + 1)
-        print_row(f"record {count:,} entities", f"{own:.2f} ms", "", "", f"{target:g} ms",
+        print_row(f"Recording {count:,} entities", f"{own:.2f} ms", "", "", f"{target:g} ms",
                   own < target)

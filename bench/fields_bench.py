@@ -2,7 +2,7 @@
 
 import random
 import shutil
-import subprocess
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -58,25 +58,28 @@ const fn crowd(mut s: Screen) -> Screen {{
     return folder / "main.kix"
 
 
-def time_field(game: Path, smoothing: str) -> tuple[str, list[float]]:
-    adapter, *times = run([BUTAI.parent / "field_timer", game, str(FRAMES), smoothing])[1] \
-        .stdout.splitlines()
-    return adapter, [float(time) for time in times]
+def time_field(game: Path, smoothing: str, frames: int, runs: int) -> tuple[str, list[float]]:
+    """The adapter, and the median of each figure that field_timer prints."""
+    adapters, *figures = zip(*(
+        run([BUTAI.parent / "field_timer", game, str(frames), smoothing])[1].stdout.splitlines()
+        for _ in range(runs)))
+    return adapters[0], [statistics.median(map(float, figure)) for figure in figures]
 
 
 def bench(options: Options) -> None:
-    subprocess.run(["cmake", "--build", BUTAI.parent, "--target", "field_timer"], check=True,
-                   stdout=subprocess.DEVNULL)
-    adapter, (_, _, frame, work, _) = time_field(TOWN, "off")
-    print(f"Fields at 720p, on {adapter}")
-    print_row("town", f"{1000 / frame:.0f} frames/s", f"{work:.1f} ms of all cores", "",
+    run(["cmake", "--build", BUTAI.parent, "--target", "field_timer"])
+    runs = min(options.runs, 3)
+    adapter, (_, _, frame, work, _) = time_field(TOWN, "off", FRAMES, runs)
+    print(f"\nAt 720p, on {adapter}.")
+    print_row("The town", f"{1000 / frame:.0f} frames/s", f"{work:.1f} ms of all cores", "",
               "30 frames/s", frame <= 1000 / 30)
-    _, _, frame, work, _ = time_field(TOWN, "on")[1]
-    print(f"{'town, anti-aliased':<28}{1000 / frame:>11.0f} frames/s{work:>10.1f} ms of all cores")
+    _, _, frame, work, _ = time_field(TOWN, "on", FRAMES, 1)[1]
+    print_row("The town, anti-aliased", f"{1000 / frame:.0f} frames/s",
+              f"{work:.1f} ms of all cores", "", "", True)
     with tempfile.TemporaryDirectory() as folder:
         game = write_large_game(Path(folder), options.seed)
-        reading, staging, _, _, own = time_field(game, "off")[1]
-    print_row("100,000 tiles: load", f"{reading + staging:.0f} ms", f"{reading:.0f} ms compiling",
-              "", "300 ms", reading + staging < 300)
-    print_row("with 500 walkers: a frame", f"{own:.2f} ms", "of the main thread", "", "1 ms",
+        reading, staging, _, _, own = time_field(game, "off", FRAMES // 2, runs)[1]
+    print_row("Loading 100,000 tiles", f"{reading + staging:.0f} ms",
+              f"{reading:.0f} ms of it compiling", "", "300 ms", reading + staging < 300)
+    print_row("A frame of it with 500 walkers", f"{own:.2f} ms of the main thread", "", "", "1 ms",
               own < 1)

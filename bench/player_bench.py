@@ -110,8 +110,7 @@ def count_waits(built: Path, screen: str) -> tuple[int, int]:
 
 
 def bench(options: Options) -> None:
-    if not options.has_tools("the player beside Ren'Py"):
-        return
+    options.need_tools()
     with tempfile.TemporaryDirectory() as scratch, display() as screen:
         story = Path(scratch) / "story"
         run([options.tools / "make-story", story, "--lines", str(options.lines)])
@@ -128,11 +127,11 @@ def bench(options: Options) -> None:
     for what in "renpy-start", "renpy-skip", "renpy-fade":
         peer.update(time_peer(options.tools, what, options.lines, options.runs))
     for name, ours, theirs, unit, target in [
-            ("first frame", first * 1000, peer["renpy.first_frame_s"] * 1000, "ms", 15),
-            ("resident memory", resident, peer["renpy.rss_mib"], "MiB", 2),
-            ("loading a save", load * 1000, peer["renpy.load_ms"], "ms", 10),
-            ("saving holds the frame", save * 1000, peer["renpy.save_ms"], "ms", 10),
-            ("crossfade frame", fade * 1000, peer["renpy.fade_frame_ms"], "ms", 2)]:
+            ("First frame", first * 1000, peer["renpy.first_frame_s"] * 1000, "ms", 15),
+            ("Resident memory", resident, peer["renpy.rss_mib"], "MiB", 2),
+            ("Loading a save", load * 1000, peer["renpy.load_ms"], "ms", 10),
+            ("Saving holds the frame", save * 1000, peer["renpy.save_ms"], "ms", 10),
+            ("Crossfade frame", fade * 1000, peer["renpy.fade_frame_ms"], "ms", 2)]:
         report(name, f"{ours:.1f} {unit}", f"Ren'Py {theirs:.1f} {unit}", theirs / ours, target)
-    print_row("idle", f"{idle:.2%} of a core", "", "", "1%", idle < 0.01)
-    print_row("waits for a 1080p decode", f"{waits} in {steps} steps", "", "", "0", waits == 0)
+    print_row("Idle", f"{idle:.2%} of a core", "", "", "1%", idle < 0.01)
+    print_row("Waits for a 1080p decode", f"{waits} in {steps} steps", "", "", "0", waits == 0)

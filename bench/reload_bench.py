@@ -32,8 +32,7 @@ def time_edit(window: Window, main: Path, take: int) -> float:
 
 
 def bench(options: Options) -> None:
-    if not options.has_tools("hot reload"):
-        return
+    options.need_tools()
     with tempfile.TemporaryDirectory() as scratch, display() as screen:
         game = Path(scratch) / "game"
         run([options.tools / "make-story", game, "--lines", str(options.lines)])
@@ -48,7 +47,7 @@ def bench(options: Options) -> None:
             before = window.cpu_seconds()
             time.sleep(IDLE_SECONDS)
             idle = 100 * (window.cpu_seconds() - before) / IDLE_SECONDS
-    print_row("idle, watching for edits", f"{idle:.2f}% of a core", "", "", "under 1%", idle < 1)
+    print_row("Idle, watching for edits", f"{idle:.2f}% of a core", "", "", "under 1%", idle < 1)
     peer = time_peer(options.tools, "renpy-check", options.lines,
                      options.runs)["renpy.compile_and_lint_s"]
-    report("edit to picture", f"{seconds:.3f} s", f"Ren'Py {peer:.2f} s", peer / seconds, TARGET)
+    report("Edit to picture", f"{seconds:.3f} s", f"Ren'Py {peer:.2f} s", peer / seconds, TARGET)

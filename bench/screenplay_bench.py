@@ -60,5 +60,6 @@ def bench(options: Options) -> None:
             kagari.write_text(run([BUTAI, "expand", play])[1].stdout, "utf-8")
             ours, theirs = (median_seconds([BUTAI, "check", "--deny-warnings", path], options.runs)
                             for path in (play, kagari))
-            print_row(f"check, {language} screenplay", f"{ours:.3f} s", f"as Kagari {theirs:.3f} s",
-                      f"{ours / theirs:.2f}", f"at most {ALLOWANCE}", ours <= ALLOWANCE * theirs)
+            print_row(f"{language} screenplay", f"{ours:.3f} s", f"as Kagari {theirs:.3f} s",
+                      f"{ours / theirs:.2f}×", f"at most {ALLOWANCE}×",
+                      ours <= ALLOWANCE * theirs)

@@ -3,8 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from check_bench import check_once, report_verdicts
-from measure import Options, print_row
+from check_bench import check_once, describe_verdicts
+from measure import Options, Table, duration, judged
 from script import read_expected
 from shapes import SHAPES, write_game
 
@@ -12,11 +12,11 @@ SHAPE_SECONDS = 5
 
 
 def bench(options: Options) -> None:
+    table = Table("Shape", f"Time (target {SHAPE_SECONDS} s)", "Memory", "Faults found")
     for shape in SHAPES:
         with tempfile.TemporaryDirectory() as folder:
             game = Path(folder)
             write_game(game, shape, options.lines, options.seed, faults=True)
             check = check_once(game, patience=2 * SHAPE_SECONDS)
-            print_row(f"check: {shape}, faults", f"{check.seconds:.3f} s, {check.mib:.0f} MiB", "",
-                      "", f"under {SHAPE_SECONDS} s", check.seconds < SHAPE_SECONDS)
-            report_verdicts("  verdicts", check, read_expected(game))
+            table.add(f"`{shape}`", judged(duration(check.seconds), check.seconds < SHAPE_SECONDS),
+                      f"{check.mib:.0f} MiB", describe_verdicts(check, read_expected(game)))

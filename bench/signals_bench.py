@@ -2,7 +2,7 @@
 
 import statistics
 
-from measure import BUTAI, HERE, Command, Options, print_row, report, run
+from measure import BUTAI, HERE, Command, Options, measure_process, print_row, report, run
 
 UPDATES = 10_000 * 2_000  # Objects and ticks, as in signals.kis.
 GROWTH_ALLOWED = 1.05
@@ -13,17 +13,17 @@ def call(name: str) -> Command:
 
 
 def peak_mib(name: str) -> float:
-    return int(run(["/usr/bin/time", "-f", "%M", *call(name)])[1].stderr) / 1024
+    return measure_process(call(name)).mib
 
 
 def bench(options: Options) -> None:
     lua: Command = ["lua5.4", HERE / "signals.lua"]
     if run(call("crowd"))[1].stdout != run(lua)[1].stdout:
-        raise SystemExit("signals: Butai and Lua disagree")
+        raise RuntimeError("signals: Butai and Lua disagree")
     pairs = [(run(call("crowd"))[0], run(lua)[0]) for _ in range(options.runs)]
     ours, theirs = (UPDATES / 1e6 / statistics.median(times) for times in zip(*pairs))
-    report("signals: 10,000 objects", f"{ours:.1f}M updates/s", f"Lua 5.4 {theirs:.1f}M/s",
+    report("10,000 objects", f"{ours:.1f}M updates/s", f"Lua 5.4 {theirs:.1f}M/s",
            ours / theirs, 1)
     short, long = peak_mib("short_run"), peak_mib("long_run")
-    print_row("signals: a million ticks", f"{long:.1f} MiB", f"100,000 ticks {short:.1f} MiB",
-              f"{long / short:.2f}x", "flat", long <= short * GROWTH_ALLOWED)
+    print_row("Memory after a million ticks", f"{long:.1f} MiB", f"100,000 ticks {short:.1f} MiB",
+              f"{long / short:.2f}×", "flat", long <= short * GROWTH_ALLOWED)

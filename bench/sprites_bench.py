@@ -69,7 +69,7 @@ def bench(options: Options) -> None:
         source = Path(scratch) / "main.kix"
         write_assets(source.parent / "assets")
         empty = measure(source, screen, "cell", 0, options.runs)[0]
-        print(f"{'a frame with no sprites':<28}{empty:>17.2f} ms   (the rows add to this)")
+        print(f"\nEach is what the sprites add to an empty frame, which takes {empty:.2f} ms.")
         for method in SCRIPTS:
             for count in 1000, 4000:
                 whole, uploads = measure(source, screen, method, count, options.runs)

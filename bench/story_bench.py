@@ -15,8 +15,7 @@ def steps_per_second(game: Path, seed: int) -> float:
 
 
 def bench(options: Options) -> None:
-    if not options.has_tools("compiling and stepping"):
-        return
+    options.need_tools()
     tools, lines, runs = options.tools, options.lines, options.runs
     ink = time_peer(tools, "ink", lines, runs)
     compile_s, lines_per_s = ink["ink.compile_s"], ink["ink.lines_per_s"]
@@ -27,7 +26,7 @@ def bench(options: Options) -> None:
             run([tools / "make-story", game, "--shape", shape, "--lines", str(lines)])
             seconds = median_seconds([BUTAI, "play", game, "--steps", "1"], runs)
             speed = statistics.median(steps_per_second(game, seed) for seed in range(runs))
-        report(f"compile: {shape}", f"{seconds:.3f} s", f"inkjs {compile_s:.3f} s",
+        report(f"Compiling {shape}", f"{seconds:.3f} s", f"inkjs {compile_s:.3f} s",
                compile_s / seconds, 20)
-        report(f"step: {shape}", f"{speed:,.0f} steps/s", f"inkjs {lines_per_s:,.0f} lines/s",
-               speed / lines_per_s, 20)
+        report(f"Stepping through {shape}", f"{speed:,.0f} steps/s",
+               f"inkjs {lines_per_s:,.0f} lines/s", speed / lines_per_s, 20)

@@ -35,10 +35,10 @@ def bench(options: Options) -> None:
         translate: Command = [BUTAI, "translate", game, "--lang", "en"]
         play: Command = [BUTAI, "play", game, "--steps", "1"]
         without = median_seconds(play, options.runs)
-        show("write a new workbook", run(translate)[0], without)
+        show("Write a new workbook", run(translate)[0], without)
         run([*translate, "--format", "csv"])
         fill_in(game.parent / "lang/en.csv", options.seed)
         run([*translate, "--format", "xlsx"])
-        show("read it, and play a line", median_seconds([*play, "--lang", "en"], options.runs),
+        show("Read it, and play a line", median_seconds([*play, "--lang", "en"], options.runs),
              without)
-        show("read, measure and rewrite", median_seconds(translate, options.runs), without)
+        show("Read, measure and rewrite", median_seconds(translate, options.runs), without)

@@ -47,7 +47,7 @@ def bench(options: Options) -> None:
     languages: list[tuple[str, str, Callable[[], str]]] = [
         ("Western", "de", lambda: western(rng, vocabulary, rng.randint(3, 24))),
         ("Japanese", "ja", lambda: japanese(rng, rng.randint(1, 12), False)),
-        ("all in ruby", "ja", lambda: japanese(rng, rng.randint(1, 6), True))]
+        ("Japanese, all in ruby", "ja", lambda: japanese(rng, rng.randint(1, 6), True))]
     with tempfile.TemporaryDirectory() as folder:
         game = Path(folder)
         write_story(game, options.lines)
@@ -68,5 +68,5 @@ def bench(options: Options) -> None:
             added = median_seconds(check, options.runs) - alone
             sheet.unlink()
             limit = SECONDS_PER_LANGUAGE * max(options.lines / 50_000, 1)
-            print_row(f"text fit: {name}", f"+{added:.3f} s", f"one language {alone:.3f} s", "",
+            print_row(name, f"+{added:.3f} s", f"one language {alone:.3f} s", "",
                       f"under {limit:g} s", added < limit)

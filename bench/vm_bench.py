@@ -12,8 +12,8 @@ def bench(options: Options) -> None:
         butai: Command = [BUTAI, "call", HERE / "vm.kis", name]
         lua: Command = ["lua5.4", HERE / "vm.lua", name]
         if run(butai)[1].stdout != run(lua)[1].stdout:
-            raise SystemExit(f"{name}: Butai and Lua disagree")
+            raise RuntimeError(f"{name}: Butai and Lua disagree")
         # In turns, so that a busy moment on the machine falls on both.
         pairs = [(run(butai)[0], run(lua)[0]) for _ in range(options.runs)]
         ours, theirs = (statistics.median(times) for times in zip(*pairs))
-        report(f"vm: {name}", f"{ours:.3f} s", f"Lua 5.4 {theirs:.3f} s", theirs / ours, 1)
+        report(f"`{name}`", f"{ours:.3f} s", f"Lua 5.4 {theirs:.3f} s", theirs / ours, 1)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/file.h"
+#include "base/trace.h"
 #include "formats/wav_writer.h"
 #include "player/run.h"
 
@@ -65,6 +66,7 @@ static RunStatus save_picture(HeadlessRun *run, const char *path) {
     Buffer bytes = {0};
     if (!player_draw(run->player, run->player->width, run->player->height, &image, run->error))
         return RUN_GPU_FAILED;
+    trace("frame");
     image_encode_png(&image, &bytes);
     const char *reason = file_write(path, buffer_str(&bytes));
     image_free(&image);
@@ -124,6 +126,9 @@ static RunStatus reload(HeadlessRun *run, const ScriptCommand *command) {
 
 static RunStatus run_command(HeadlessRun *run, const ScriptCommand *command) {
     bool has_crashed = run->player->state == PLAYER_CRASHED;
+    char line[16];
+    snprintf(line, sizeof line, "%u", command->line);
+    trace_detail("script", str_from(line));
     if (command->verb == SCRIPT_CAPTURE) return capture(run, command->name);
     if (command->verb == SCRIPT_RELOAD) return reload(run, command);
     if (run->accepts_crash) return RUN_FINISHED;
@@ -144,6 +149,7 @@ static RunStatus run_script(HeadlessRun *run) {
         if (status == RUN_FINISHED && !run->player->wants_to_quit)
             status = run_command(run, command);
     }
+    trace("script-end");
     if (status != RUN_FINISHED) return status;
     return run->player->state == PLAYER_CRASHED && !run->accepts_crash ? RUN_CRASHED : RUN_FINISHED;
 }
