@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #endif
 
-enum { FIRST_CHUNK = 8 << 10, HUGE_PAGE = 2 << 20, SPARE_LIMIT = 32 };
+enum { FIRST_CHUNK = 512, HUGE_PAGE = 2 << 20, SPARE_LIMIT = 32 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *older;
@@ -75,6 +75,7 @@ void arena_grow(Arena *arena, size_t needed) {
     chunk->older = arena->chunks;
     chunk->size = size;
     *arena = (Arena){chunk, chunk->bytes, (char *)chunk + size};
+    ASAN_POISON_MEMORY_REGION(arena->next, (size_t)(arena->end - arena->next));
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size) {
@@ -94,6 +95,7 @@ void arena_reset(Arena *arena) {
     if (!arena->chunks) return;
     free_chunks(arena->chunks->older);
     arena->chunks->older = NULL;
+    ASAN_POISON_MEMORY_REGION(arena->chunks->bytes, (size_t)(arena->next - arena->chunks->bytes));
     arena->next = arena->chunks->bytes;
 }
 

@@ -7,6 +7,13 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -30,18 +37,24 @@ typedef struct Arena {
     char *next, *end;
 } Arena;
 
-enum { ARENA_ALIGNMENT = 16 };
+/* The sanitizer sees an overrun only where there are poisoned bytes between two blocks. */
+#ifdef __SANITIZE_ADDRESS__
+enum { ARENA_ALIGNMENT = 16, ARENA_GAP = 1 };
+#else
+enum { ARENA_ALIGNMENT = 16, ARENA_GAP = 0 };
+#endif
 
 /* Starts a chunk with room for `needed` bytes. */
 void arena_grow(Arena *arena, size_t needed);
 
 /* Aligned for any type, but not zeroed. */
 static inline NEVER_NULL void *arena_take(Arena *arena, size_t size) {
-    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-    if (UNLIKELY(!arena->next || (size_t)(arena->end - arena->next) < size))
-        arena_grow(arena, size);
+    size_t room = (size + ARENA_GAP + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    if (UNLIKELY(!arena->next || (size_t)(arena->end - arena->next) < room))
+        arena_grow(arena, room);
     void *block = arena->next;
-    arena->next += size;
+    arena->next += room;
+    ASAN_UNPOISON_MEMORY_REGION(block, size);
     return block;
 }
 

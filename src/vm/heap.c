@@ -1,12 +1,9 @@
 #include "vm/heap.h"
 
 #ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
 /* Collect often, so that the tests notice a missing root. */
 enum { LEAST_GROWTH = 16 << 10, SPARE_GROWTH = LEAST_GROWTH };
 #else
-#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
 enum { LEAST_GROWTH = 1 << 20, SPARE_GROWTH = 4 << 20 };
 #endif
 
