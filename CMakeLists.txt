@@ -15,8 +15,11 @@ add_compile_options(-ffp-contract=off)
 if(BUTAI_SANITIZE)
   # Line tables are all that a report needs, and they compile much faster.
   add_compile_options(-g1 -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=address,undefined)
+                      -fno-omit-frame-pointer -fno-pie)
+  # The tests start the program thousands of times. This spares each start 300,000 relocations, and
+  # a second copy of the sanitizers' runtime.
+  add_link_options(-fsanitize=address,undefined -no-pie
+                   "$<$<C_COMPILER_ID:GNU>:-static-libasan;-static-libubsan;-rdynamic>")
 else()
   add_compile_options(-g -O2)
 endif()
