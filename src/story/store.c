@@ -3,22 +3,30 @@
 #include "base/file.h"
 #include "story/statics.h"
 
+/* In `restored`, where hashes are odd. */
+enum { CHANGED = 2 };
+
 Str store_option(const Store *store, Str name) {
     for (uint32_t i = 0; i < store->options.count; i++) {
         if (str_equal(store->option_names.strings.items[i], name))
-            return buffer_str(&store->options.items[i]);
+            return buffer_str(&store->options.items[i].value);
     }
     return str_from("");
 }
 
-void store_set_option(Store *store, Str name, Str value) {
+static void put_option(Store *store, Str name, Str value, bool is_ours) {
     uint32_t index = interner_add(&store->option_names, name);
-    if (index == store->options.count) LIST_PUSH(store->options, (Buffer){0});
-    Buffer *option = &store->options.items[index];
-    if (str_equal(buffer_str(option), value)) return;
-    buffer_truncate(option, 0);
-    buffer_add(option, value);
+    if (index == store->options.count) LIST_PUSH(store->options, (StoreOption){0});
+    StoreOption *option = &store->options.items[index];
+    if (str_equal(buffer_str(&option->value), value) || (option->is_ours && !is_ours)) return;
+    buffer_truncate(&option->value, 0);
+    buffer_add(&option->value, value);
+    option->is_ours = is_ours;
     store->has_changes = true;
+}
+
+void store_set_option(Store *store, Str name, Str value) {
+    put_option(store, name, value, true);
 }
 
 bool store_add_mark(Store *store, uint64_t mark) {
@@ -49,26 +57,52 @@ static void restore_values(Store *store) {
                           &value) == PORTED_NOT)
             continue;
         runtime_store(runtime, name, value);
+        map_put(&store->restored, hash_bytes(name), value_hash(value) | 1);
         /* It may have moved, and from now on goes by its new path. */
         named->name = name;
     }
 }
 
-static bool read_contents(Store *store) {
-    Wire wire = {.rest = buffer_str(&store->contents)};
-    Str values = wire_str(&wire);
+/* Takes over `contents`, unless they are malformed. */
+static bool take_contents(Store *store, Buffer *contents) {
+    Wire wire = {.rest = buffer_str(contents)};
+    Str value_bytes = wire_str(&wire);
     Wire options = {.rest = wire_str(&wire)};
     Wire marks = {.rest = wire_str(&wire)};
-    if (wire.failed || !named_values_read(&store->values, values)) return false;
+    NamedValues values = {0};
+    if (wire.failed || !named_values_read(&values, value_bytes)) {
+        named_values_free(&values);
+        return false;
+    }
     while (options.rest.size) {
         Str name = wire_str(&options);
-        store_set_option(store, name, wire_str(&options));
+        put_option(store, name, wire_str(&options), false);
     }
     while (marks.rest.size) store_add_mark(store, wire_word(&marks));
-    restore_values(store);
+    named_values_free(&store->values);
+    buffer_free(&store->contents);
+    store->values = values;
+    store->contents = *contents;
+    *contents = (Buffer){0};
     store->written_hash = hash_bytes(buffer_str(&store->contents));
     store->has_changes = false;
     return true;
+}
+
+/* Takes in the file, unless it is as this copy left it. Fails like file_queue_read. */
+static const char *read_file(Store *store, FileQueue *files, SealStatus *status) {
+    Buffer file = {0}, contents = {0};
+    const char *failure = file_queue_read(files, store->kind->file_name, SEALED_SIZE_LIMIT, &file);
+    *status = failure ? SEAL_SOUND
+                      : seal_open(&store->runtime->vm->program, store->kind->sealed,
+                                  buffer_str(&file), &contents);
+    if (!failure && *status == SEAL_SOUND &&
+        hash_bytes(buffer_str(&contents)) != store->written_hash &&
+        !take_contents(store, &contents))
+        *status = SEAL_DAMAGED;
+    buffer_free(&file);
+    buffer_free(&contents);
+    return failure;
 }
 
 /* The player starts afresh, but the file is left for whoever may be able to mend it. */
@@ -84,16 +118,13 @@ void store_open(Store *store, const StoreKind *kind, Runtime *runtime, FileQueue
                 Buffer *problem) {
     *store = (Store){.kind = kind, .runtime = runtime};
     find_statics(store);
-    Buffer file = {0};
-    const char *failure = file_queue_read(files, kind->file_name, SEALED_SIZE_LIMIT, &file);
-    SealStatus status = failure ? SEAL_SOUND
-                                : seal_open(&runtime->vm->program, kind->sealed, buffer_str(&file),
-                                            &store->contents);
-    buffer_free(&file);
+    SealStatus status;
+    const char *failure = read_file(store, files, &status);
     if (failure == FILE_QUEUE_ABSENT) return;
-    if (!failure && status == SEAL_SOUND && !read_contents(store)) status = SEAL_DAMAGED;
-    if (!failure && status == SEAL_SOUND) return;
-    named_values_free(&store->values);
+    if (!failure && status == SEAL_SOUND) {
+        restore_values(store);
+        return;
+    }
     Arena arena = {0};
     const char *aside =
         status == SEAL_DAMAGED || status == SEAL_UNKNOWN ? set_aside(store, files, &arena) : NULL;
@@ -112,31 +143,48 @@ void store_destroy(Store *store) {
     buffer_free(&store->contents);
     named_values_free(&store->values);
     interner_free(&store->option_names);
-    LIST_EACH (option, store->options) buffer_free(option);
+    LIST_EACH (option, store->options) buffer_free(&option->value);
     LIST_FREE(store->options);
     buffer_free(&store->marks);
     map_free(&store->has_mark);
+    map_free(&store->restored);
+}
+
+/* Until this copy changes a value, the file's own stands. */
+static bool is_ours(Store *store, const Function *item) {
+    Str name = str_from(item->name);
+    uint64_t key = hash_bytes(name), restored = map_get(&store->restored, key);
+    const Value *value = runtime_find_stored(store->runtime, name);
+    if (!value) return false;
+    if (restored == (value_hash(*value) | 1)) return !map_get(&store->values.by_name, key);
+    map_put(&store->restored, key, CHANGED);
+    return true;
 }
 
 static void write_values(Store *store, Buffer *out) {
     Buffer scratch = {0};
+    Map written = {0};
     LIST_EACH (item, store->statics) {
-        const Value *value = runtime_find_stored(store->runtime, str_from((*item)->name));
-        if (value)
-            named_value_write(store->runtime, (*item)->name, (*item)->result_shape->element, *value,
-                              &scratch, out);
+        if (!is_ours(store, *item)) continue;
+        Str name = str_from((*item)->name);
+        named_value_write(store->runtime, name.data, (*item)->result_shape->element,
+                          *runtime_find_stored(store->runtime, name), &scratch, out);
+        map_put(&written, hash_bytes(name), 1);
     }
-    buffer_free(&scratch);
     LIST_EACH (named, store->values.list) {
-        if (runtime_find_stored(store->runtime, named->name)) continue;
+        if (map_get(&written, hash_bytes(named->name))) continue;
         wire_add_str(out, named->name);
         wire_add_str(out, named->bytes);
     }
+    buffer_free(&scratch);
+    map_free(&written);
 }
 
 void store_write(Store *store, FileQueue *files) {
     store->has_changes = false;
     if (store->is_read_only) return;
+    SealStatus status;
+    read_file(store, files, &status);
     Buffer contents = {0}, part = {0};
     write_values(store, &part);
     bool is_empty = !part.size && !store->options.count && !store->marks.size;
@@ -144,7 +192,7 @@ void store_write(Store *store, FileQueue *files) {
     buffer_truncate(&part, 0);
     for (uint32_t i = 0; i < store->options.count; i++) {
         wire_add_str(&part, store->option_names.strings.items[i]);
-        wire_add_str(&part, buffer_str(&store->options.items[i]));
+        wire_add_str(&part, buffer_str(&store->options.items[i].value));
     }
     wire_add_str(&contents, buffer_str(&part));
     wire_add_str(&contents, buffer_str(&store->marks));

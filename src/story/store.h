@@ -1,6 +1,7 @@
 /* One of the two files that outlive playthroughs: the settings, or the meta file. Each holds the
  * values of its kind of static, the engine's options, and a set of marks. Whatever today's build
- * does not know is kept, since the player may go back to one that does. */
+ * does not know is kept, since the player may go back to one that does. So is whatever
+ * another running copy of the game has written, unless this one has changed the same thing. */
 #pragma once
 
 #include "story/file_queue.h"
@@ -14,13 +15,19 @@ typedef struct {
 } StoreKind;
 
 typedef struct {
+    Buffer value;
+    bool is_ours; /* Set by this copy of the game. */
+} StoreOption;
+
+typedef struct {
     const StoreKind *kind;
     Runtime *runtime;
     LIST(const Function *) statics;
     Buffer contents; /* As read; `values` borrows from it. */
     NamedValues values;
+    Map restored; /* By name, the hash of each value that is still as it was on opening. */
     Interner option_names;
-    LIST(Buffer) options;
+    LIST(StoreOption) options;
     Buffer marks; /* Words, in the order that they came. */
     Map has_mark;
     uint64_t written_hash;

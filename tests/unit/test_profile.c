@@ -123,6 +123,34 @@ TEST(settings_survive_patches_and_going_back) {
     remove_folder(&arena, patches);
 }
 
+TEST(two_running_copies_keep_each_others_progress) {
+    set_voyages(1);
+    profile_set_option(rig.profile, "language", str_from("en"));
+    reopen(VOYAGE);
+    Rig other;
+    rig_open(&other, VOYAGE, folder);
+    set_voyages(2);
+    profile_mark_seen(rig.profile, str_from("first.png"));
+    profile_set_option(rig.profile, "language", str_from("ja"));
+    profile_flush(rig.profile);
+    profile_mark_seen(other.profile, str_from("second.png"));
+    runtime_store(other.runtime, str_from("RETURNED"), value_from_int(true));
+    profile_set_option(other.profile, "page", str_from("2"));
+    rig_close(&other);
+    for (int closed = 0; closed < 2; closed++) {
+        rig_open(&other, VOYAGE, folder);
+        assert_int_equal(value_int(*runtime_find_stored(other.runtime, str_from("VOYAGES"))), 2);
+        assert_non_null(runtime_find_stored(other.runtime, str_from("RETURNED")));
+        assert_string_equal(profile_option(other.profile, "page").data, "2");
+        assert_string_equal(profile_option(other.profile, "language").data, "ja");
+        assert_true(profile_has_seen(other.profile, str_from("first.png")));
+        assert_true(profile_has_seen(other.profile, str_from("second.png")));
+        rig_close(&other);
+        profile_mark_seen(rig.profile, str_from("third.png"));
+        reopen(VOYAGE);
+    }
+}
+
 static void change_byte(const char *name, size_t at, char byte) {
     Buffer bytes = {0};
     const char *path = path_join(&arena, folder, name);
@@ -320,6 +348,7 @@ int main(void) {
         WITH_RIG(everything_comes_back),
         WITH_RIG(slots_cycle_and_those_out_of_range_are_empty),
         WITH_RIG(settings_survive_patches_and_going_back),
+        WITH_RIG(two_running_copies_keep_each_others_progress),
         WITH_RIG(a_damaged_store_is_set_aside_and_a_newer_one_left_alone),
         WITH_RIG(continue_falls_back_on_the_newest_sound_slot),
         WITH_RIG(a_full_disk_leaves_what_was_there),
