@@ -158,6 +158,18 @@ def test_screenplays_and_sheets_however_they_are_saved(tmp_path):
     assert run.views("abcde") == [RED, GREEN, BLUE, RED, GRAY] and run.reloads == 4
 
 
+def test_data_files_of_any_name(tmp_path):
+    path = game(tmp_path, "s!(render = by_data);",
+                render("by_data", "if B[0].n == 2 { s = blue(s); } "
+                       "else if A[0] == 2 { s = green(s); } else { s = red(s); }") +
+                'struct Row { n: i32 } const A: Vec<i32> = data("a.txt");'
+                'const B: Vec<Row> = data("b.tsv");')
+    write_files(tmp_path, {"a.txt": "{ 1, 1 }", "b.tsv": "n\n1\n"})
+    run = Edited(path, "capture a; reload; capture b; reload; capture c",
+                 replace(tmp_path / "a.txt", "1", "2"), replace(tmp_path / "b.tsv", "1", "2"))
+    assert run.views("abc") == [RED, GREEN, BLUE]
+
+
 def test_an_open_page_and_the_settings_stay(tmp_path):
     page = "fn page() -> Overlay { Overlay(row![lamp(4), flag(FULLSCREEN.get())]) }"
     path = game(tmp_path, LINES, page + system(bindings=[("O", "Open(page)")]))

@@ -112,6 +112,11 @@ bool path_has_extension(const char *path, const char *extension) {
     return dot && strcasecmp(dot, extension) == 0;
 }
 
+bool path_has_any_extension(const char *path, const char *const *extensions) {
+    while (*extensions && !path_has_extension(path, *extensions)) extensions++;
+    return *extensions != NULL;
+}
+
 bool path_is_absolute(Str path) {
     return (path.size > 0 && is_separator(path.data[0])) || (path.size > 1 && path.data[1] == ':');
 }

@@ -37,6 +37,8 @@ const char *path_parent(Arena *arena, const char *path);
 const char *path_name(const char *path);
 /* In any letter case. `extension` is in lower case, with its dot. */
 bool path_has_extension(const char *path, const char *extension);
+/* The list ends with NULL. */
+bool path_has_any_extension(const char *path, const char *const *extensions);
 bool path_is_absolute(Str path);
 /* Resolves `.`, `..` and backslashes in a relative path. NULL if it is absolute or climbs out. */
 const char *path_normalize(Arena *arena, Str path);

@@ -88,15 +88,18 @@ static void end(Editing *editing) {
     f->watch = NULL;
 }
 
-static bool has_any_extension(const char *name, const char *const *extensions) {
-    while (*extensions && !path_has_extension(name, *extensions)) extensions++;
-    return *extensions != NULL;
+/* A data file can have any extension. */
+static bool has_source_named(const Game *game, const char *name) {
+    for (uint32_t i = 0; game && i < game->sources.files.count; i++) {
+        if (strcmp(path_name(game->sources.files.items[i]->name), name) == 0) return true;
+    }
+    return false;
 }
 
 /* Whether the game may be made from it. */
 static bool note_change(Follower *f, const char *path) {
-    static const char *const SOURCES[] = {".kis",  ".kix",  ".play", ".csv",
-                                          ".xlsx", ".toml", ".ids",  NULL};
+    static const char *const SOURCES[] = {".kis", ".kix", ".play", ".csv",  ".xlsx", ".toml",
+                                          ".ids", ".tsv", ".hsl",  ".hslb", NULL};
     static const char *const SAVES[] = {".save", ".dat", NULL};
     const char *name = path_name(path);
     AssetChanges *changes = &f->changes;
@@ -105,9 +108,9 @@ static bool note_change(Follower *f, const char *path) {
     if (name[0] == '.' || str_starts_with(str_from(name), "~$") ||
         str_ends_with(str_from(name), "~") || str_ends_with(str_from(name), "#"))
         return false;
-    if (has_any_extension(name, SOURCES)) return true;
-    if (!str_starts_with(str_from(path), f->asset_folder) || has_any_extension(name, SAVES))
-        return false;
+    if (path_has_any_extension(name, SOURCES)) return true;
+    if (!str_starts_with(str_from(path), f->asset_folder) || path_has_any_extension(name, SAVES))
+        return has_source_named(f->played, name) || has_source_named(f->refused, name);
     map_put(&changes->names, hash_bytes(str_from(name)), 1);
     changes->has_shaders |= path_has_extension(name, ".wgsl");
     changes->has_sprites |= path_has_extension(name, ".asd") || path_has_extension(name, ".ks");

@@ -92,9 +92,10 @@ static json_t *initialize(Server *server, const json_t *params) {
 }
 
 static void watch_files(void) {
-    static const char glob[] = "**/"
-                               "*.{kis,kix,play,toml,csv,xlsx,hsl,asd,wgsl,png,jpg,jpeg,webp,ogg,"
-                               "opus,flac,mp3,wav,ttf,otf}";
+    static const char glob[] =
+        "**/"
+        "*.{kis,kix,play,toml,csv,tsv,xlsx,hsl,hslb,asd,ks,wgsl,png,jpg,jpeg,"
+        "webp,ogg,oga,opus,flac,mp3,wav,ttf,otf}";
     send_message(json_pack("{ss ss s{s[{ss ss s{s[{ss}]}}]}}", "id", "watch", "method",
                            "client/registerCapability", "params", "registrations", "id", "watch",
                            "method", "workspace/didChangeWatchedFiles", "registerOptions",

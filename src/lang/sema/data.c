@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/folder.h"
-#include "base/unicode.h"
 #include "formats/sheet_table.h"
 
 Span data_span(const DataFile *file, const HslNode *node) {
@@ -146,9 +145,8 @@ static bool read_file(DataFile *file, Type *type) {
     Checker *c = file->c;
     const Project *project = c->types->names->project;
     const char *path = path_join(c->arena, project->folder, file->name);
-    Str folded = str_from(unicode_fold(c->arena, str_from(file->name)));
-    file->is_sheet = str_ends_with(folded, ".csv") || str_ends_with(folded, ".xlsx") ||
-                     str_ends_with(folded, ".tsv");
+    file->is_sheet =
+        path_has_any_extension(file->name, (const char *[]){".csv", ".xlsx", ".tsv", NULL});
     return file->is_sheet ? read_sheet(file, path, project->encoding, type)
                           : read_hsl(file, path, project->encoding);
 }
