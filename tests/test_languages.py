@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from building import build, light_butai  # noqa: F401
 from harness import ROOT, butai, diagnostics, json_lines, write_files
-from playing import BLUE, GREEN, RATE, RED, Run, game, png, wav
-from studio import read_rows, shown, translate, write_rows
+from playing import BLUE, GREEN, RATE, RED, Run, game, png, render, wav
+from studio import read_rows, say, shown, translate, write_game, write_rows
 from systems import system
 
 STEPS = """s!(render = red, who = "Ren", t!["One"]);
@@ -45,6 +45,26 @@ def test_a_language_has_its_own_pictures_and_voices(light_butai, tmp_path):  # n
     (tmp_path / "source").rename(tmp_path / "elsewhere")
     assert played(tmp_path / "built", "de") == (BLUE, [0.3, 0.2, 0.15])
     assert shown(tmp_path / "built") == ["Eins", "Two", "Three"]
+
+
+def test_a_picture_stands_in_only_for_a_picture(tmp_path):
+    main = game(tmp_path, 's!(voice = asset("sky.wav"), t!["One"]); s!(render = sky, t!["Two"]);',
+                render("sky", 's.background().change(asset("sky.png")).apply_animation(cut());'),
+                {"sky.wav": level(0.1), "sky.png": png(RED), "lang/de/sky.jpg": png(BLUE),
+                 "lang/de/sky.flac": level(0.2)})
+    write_files(tmp_path, {"lang/de.toml": ""})
+    run = Run(main, "wait 500; key Enter; wait 500; capture a", "--lang", "de")
+    assert tuple(run["a"][50, 50]) == BLUE
+
+
+@pytest.mark.parametrize("wanted, chosen", [
+    ("zh-TW", "zh-Hant"), ("zh_HK.UTF-8", "zh-Hant"), ("zh-CN", "zh-Hans"), ("zh", "zh-Hans"),
+    ("pt-BR", "pt-BR"), ("pt-AO", "pt")])
+def test_the_closest_language_is_chosen_by_script_and_then_region(tmp_path, wanted, chosen):
+    write_files(write_game(tmp_path, say("One")), {
+        f"lang/{tag}.csv": f"source,translation\nOne,{tag}\n"
+        for tag in ["pt", "pt-BR", "zh-Hans", "zh-Hant"]})
+    assert shown(tmp_path, wanted) == [chosen]
 
 
 def test_changing_language_redraws_the_step_that_is_on_screen(tmp_path):

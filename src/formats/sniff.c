@@ -1,5 +1,7 @@
 #include "formats/sniff.h"
 
+#include "base/file.h"
+
 #include "formats/bytes.h"
 
 typedef struct {
@@ -66,4 +68,13 @@ bool sniff_refuse(Str bytes, const char *wanted, Problem *problem) {
     const Signature *signature = identify(bytes);
     if (!signature) return problem_set(problem, "the file is not %s", wanted);
     return problem_set(problem, "the file is %s, not %s", signature->name, wanted);
+}
+
+bool path_is_image(const char *path) {
+    return path_has_any_extension(path, (const char *[]){".png", ".webp", ".jpg", ".jpeg", NULL});
+}
+
+bool path_is_sound(const char *path) {
+    return path_has_any_extension(
+        path, (const char *[]){".ogg", ".opus", ".oga", ".flac", ".wav", ".mp3", NULL});
 }

@@ -18,6 +18,10 @@ typedef enum {
     FORMAT_COUNT,
 } Format;
 
+/* By the extension, to pick such files out of a folder. Only the bytes decide how one is read. */
+bool path_is_image(const char *path);
+bool path_is_sound(const char *path);
+
 Format sniff_format(Str bytes);
 /* Says what the file is, in place of `wanted`. Returns false. */
 bool sniff_refuse(Str bytes, const char *wanted, Problem *problem);

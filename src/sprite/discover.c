@@ -2,6 +2,7 @@
  * so, and what is missing is found out by playing or checking. */
 #include "base/file.h"
 #include "base/unicode.h"
+#include "formats/sniff.h"
 #include "sprite/library.h"
 
 typedef struct {
@@ -24,11 +25,6 @@ typedef struct {
     Arena arena;
 } Finder;
 
-static bool is_image_name(const char *name) {
-    return path_has_extension(name, ".png") || path_has_extension(name, ".webp") ||
-           path_has_extension(name, ".jpg") || path_has_extension(name, ".jpeg");
-}
-
 /* `path` as the disk spells it. */
 static Folder *list_folder(Finder *f, const char *path) {
     Folder *folder = map_get_pointer(&f->folders, hash_bytes(str_from(path)));
@@ -46,7 +42,7 @@ static Folder *index_folder(Finder *f, const char *path) {
     for (uint32_t i = 0; !folder->is_indexed && i < folder->names.count; i++) {
         const char *name = folder->names.items[i];
         bool is_script = path_has_extension(name, ".asd") || path_has_extension(name, ".ks");
-        if (!is_script && !is_image_name(name)) continue;
+        if (!is_script && !path_is_image(name)) continue;
         FolderEntry entry = {path_join(&f->arena, path, name), sprite_stem(&f->arena, name),
                              is_script};
         LIST_ADD(&f->arena, folder->entries, entry);

@@ -1,5 +1,6 @@
 #include "story/locale.h"
 
+#include "base/language.h"
 #include "base/wire.h"
 #include "story/locale_format.h"
 #include "story/typed_name.h"
@@ -76,27 +77,11 @@ const Language *locale_current(Locale *locale) {
     return &locale->languages.items[locale->current].language;
 }
 
-static char fold_tag(char c) {
-    if (c == '.' || c == '@') return '\0';
-    return (char)(c == '_' ? '-' : c >= 'A' && c <= 'Z' ? c | 32 : c);
-}
-
-/* Twice the parts that two tags begin with, plus one if that is all of `offered`. */
-static uint32_t closeness(const char *offered, const char *wanted) {
-    uint32_t parts = 0;
-    for (;; offered++, wanted++) {
-        char a = fold_tag(*offered);
-        char b = fold_tag(*wanted);
-        if ((!a || a == '-') && (!b || b == '-')) parts++;
-        if (!a || a != b) return parts ? 2 * parts + !a : 0;
-    }
-}
-
 bool locale_select(Locale *locale, const char *code) {
     uint32_t before = locale->current;
     uint32_t best = 0;
     for (uint32_t i = 0; i < locale_count(locale); i++) {
-        uint32_t score = closeness(locale->languages.items[i].language.code, code);
+        uint32_t score = language_closeness(locale->languages.items[i].language.code, code);
         if (score > best) locale->current = i;
         best = MAX(best, score);
     }

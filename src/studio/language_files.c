@@ -2,6 +2,7 @@
  * and its own versions of other assets. */
 #include "base/folder.h"
 #include "base/unicode.h"
+#include "formats/sniff.h"
 #include "studio/languages.h"
 
 const char *languages_add_asset(Languages *languages, AssetKind kind, const char *path, Span span) {
@@ -24,15 +25,6 @@ const char *languages_add_asset(Languages *languages, AssetKind kind, const char
 static Str without_extension(const char *path) {
     const char *dot = strrchr(path_name(path), '.');
     return dot ? (Str){path, (size_t)(dot - path)} : str_from(path);
-}
-
-static bool is_sound(Arena *arena, const char *path) {
-    static const char *const EXTENSIONS[] = {".ogg", ".opus", ".oga", ".flac", ".wav", ".mp3"};
-    Str extension = str_from(unicode_fold(arena, str_from(path + without_extension(path).size)));
-    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
-        if (str_is(extension, EXTENSIONS[i])) return true;
-    }
-    return false;
 }
 
 /* A name is an id, or ends in one after a separator: `nagi_012_t3f9a1c02b.ogg`. */
@@ -77,18 +69,28 @@ static void attach_recordings(Languages *languages, Edition *edition) {
     map_free(&paths);
 }
 
+/* Neither a picture nor a sound: a font that the settings name, its licence, an artist's source. */
+static bool is_other_file(const char *path) {
+    return !path_is_sound(path) && !path_is_image(path);
+}
+
 static uint64_t name_key(Arena *arena, Str path) {
     return hash_bytes(str_from(unicode_fold(arena, path)));
 }
 
-/* A language's version may be in another format, so a path matches without its extension too. */
+/* A language's version may be in another format, but rain.webp does not stand in for rain.ogg. */
+static uint64_t stem_key(Arena *arena, const char *path) {
+    return hash_mix(name_key(arena, without_extension(path)), path_is_image(path));
+}
+
+/* By name_key and by stem_key. */
 static Map index_assets(Languages *languages) {
     const Program *program = &languages->runtime->vm->program;
     Map index = {0};
     for (uint32_t i = 0; i < program->assets.count; i++) {
         const char *path = program->assets.items[i].path;
-        uint64_t stem = name_key(&languages->arena, without_extension(path));
-        if (!map_get(&index, stem)) map_put(&index, stem, i + 1);
+        uint64_t stem = stem_key(&languages->arena, path);
+        if (!is_other_file(path) && !map_get(&index, stem)) map_put(&index, stem, i + 1);
         map_put(&index, name_key(&languages->arena, str_from(path)), i + 1);
     }
     return index;
@@ -98,21 +100,13 @@ static bool replace_asset(Languages *languages, Edition *edition, const Map *ind
                           const char *path, const char *inner) {
     Arena *arena = &languages->arena;
     uint64_t found = map_get(index, name_key(arena, str_from(inner)));
-    if (!found) found = map_get(index, name_key(arena, without_extension(inner)));
+    if (!found) found = map_get(index, stem_key(arena, inner));
     if (!found) return false;
     Asset original = languages->runtime->vm->program.assets.items[found - 1];
     edition_add_entry(edition, locale_key(KEY_ASSET, hash_bytes(str_from(original.path))),
                       str_from(languages_add_asset(languages, original.kind, path,
                                                    span_of_file(languages, path))));
     return true;
-}
-
-/* Neither a picture nor a sound: a font that the settings name, its licence, an artist's source. */
-static bool is_other_file(Arena *arena, const char *path) {
-    Str name = str_from(unicode_fold(arena, str_from(path)));
-    return !is_sound(arena, path) && !str_ends_with(name, ".png") &&
-           !str_ends_with(name, ".webp") && !str_ends_with(name, ".jpg") &&
-           !str_ends_with(name, ".jpeg");
 }
 
 static void add_own_files(Languages *languages, Edition *edition, const char *root,
@@ -123,15 +117,15 @@ static void add_own_files(Languages *languages, Edition *edition, const char *ro
     LIST_EACH (file, files) {
         const char *inner = *file + strlen(folder) + 1;
         bool is_voice =
-            is_sound(arena, inner) &&
+            path_is_sound(inner) &&
             str_starts_with(str_from(unicode_fold(arena, str_from(inner))), VOICE_FOLDER "/");
         StableId id = is_voice ? id_of_file(inner) : 0;
         bool is_used = map_get(&index, name_key(arena, str_from(*file))) ||
-                       (!id && !is_other_file(arena, inner) &&
+                       (!id && !is_other_file(inner) &&
                         replace_asset(languages, edition, &index, *file, inner));
         if (is_voice)
             LIST_ADD(arena, edition->recordings, (Recording){id, *file});
-        else if (!is_used && !is_other_file(arena, inner))
+        else if (!is_used && !is_other_file(inner))
             diag_report(languages->diags, W8545, span_of_file(languages, *file),
                         "this file replaces nothing: the game uses no asset `%s`", inner);
     }
@@ -145,7 +139,7 @@ void edition_add_files(Languages *languages, Edition *edition) {
         edition == languages->editions.items ? folder_find(arena, root, VOICE_FOLDER) : NULL;
     NameList files = voices ? folder_files(arena, root, voices) : (NameList){0};
     LIST_EACH (file, files) {
-        if (is_sound(arena, *file))
+        if (path_is_sound(*file))
             LIST_ADD(arena, edition->recordings, (Recording){id_of_file(*file), *file});
     }
     NameList folders = file_list(arena, path_join(arena, root, LANGUAGE_FOLDER));
