@@ -311,3 +311,13 @@ def test_a_route_outlives_rewording_but_not_a_new_step_before_its_choices(game):
     assert replay(game, route)[-1]["text"] == "Bingo."
     write_story(game, STORY.replace("    loop {", "    s!(); loop {"))
     assert "does not fit" in refusal(2, "play", game, "--route", route)
+
+
+def test_a_condition_at_a_screenplay_s_line_is_spelt_as_in_a_screenplay(tmp_path):
+    game = write_files(tmp_path, {
+        "main.play": "* A\n* B\n  @add gold 20\nYou have {gold}.\n"}) / "main.play"
+    for condition in ("GOLD = 20 and not gold < 5", "gold≧２０　かつ　gold≦20"):
+        route = find(game, "main.play:4", "--when", condition)
+        assert replay(game, route)[-1]["text"] == "You have 20."
+    told = refusal(2, "route", game, "--to", "main.play:4", "--when", "1 < glod")
+    assert "--when:1:5" in told and "`gold`" in told

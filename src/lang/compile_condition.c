@@ -1,6 +1,8 @@
 /* A condition is compiled after all of the game, so no function or site changes its number. */
 #include "lang/compile_condition.h"
 
+#include "lang/screenplay/screenplay.h"
+
 bool span_has_line(Sources *sources, Span span, SourceLine line) {
     return sources_touch_line(sources, span, line.file, line.number);
 }
@@ -16,18 +18,29 @@ static const Def *find_host(const Names *names, SourceLine line) {
     return host;
 }
 
+/* The condition is spelt as the file that has the line would spell it. */
+static Source *write_function(Names *names, const Condition *condition) {
+    const Def *host = names->production ? find_host(names, condition->line) : NULL;
+    Source *source = host ? production_expand_condition(names->production, host->scope->module,
+                                                        condition->name, str_from(condition->text))
+                          : NULL;
+    if (source) return source;
+    source =
+        sources_add(names->diags->sources, condition->name,
+                    str_from(str_format(&names->arena, "pushdown fn condition() -> bool {\n%s\n}",
+                                        condition->text)));
+    if (source) source->first_line = 0; /* So that the expression begins on line 1. */
+    return source;
+}
+
 const Item *parse_condition(Names *names, Condition *condition) {
     Diagnostics *diags = names->diags;
     condition->has_errors = true;
-    Source *source =
-        sources_add(diags->sources, condition->name,
-                    str_from(str_format(&names->arena, "pushdown fn condition() -> bool {\n%s\n}",
-                                        condition->text)));
+    Source *source = write_function(names, condition);
     if (!source) {
         diag_report(diags, E1002, (Span){0}, "the game's sources are over 2 GiB in all");
         return NULL;
     }
-    source->first_line = 0; /* So that the expression begins on line 1. */
     ItemList items = parse_file(source, &names->symbols, diags, &names->arena);
     if (diags->error_count) return NULL;
     condition->has_errors = items.count != 1 || items.items[0]->item_blocks.count;

@@ -62,10 +62,15 @@ void production_prepare(Production *p) {
     connect_scenes(p);
 }
 
-Source *production_expand(Production *p, const Def *module) {
+static Script *script_of(const Production *p, const Def *module) {
     LIST_EACH (script, p->scripts) {
-        if ((*script)->module == module) p->script = *script;
+        if ((*script)->module == module) return *script;
     }
+    return NULL;
+}
+
+Source *production_expand(Production *p, const Def *module) {
+    p->script = script_of(p, module);
     if (p->script->is_broken) return NULL;
     Output out = {0};
     output_link(&out, p->script->span);
@@ -78,6 +83,18 @@ Source *production_expand(Production *p, const Def *module) {
     if (!p->names->is_for_editor) LIST_FREE(p->script->lines);
     if (p->script == LIST_LAST(p->scripts) && !p->diags->error_count) glossary_report_idle_rows(p);
     return output_finish(&out, p->script->file, p->diags);
+}
+
+Source *production_expand_condition(Production *p, const Def *module, const char *name, Str text) {
+    p->script = script_of(p, module);
+    if (!p->script || p->script->is_sheet) return NULL;
+    p->source = sources_add(p->diags->sources, name, text);
+    if (!p->source) return NULL;
+    Output out = {0};
+    output_line(&out, span_of(p, p->source->text), "pushdown fn condition() -> bool { ");
+    write_condition(p, &out, p->source->text);
+    output_add(&out, " }");
+    return output_finish(&out, name, p->diags);
 }
 
 StrList production_event_files(Production *p) {

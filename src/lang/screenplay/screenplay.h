@@ -21,6 +21,10 @@ void production_add_events(Production *production, const Def *module, const char
 void production_prepare(Production *production);
 /* The module's items; NULL if it could not be read. */
 Source *production_expand(Production *production, const Def *module);
+/* A function `condition` for a condition that is spelt as in that module's `@if`. NULL if the
+ * module is no screenplay. */
+Source *production_expand_condition(Production *production, const Def *module, const char *name,
+                                    Str text);
 
 typedef enum {
     EVENT_TIME,
