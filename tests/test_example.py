@@ -1,16 +1,39 @@
 """The example game."""
 
-import re
+import shutil
 
 import pytest
 
+from building import build, light_butai  # noqa: F401
 from harness import ROOT, butai, json_lines
+from playing import Run
 
 EXAMPLE = ROOT / "examples/lighthouse"
+SIGNAL = "key Space; wait 300; key Space; wait 300; down Space; wait 700; up Space; wait 1500"
 
 
-def play(choices):
-    return json_lines(butai("play", EXAMPLE, "--json", "--choose", choices))
+@pytest.fixture(scope="module")
+def shipped(light_butai, tmp_path_factory):  # noqa: F811
+    folder = tmp_path_factory.mktemp("example")
+    source = shutil.copytree(EXAMPLE, folder / "source", ignore=shutil.ignore_patterns("sources"))
+    build(light_butai, source, folder / "built")
+    assert (source / "butai.ids").read_text() == (EXAMPLE / "butai.ids").read_text()
+    return folder / "built"
+
+
+def play(game, *options):
+    done = butai("play", game, "--json", *options)
+    assert done.returncode == 0, done.stderr
+    return json_lines(done)
+
+
+def place(step):
+    return step.get("file"), step.get("line")
+
+
+def line_of(file, words):
+    text = (EXAMPLE / file).read_text()
+    return f"{file}:{text.count(chr(10), 0, text.index(words)) + 1}"
 
 
 def test_it_checks_cleanly():
@@ -18,22 +41,46 @@ def test_it_checks_cleanly():
     assert (done.returncode, done.stdout) == (0, "no diagnostics\n"), done.stderr
 
 
-@pytest.mark.parametrize("choices, ending, line", [
-    ("1,1,1,1,2,1,2", "Homecoming", "a bundle of sailcloth"),  # The burner is found.
-    ("1,1,2,1,1,1,1,2", "Homecoming", "stole from your Bureau"),  # Trust earns it; a second try.
-    ("1,1,1,1,1,1,1,3", "LongWatch", "shrank to a blue bead"),  # The oil runs out.
-    ("2,1,2,2,1,1", "LongWatch", "routine inspection after all"),  # Only the generator is left.
-])
-def test_each_way_to_an_ending(choices, ending, line):
-    *steps, last = play(choices)
-    assert ending in last["end"]
-    assert any(line in (step["text"] or "") for step in steps)
+def test_every_step_is_played_and_played_again_from_a_save(shipped, tmp_path):
+    cover = butai("route", EXAMPLE, "--cover")
+    assert (cover.returncode, cover.stderr) == (0, "")
+    loaded, endings = set(), set()
+    for route in cover.stdout.split():
+        steps = play(shipped, "--route", route)
+        endings.add(steps[-1]["end"])
+        for at, step in enumerate(steps[:-1]):
+            if place(step) in loaded:
+                continue
+            play(shipped, "--route", route, "--steps", at + 1, "--save", tmp_path / "save")
+            # With nobody to ask, it stops at the next choice.
+            stretch = play(shipped, "--load", tmp_path / "save")
+            assert stretch and stretch == steps[at:at + len(stretch)]
+            loaded.update(map(place, stretch))
+    assert endings == {"Ending::Homecoming", "Ending::Harbour_Lights", "Ending::The_Long_Watch"}
 
 
-def test_every_asset_is_used():
-    script = "".join(path.read_text() for path in EXAMPLE.glob("src/**/*.ki[sx]"))
-    files = {str(path.relative_to(EXAMPLE / "assets")) for path in EXAMPLE.glob("assets/*/*")}
-    named = set(re.findall(r'asset\("(.*?)"\)', script))
-    animations = {name.replace(".webp", suffix) for name in named if name.startswith("cast/")
-                  for suffix in (".asd", "_a.webp")}
-    assert files == named | animations
+def after_playing(shipped, tmp_path, file, words, script):
+    """The line that the player has got to."""
+    (tmp_path / "game").symlink_to(EXAMPLE)
+    run = Run(tmp_path / "game", f"{script}; key F5", "--at", line_of(file, words), story=False)
+    return play(shipped, "--load", run.out / "data/quick.save", "--steps", 1)[0]["text"]
+
+
+def test_a_walk_to_the_shop_outlasts_a_load(shipped, tmp_path):
+    script = ("wait 1500; down Down; wait 1900; up Down; key F5; down Right; wait 900; up Right; "
+              "key F9; wait 300; click 540 420; wait 300; down Left; wait 2500; up Left; "
+              "down Up; wait 200; up Up; key Enter; wait 500")
+    assert "I'm Toki" in after_playing(shipped, tmp_path, "src/village.kix", "explore! {", script)
+
+
+def test_the_old_signal_brings_her_in(shipped, tmp_path):
+    script = "wait 2200; " + "".join(f"move {x} 400; {SIGNAL}; " for x in (360, 420, 520))
+    assert "bell stopped" in after_playing(shipped, tmp_path, "src/shutter.kix", 'minigame("',
+                                           script + "wait 1000")
+
+
+def test_every_asset_is_used(shipped):
+    pack = (shipped / "game.pack").read_bytes()
+    files = [path for path in EXAMPLE.glob("assets/**/*.*") if path.suffix not in (".csv", ".asd")]
+    assert len(files) > 100
+    assert [path.name for path in files if path.read_bytes()[-64:] not in pack] == []

@@ -101,14 +101,16 @@ def test_a_screenplay_is_translated_in_its_writers_terms(tmp_path):
 
 def test_the_example_is_wholly_in_japanese_too():
     example = ROOT / "examples/lighthouse"
-    assert {row["status"] for row in read_rows(example / "lang/ja.csv")} == {"translated"}
+    assert {row["status"].split()[0] for row in read_rows(example / "lang/ja.csv")} == \
+        {"translated", "repeat"}
     for seed in range(3):
         english, japanese = (
             json_lines(butai("play", example, "--json", "--choose", "random", "--seed", seed,
                              "--lang", language))[:-1] for language in ("en", "ja"))
         assert [step["screen"] for step in english] == [step["screen"] for step in japanese]
         texts = [text for step in japanese
-                 for text in (step["text"], step["who"], *step.get("arms", [])) if text]
+                 for text in (step["text"], step["who"], *step.get("arms", []))
+                 if text and not text.startswith("Outcome::")]
         assert len(texts) > 100 and not any(text.isascii() for text in texts)
 
 

@@ -199,7 +199,7 @@ def test_the_example_in_japanese_outlasts_an_animation_that_is_cut_short(tmp_pat
     whole = path.read_bytes()
     run = Edited(folder, "wait 5000; capture a; reload; reload; capture b",
                  write(path, whole[:whole.index(b"@copy") + 3]), write(path, whole),
-                 options=["--at", "src/scenes/arrival.kix:18", "--lang", "ja"])
+                 options=["--at", "src/story/1_arrival.play:24", "--lang", "ja"])
     words = np.s_[530:570, 100:500]
     assert np.array_equal(run["a"][words], run["b"][words]) and not has_banner(run["b"])
     assert run.reloads == 1 and "E8102" in run.stderr

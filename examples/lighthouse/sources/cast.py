@@ -1,4 +1,4 @@
-"""The three characters, as SVG. Light falls from the upper left."""
+"""The portraits, as SVG. Light falls from the upper left."""
 
 from collections.abc import Callable
 
@@ -206,7 +206,7 @@ def pea_coat() -> str:
     ])
 
 
-def old_eyes(face: Expression) -> str:
+def old_eyes(face: Expression, is_bushy: bool = True) -> str:
     ink, top = "#33231f", 236 + face.lid
     opening = f"M324,248 C330,{top} 354,{top - 2} 364,249 C354,256 334,256 324,248Z"
     eye = {"glad": brush(ink, 4.5, "323,251 333,238 354,238 366,252"),
@@ -220,7 +220,8 @@ def old_eyes(face: Expression) -> str:
     return mirrored(MIDDLE, soft(4, oval(342, 240, 28, 14, "#c48a6a", opacity=0.55)), eye,
                     brush("#9c6248", 1.8, "328,260 338,266 352,266 362,259",
                           "369,250 374,250 378,248 382,246", "368,255 373,257 377,259 380,263"),
-                    hair(tufts, "M0,0", "#f3f1ee", "#7d7a86"))
+                    hair(tufts, "M0,0", "#f3f1ee", "#7d7a86") if is_bushy
+                    else brush("#8d8998", 4, tufts[-1][0]))
 
 
 def genzo(face: Expression) -> str:
@@ -267,6 +268,130 @@ def genzo(face: Expression) -> str:
     ])
 
 
+def cardigan() -> str:
+    ink = "#4a2a40"
+    wool = ("M258,384 C226,400 190,410 172,436 C150,470 142,560 132,650 C126,710 122,760 122,810"
+            " H478 C478,760 474,710 468,650 C458,560 450,470 428,436 C410,410 374,400 342,384"
+            " L300,450Z")
+    apron = "M226,520 Q300,536 374,520 L396,810 H204Z"
+    return "".join([
+        gradient("wool", (160, 400), (440, 780), "#bd7f9a", "#9a5f7c", "#74466a"),
+        inked(wool, "url(#wool)", ink, 2.4),
+        within(wool, *(line(f"M{x},390 Q{x * 1.14 - 42},600 {x * 1.2 - 60},810", ink, 1.4,
+                            opacity=0.18) for x in range(150, 460, 13)),
+               soft(16, line("M440,430 Q480,600 480,800", ink, 40, opacity=0.5))),
+        inked("M262,380 Q300,420 338,380 L344,540 H256Z", "#56648f", "#2c3558"),
+        inked("M268,374 L318,462 L304,474 L256,392Z", "#ece6da", "#6d604c"),
+        inked("M332,374 L276,490 L262,476 L274,450 L344,392Z", "#f6f1e7", "#6d604c"),
+        mirrored(MIDDLE, brush(ink, 2.8, "400,490 412,560 402,680 414,815"),
+                 inked("M346,392 L366,398 L372,526 L350,528Z", "#f6f1e7", "#6d604c")),
+        inked(apron, "#f6f1e7", "#6d604c"),
+        within(apron, soft(8, line("M384,520 L400,810", "#b9b0b8", 40, opacity=0.7)),
+               line("M205,668 Q300,684 395,668", "#c9bfb0", 12)),
+    ])
+
+
+def toki(face: Expression) -> str:
+    ink, skin, shade = "#6f6c7c", "#f6d6bd", "#dfab90"
+    swept = [(f"300,112 {300 + side * 50},{100 + 9 * i} "
+              f"{300 + side * (112 - 9 * i)},{130 + 12 * i} {300 + side * 92},{262 - 6 * i}", 34)
+             for i in range(4) for side in (-1, 1)]
+    crown = "M202,210 C186,120 240,88 300,88 C360,88 414,120 398,210 L300,136Z"
+    return "".join([
+        gradient("hair", (260, 50), (340, 280), "#f3f1f4", "#d5d1dc", "#a9a5ba"),
+        neck(skin, shade), cardigan(),
+        tilted(face, line("M236,84 L372,48", "#6b4a1c", 5), button(372, 48, "#de4f66", "#8f2b48"),
+               oval(300, 78, 48, 38, "url(#hair)", stroke=ink, stroke_width=2),
+               brush(ink, 1.6, "262,84 266,50 320,44 338,70", "276,90 282,64 316,60 326,84"),
+               young_head(skin, shade, swept), old_eyes(face, is_bushy=False),
+               mirrored(MIDDLE, soft(8, oval(354, 288, 22, 12, "#f08a80", opacity=0.5)),
+                        brush("#b9806a", 2, "322,292 332,300 336,310 334,322"),
+                        oval(344, 250, 31, 27, "#fff", fill_opacity=0.14, stroke="#a8793a",
+                             stroke_width=2.6),
+                        line("M300,243 Q308,242 313,247 M375,246 L390,240", "#a8793a", 2.6)),
+               brush("#c98f76", 1.6, "268,196 288,191 312,191 332,196"),
+               brush("#b9806a", 2.6, "291,286 295,294 305,294 309,286"),
+               placed(MIDDLE, 315, 1.15, mouth(face.mouth)), hair(swept, crown, "url(#hair)", ink)),
+    ])
+
+
+def work_jacket() -> str:
+    ink = "#1e3550"
+    jacket = ("M252,372 C214,390 166,398 144,422 C118,456 112,560 102,650 C96,710 94,760 96,810"
+              " H504 C506,760 504,710 498,650 C488,560 482,456 456,422 C434,398 386,390 348,372"
+              " Q300,440 252,372Z")
+    towel = "M334,356 C372,362 386,390 378,430 L372,590 L322,594 L326,440 C340,410 340,384 334,356Z"
+    return "".join([
+        gradient("jacket", (140, 380), (460, 790), "#6a9bc4", "#4f7fa8", "#365c85"),
+        inked(jacket, "url(#jacket)", ink, 2.6),
+        within(jacket, soft(16, line("M470,430 Q510,600 510,800", ink, 44, opacity=0.5))),
+        inked("M258,374 Q300,420 342,374 L344,810 H256Z", "#c9743f", "#6b3618"),
+        mirrored(MIDDLE, brush(ink, 3, "420,486 432,560 420,680 430,815"),
+                 inked("M362,640 H412 V700 H362Z", "#48759e", ink),
+                 inked(towel, "#f6f1e7", "#6d604c"),
+                 within(towel, line("M318,566 H380 M318,578 H380", "#4f7fa8", 5),
+                        brush("#c9bfb0", 4, "356,380 362,420 350,480 352,550"))),
+    ])
+
+
+def tetsu(face: Expression) -> str:
+    ink, skin, shade = "#5c5a68", "#dfa97f", "#b87c58"
+    head = ("M208,190 C200,84 400,84 392,190 C396,250 392,296 372,326 C354,350 326,360 300,360"
+            " C274,360 246,350 228,326 C208,296 204,250 208,190Z")
+    crop = "M204,214 C190,120 236,92 300,92 C364,92 410,120 396,214 L384,170 H216Z"
+    band = "M202,160 Q300,128 398,160 L398,188 Q300,156 202,188Z"
+    stubble = (oval(x + 5 * (y // 9 % 2), y, 1.1, 1.6, ink, opacity=0.5)
+               for y in range(302, 362, 9) for x in range(215, 390, 10)
+               if abs(x - MIDDLE) > 26 or y > 336)
+    return "".join([
+        gradient("hair", (260, 90), (340, 210), "#c4c2cc", "#8d8b96"),
+        placed(-75, -86, 1.25, neck(skin, shade)), work_jacket(),
+        tilted(face,
+               mirrored(MIDDLE, inked("M388,226 C416,204 422,252 390,280Z", shade, SKIN_INK)),
+               inked(head, skin, SKIN_INK),
+               within(head, soft(8, oval(300, 345, 90, 46, ink, opacity=0.25),
+                                 line("M396,190 C396,290 380,330 320,364", shade, 22)), *stubble),
+               old_eyes(face, is_bushy=False),
+               mirrored(MIDDLE, brush(ink, 10, f"318,{222 - face.worry} 334,214 354,214 376,224"),
+                        brush("#9c6248", 2.2, "322,290 336,300 342,312 340,328")),
+               brush("#9c6248", 1.6, "262,200 288,194 312,194 338,200"),
+               brush(SKIN_INK, 2.6, "308,250 310,266 320,278 317,288",
+                     "283,283 283,299 317,299 317,285"),
+               placed(MIDDLE, 322, 1.35, mouth(face.mouth)), inked(crop, "url(#hair)", ink),
+               inked(band, "#f6f1e7", "#6d604c"),
+               within(band, *(line(f"M{x},190 l22,-56", "#4f7fa8", 4)
+                              for x in range(200, 400, 24))),
+               *(inked(taper(end, 18, 0.3), "#f6f1e7", "#6d604c")
+                 for end in ("394,172 408,158 418,144 422,124", "394,174 412,174 426,180 440,192")),
+               inked("M384,172 a11,12 0 1 0 22,0 a11,12 0 1 0 -22,0Z", "#f6f1e7", "#6d604c")),
+    ])
+
+
+def kota(face: Expression) -> str:
+    ink, skin, shade = "#1a1620", "#fbdcc2", "#e8ab90"
+    jumper = ("M264,388 C236,400 204,410 188,430 C168,458 164,540 154,620 C146,690 142,750 144,810"
+              " H456 C458,750 454,690 446,620 C436,540 432,458 412,430 C396,410 364,400 336,388"
+              " Q300,428 264,388Z")
+    fringe = [("284,96 214,110 196,180 208,262", 30), ("316,96 386,110 404,180 392,262", 30),
+              *((f"{300 + x / 5},92 {300 + x * 0.7},112 {300 + x},150 {304 + x},{202 - x % 3 * 7}",
+                 36) for x in (-68, 68, -40, 40, -14, 14)),
+              ("290,100 280,80 266,68 244,66", 20), ("304,100 310,76 322,62 344,56", 22)]
+    crown = "M200,200 C188,114 240,80 300,80 C360,80 412,114 400,200 L380,156 H220Z"
+    # He is drawn as large as the others, and then made a head shorter.
+    return gradient("hair", (280, 70), (310, 270), "#565066", "#2f2a38") + placed(
+        30, 150, 0.9,
+        gradient("jumper", (170, 400), (430, 800), "#8fcb78", "#6fb060", "#4c8a50"),
+        neck(skin, shade), inked(jumper, "url(#jumper)", "#28502e", 2.4),
+        within(jumper, line("M140,520 Q300,548 460,520", "#fff6dc", 34),
+               line("M260,390 Q300,434 340,390", "#4c8a50", 16)),
+        mirrored(MIDDLE, brush("#28502e", 2.8, "388,490 398,560 390,680 400,815")),
+        tilted(face, mirrored(MIDDLE, inked("M386,236 C412,218 416,262 384,286Z", skin, SKIN_INK)),
+               young_head(skin, shade, fringe),
+               features(face, ("#1c1410", "#4b3628", "#a8794a"), "#2e1a20"),
+               hair(fringe, crown, "url(#hair)", ink), sheen("#9a94b4", 126), brows(face, ink),
+               box(338, 296, 30, 11, "#f0c891", rx=4, transform="rotate(-14 353 301)")))
+
+
 CAST: dict[str, tuple[Callable[[Expression], str], dict[str, Expression]]] = {
     "nagi": (nagi, {
         "calm": Expression("smile", lid=1, tilt=-2),
@@ -281,11 +406,20 @@ CAST: dict[str, tuple[Callable[[Expression], str], dict[str, Expression]]] = {
         "wonder": Expression("gasp", lid=-1, lift=6, worry=3, blush=0.3),
         "joy": Expression("talk", eyes="glad", worry=5, blush=0.55, tears=True, tilt=5),
     }),
+    "toki": (toki, {
+        "kind": Expression("smile", eyes="glad", lift=8, worry=2, tilt=-3),
+        "sorry": Expression("down", lid=1, lift=6, worry=7, tilt=3),
+    }),
+    "tetsu": (tetsu, {
+        "gruff": Expression("flat", lid=2, worry=-4, tilt=-2),
+        "sorry": Expression("down", lid=4, worry=7, tilt=3),
+    }),
+    "kota": (kota, {"eager": Expression("smile", lid=1, lift=2, tilt=-4)}),
     "genzo": (genzo, {
         "stern": Expression("flat", lid=2, worry=-6),
         "weary": Expression("down", eyes="shut", worry=5, tilt=2),
         "startled": Expression("gasp", lid=-4, lift=6, worry=3),
         "smile": Expression("smile", eyes="glad", lift=3, worry=3, tilt=-2),
-        "weeping": Expression("talk", eyes="glad", worry=8, tears=True, tilt=2),
+        "weeping": Expression("down", eyes="shut", worry=10, tears=True, tilt=2),
     }),
 }

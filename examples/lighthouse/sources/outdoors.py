@@ -205,6 +205,19 @@ def rower() -> str:
     ])
 
 
+def open_sea() -> Field:
+    """From the lantern's gallery, for the minigame."""
+    picture = brushwork(seascape(NIGHT, 270), 1.4) * 0.8
+    picture = mix(picture, rgb(NIGHT.haze), fog(280, 60, 41) * 0.75 + fog(470, 90, 43) * 0.25)
+    rail = "".join(line(f"M-20,{y + 60} Q640,{y - 60} 1300,{y + 60}", "#0c1020", width)
+                   for y, width in ((630, 13), (690, 7)))
+    posts = "".join(line(f"M{640 + x},{630 + x * x / 7260} L{640 + x * 0.97},730", "#0c1020", 9)
+                    for x in range(-600, 601, 120))
+    glint = line("M-20,686 Q640,566 1300,686", "#c99a58", 2, opacity=0.7)
+    return varnish(shine(draw(picture, rail + posts + glint), LAMPLIGHT,
+                         spot((640, 800), 420, 130) * 0.7))
+
+
 def homecoming() -> Field:
     """The boat comes in along the beam."""
     picture = mix(seascape(NIGHT, 380), rgb(NIGHT.haze), fog(380, 70, 31) * 0.8)

@@ -68,12 +68,13 @@ def thud(hertz: float) -> Wave:
                 (hertz * 7.3, 0.3, 40)) * envelope(t, 0.002, 0.2)
 
 
-def bell() -> Wave:
+def bell(hertz: float, *strikes: tuple[float, float]) -> Wave:
+    """Each strike is its time and its strength."""
     t = clock(4)
-    strike = ring(t, *((440 * ratio, level, 0.7 + ratio * 0.5) for ratio, level in (
+    strike = ring(t, *((hertz * ratio, level, 0.7 + ratio * 0.5) for ratio, level in (
         (0.5, 0.4), (1, 1), (1.004, 0.5), (1.19, 0.5), (1.5, 0.25), (2, 0.6), (2.74, 0.25),
         (4.07, 0.15)))) * envelope(t, 0.002, 1.5)
-    return effect(2.5, (0, strike), (1.1, strike * 0.6))
+    return effect(2.5, *((at, strike * strength) for at, strength in strikes))
 
 
 def blackout() -> Wave:
@@ -103,7 +104,8 @@ def voice(mouth: tuple[tuple[int, int, float], ...], *syllables: tuple[float, ..
 SOUNDS: dict[str, Callable[[], Wave]] = {
     "ambience/sea": sea,
     "ambience/hearth": hearth,
-    "sounds/bell": bell,
+    "sounds/bell": partial(bell, 440, (0, 1), (1.1, 0.6)),
+    "sounds/alarm": partial(bell, 294, (0, 1), (0.45, 0.9), (0.9, 1), (1.35, 0.9), (1.8, 1)),
     "sounds/blackout": blackout,
     "sounds/door": lambda: effect(0.6, (0, tick(800)), (0.09, tick(620)), (0.55, thud(84))),
     "sounds/page": lambda: effect(0.3, (0, rustle(0.3, 1200, 6000, 0.2)),
