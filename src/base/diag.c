@@ -1,6 +1,6 @@
 #include "base/diag.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
 
 #define CODE_NAME(code) #code,
 static const char *const CODE_NAMES[] = {"", DIAG_CODES(CODE_NAME)};
@@ -140,8 +140,7 @@ static int compare_places(const void *left, const void *right) {
 }
 
 void diag_sort(Diagnostics *diags) {
-    if (!diags->list.count) return;
-    qsort(diags->list.items, diags->list.count, sizeof(Diagnostic *), compare_places);
+    LIST_SORT(diags->list, compare_places);
 }
 
 void diag_destroy(Diagnostics *diags) {

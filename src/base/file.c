@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/sort.h"
+
 FileKind file_kind(const char *path) {
     struct stat info;
     if (stat(path, &info) != 0) return FILE_MISSING;
@@ -72,7 +74,7 @@ NameList file_list(Arena *arena, const char *directory) {
         LIST_ADD(arena, names, str_copy(arena, str_from(entry->d_name)));
     }
     closedir(stream);
-    if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names);
+    LIST_SORT(names, compare_names);
     return names;
 }
 

@@ -4,12 +4,14 @@
 #include <string.h>
 #include <unicode/uloc.h>
 
+#include "base/ascii.h"
+
 /* More than the parts of any tag can add up to. */
 enum { SAME_SCRIPT = 1 << 16 };
 
 static char fold(char c) {
     if (c == '.' || c == '@') return '\0';
-    return (char)(c == '_' ? '-' : c >= 'A' && c <= 'Z' ? c | 32 : c);
+    return (char)(c == '_' ? '-' : ascii_to_lower(c));
 }
 
 /* Twice the parts that two tags begin with, plus one if that is all of `offered`. */

@@ -4,6 +4,8 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include "base/ascii.h"
+
 bool str_ends_with(Str text, const char *suffix) {
     size_t size = strlen(suffix);
     return text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0;
@@ -88,10 +90,6 @@ char *str_format(Arena *arena, const char *format, ...) {
 
 enum { LONGEST_WORD = 64 };
 
-static int lower(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 /* Edits, swaps of neighbours included, that turn one word into the other. Case is free. */
 static size_t edit_distance(Str a, Str b) {
     uint8_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
@@ -99,7 +97,8 @@ static size_t edit_distance(Str a, Str b) {
         for (size_t j = 0; j <= b.size; j++) {
             int best = (int)(i + j);
             if (i && j) {
-                best = cost[i - 1][j - 1] + (lower(a.data[i - 1]) != lower(b.data[j - 1]));
+                best = cost[i - 1][j - 1] +
+                       (ascii_to_lower(a.data[i - 1]) != ascii_to_lower(b.data[j - 1]));
                 best = MIN(best, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
             }
             if (i > 1 && j > 1 && a.data[i - 1] == b.data[j - 2] &&

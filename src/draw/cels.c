@@ -1,7 +1,7 @@
 /* The textures of cels. Each is put together on the GPU, from images that are there already, the
  * first time that it is shown, and is kept for when its turn comes again. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "draw/images.h"
 #include "sprite/recipe.h"
 
@@ -108,7 +108,7 @@ void cels_trim(Images *images) {
     size_t bytes = 0;
     LIST_EACH (cel, images->cels) bytes += (*cel)->image.bytes;
     if (bytes <= CEL_BUDGET && images->cels.count <= CEL_COUNT_LIMIT) return;
-    qsort(images->cels.items, images->cels.count, sizeof(CachedCel *), compare_recency);
+    LIST_SORT(images->cels, compare_recency);
     while (images->cels.count && LIST_LAST(images->cels)->image.last_frame != images->frame &&
            (bytes > CEL_BUDGET - CEL_BUDGET / 4 || images->cels.count > CEL_COUNT_LIMIT / 4 * 3)) {
         bytes -= LIST_LAST(images->cels)->image.bytes;

@@ -1,6 +1,6 @@
 /* Renders a view of a field: the shadow map, then the tiles, the sprites and the sky. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "draw/field_private.h"
 #include "draw/transition.h"
 
@@ -134,7 +134,7 @@ static void gather_cards(const Shot *shot) {
             add_card(shot, skin, figure->at, figure->height, figure->frame);
     }
     if (!fields->cards.count) return;
-    qsort(fields->cards.items, fields->cards.count, sizeof(SpriteCard), compare_cards);
+    LIST_SORT(fields->cards, compare_cards);
     painter_upload(fields->gpu, &fields->card_buffer, WGPUBufferUsage_Vertex, fields->cards.items,
                    fields->cards.count * sizeof(SpriteCard));
 }

@@ -1,6 +1,7 @@
 /* Puts a map's tiles on the GPU in patches that can be culled, and its textures with mipmaps. */
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "draw/field_private.h"
 
 enum { PATCH_SIDE = 16, SKIN_MEBIBYTE_LIMIT = 2048 };
@@ -100,11 +101,6 @@ static uint64_t tile_key(const FieldMesh *mesh, uint32_t index) {
            index;
 }
 
-static int compare_keys(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static void enclose(Bounds bounds, Vec3 *centre, double *radius) {
     Vec3 low = {bounds.low[0], bounds.low[1], bounds.low[2]};
     *centre = vec3_mix(low, (Vec3){bounds.high[0], bounds.high[1], bounds.high[2]}, 0.5);
@@ -119,7 +115,7 @@ static void form_patches(FieldMesh *mesh, IndexList *indices) {
     for (uint32_t i = 0; i < map->tiles.count; i++) {
         if (mesh->skins[map->tiles.items[i].texture]) keys[count++] = tile_key(mesh, i);
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
+    qsort(keys, count, sizeof *keys, compare_u64);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         Patch patch = {.pipe = (FieldPipe)(keys[first] >> PIPE_SHIFT), .first = indices->count};
         Bounds all = NO_BOUNDS;

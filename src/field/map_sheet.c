@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/folder.h"
 #include "base/unicode.h"
 #include "field/shapes.h"
@@ -88,7 +89,7 @@ static bool parse_simple(Str text, double *number) {
         char c = text.data[i];
         if (c == '.' && !scale && i > first) {
             scale = 1;
-        } else if (c >= '0' && c <= '9' && i < 15) {
+        } else if (ascii_is_digit(c) && i < 15) {
             digits = digits * 10 + (uint64_t)(c - '0');
             scale *= 10;
         } else {

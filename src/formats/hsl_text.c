@@ -1,6 +1,7 @@
 /* The text form of HSL. */
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/unicode.h"
 #include "formats/bytes.h"
 #include "formats/hsl.h"
@@ -14,10 +15,6 @@ enum { LINE_WIDTH = 100 };
 static const char ESCAPE_LETTERS[] = "nrt\\\"";
 static const char ESCAPED[] = "\n\r\t\\\"";
 
-static bool is_digit(uint32_t c) {
-    return c >= '0' && c <= '9';
-}
-
 static size_t quote_size(Str text) {
     if (bytes_at(text, 0) == '"') return 1;
     bool is_curly = bytes_match(text, 0, OPENING_QUOTE) || bytes_match(text, 0, CLOSING_QUOTE);
@@ -29,13 +26,13 @@ static size_t word_size(Str text) {
     size_t size = 0;
     for (uint32_t c; (c = bytes_at(text, size)) != 0; size++) {
         if (c >= 0x80 && unicode_blank_size(bytes_from(text, size))) break;
-        if (c < 0x80 && c != '_' && (c | 32) - 'a' >= 26 && !(size && is_digit(c))) break;
+        if (c < 0x80 && c != '_' && (c | 32) - 'a' >= 26 && !(size && ascii_is_digit(c))) break;
     }
     return size;
 }
 
 static size_t skip_digits(Str text, size_t at) {
-    while (is_digit(bytes_at(text, at))) at++;
+    while (ascii_is_digit(bytes_at(text, at))) at++;
     return at;
 }
 
@@ -48,10 +45,10 @@ static size_t number_size(Str text) {
     }
     size_t end = skip_digits(text, start);
     if (end == start) return 0;
-    if (bytes_at(text, end) == '.' && is_digit(bytes_at(text, end + 1)))
+    if (bytes_at(text, end) == '.' && ascii_is_digit(bytes_at(text, end + 1)))
         end = skip_digits(text, end + 1);
     size_t exponent = end + 1 + (bytes_at(text, end + 1) == '-' || bytes_at(text, end + 1) == '+');
-    if ((bytes_at(text, end) | 32) == 'e' && is_digit(bytes_at(text, exponent)))
+    if ((bytes_at(text, end) | 32) == 'e' && ascii_is_digit(bytes_at(text, exponent)))
         end = skip_digits(text, exponent);
     return end;
 }

@@ -2,6 +2,7 @@
  * so such text is written after an apostrophe, which reading takes off again. */
 #include <csv.h>
 
+#include "base/ascii.h"
 #include "base/unicode.h"
 #include "formats/bytes.h"
 #include "formats/sheet_codec.h"
@@ -30,7 +31,7 @@ static bool needs_guard(Str text) {
 static bool is_negative_number(Str text) {
     if (text.size < 2 || text.data[0] != '-' || text.data[1] == '.') return false;
     const char *c = text.data + 1;
-    while ((*c >= '0' && *c <= '9') || *c == '.') c++;
+    while (ascii_is_digit(*c) || *c == '.') c++;
     return !*c;
 }
 

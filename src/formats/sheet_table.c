@@ -86,7 +86,9 @@ static bool try_header(Table *table, uint32_t index, uint32_t *nearest, Problem 
     return false;
 }
 
-static bool search(Table *table, Sheet *const *sheets, uint32_t count, Problem *problem) {
+bool table_find(Table *table, Workbook *book, const TableColumn *columns, uint32_t count,
+                Problem *problem) {
+    *table = (Table){.book = book, .columns = columns, .count = count};
     Buffer names = {0};
     for (uint32_t i = 0; i < table->count; i++) {
         if (table->columns[i].is_required)
@@ -97,27 +99,15 @@ static bool search(Table *table, Sheet *const *sheets, uint32_t count, Problem *
     buffer_free(&names);
     table->at = ARENA_ARRAY(&table->book->arena, uint32_t, table->count);
     uint32_t nearest = 0;
-    for (uint32_t i = 0; i < 2 * count; i++) {
-        bool wants_hidden = i >= count;
-        table->sheet = sheets[wants_hidden ? i - count : i];
+    for (uint32_t i = 0; i < 2 * book->sheets.count; i++) {
+        bool wants_hidden = i >= book->sheets.count;
+        table->sheet = book->sheets.items[i % book->sheets.count];
         if (table->sheet->is_hidden != wants_hidden) continue;
         for (uint32_t row = 0; row < MIN(table->sheet->rows.count, HEADER_SEARCH_ROWS); row++) {
             if (try_header(table, row, &nearest, problem)) return true;
         }
     }
     return false;
-}
-
-bool table_find(Table *table, Workbook *book, const TableColumn *columns, uint32_t count,
-                Problem *problem) {
-    *table = (Table){.book = book, .columns = columns, .count = count};
-    return search(table, book->sheets.items, book->sheets.count, problem);
-}
-
-bool table_find_in(Table *table, Workbook *book, Sheet *sheet, const TableColumn *columns,
-                   uint32_t count, Problem *problem) {
-    *table = (Table){.book = book, .columns = columns, .count = count};
-    return search(table, &sheet, 1, problem);
 }
 
 typedef struct {

@@ -26,9 +26,7 @@ typedef struct {
  * Otherwise the problem says which column the likeliest row lacks. */
 bool table_find(Table *table, Workbook *book, const TableColumn *columns, uint32_t count,
                 Problem *problem);
-/* The same within one sheet. */
-bool table_find_in(Table *table, Workbook *book, Sheet *sheet, const TableColumn *columns,
-                   uint32_t count, Problem *problem);
+
 typedef struct {
     const char *path, *encoding;
     const TableColumn *columns;

@@ -1,4 +1,5 @@
 /* References such as `$C12`, alone and within formulas. */
+#include "base/ascii.h"
 #include "formats/xlsx.h"
 
 typedef struct {
@@ -11,10 +12,10 @@ static const char *scan(const char *text, Reference *reference) {
     uint32_t column = 0;
     uint32_t row = 0;
     reference->fixes_column = *text == '$';
-    for (text += *text == '$'; *text >= 'A' && *text <= 'Z' && column <= SHEET_COLUMN_LIMIT; text++)
+    for (text += *text == '$'; ascii_is_upper(*text) && column <= SHEET_COLUMN_LIMIT; text++)
         column = column * 26 + (uint32_t)(*text - 'A') + 1;
     reference->fixes_row = *text == '$';
-    for (text += *text == '$'; *text >= '0' && *text <= '9' && row <= SHEET_ROW_LIMIT; text++)
+    for (text += *text == '$'; ascii_is_digit(*text) && row <= SHEET_ROW_LIMIT; text++)
         row = row * 10 + (uint32_t)(*text - '0');
     reference->place = (CellPlace){column - 1, row - 1};
     return column - 1 < SHEET_COLUMN_LIMIT && row - 1 < SHEET_ROW_LIMIT ? text : NULL;
@@ -46,8 +47,8 @@ static void write_moved(Reference reference, const Movement *movement, bool is_f
 }
 
 static bool is_word_part(char c) {
-    return (c & 0x80) || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z') ||
-           c == '_' || c == '.' || c == '$';
+    return (c & 0x80) || ascii_is_digit(c) || ascii_is_letter(c) || c == '_' || c == '.' ||
+           c == '$';
 }
 
 const char *reference_move(Arena *arena, const char *formula, const Movement *movement) {

@@ -1,4 +1,5 @@
 /* What can follow on a screenplay's line, judged by how the line begins. */
+#include "base/ascii.h"
 #include "lang/screenplay/slots.h"
 #include "lsp/completion.h"
 
@@ -110,7 +111,7 @@ static void offer_values(Completion *c, const Slot *slot) {
     for (uint32_t i = 0; slot->enumeration && i < slot->enumeration->variants.count; i++) {
         const Variant *variant = &slot->enumeration->variants.items[i];
         char *word = str_copy(&c->request->arena, str_from(variant->identifier));
-        if (*word >= 'A' && *word <= 'Z') *word += 'a' - 'A';
+        if (ascii_is_upper(*word)) *word += 'a' - 'A';
         complete_with(c, (Candidate){str_from(word), SORT_VARIANT, .def = variant->def});
     }
 }

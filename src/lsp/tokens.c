@@ -1,7 +1,7 @@
 /* Semantic highlighting. It covers keywords, strings and comments too, so that an editor needs no
  * grammar. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "lsp/request.h"
 
 typedef struct {
@@ -149,8 +149,7 @@ json_t *handle_tokens(Request *request) {
         paint(&painter, analysis->uses.items[i].span, sort_of_use(&analysis->uses.items[i]));
     if (is_screenplay(request->document->path) && analysis && analysis->names.production)
         paint_screenplay(&painter, analysis->names.production);
-    if (painter.list.count)
-        qsort(painter.list.items, painter.list.count, sizeof(Colouring), compare_colourings);
+    LIST_SORT(painter.list, compare_colourings);
     json_t *tokens = json_pack("{so}", "data", encode(&painter));
     LIST_FREE(painter.list);
     return tokens;

@@ -4,9 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
+#include "base/ascii.h"
 
 /* The bytes of the line break, or else of the blank, that the text begins with. WGSL has a few of
  * each outside ASCII, and this reading must agree with wgpu's on where a comment ends. */
@@ -47,7 +45,7 @@ static size_t comment_size(Wgsl *wgsl, Str rest) {
 static bool continues_word(Str rest) {
     char c = *rest.data;
     if (c & 0x80) return !blank_size(rest, false);
-    return c == '_' || is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return c == '_' || ascii_is_digit(c) || ascii_is_letter(c);
 }
 
 static void read_tokens(Wgsl *wgsl) {
@@ -56,7 +54,7 @@ static void read_tokens(Wgsl *wgsl) {
         if (!size) {
             while (size < rest.size && continues_word(after(rest, size))) size++;
             WgslToken token = {.text = {rest.data, MAX(size, 1)}};
-            if (size && !is_digit(*rest.data))
+            if (size && !ascii_is_digit(*rest.data))
                 token.name = interner_add(&wgsl->words, token.text) + 1;
             LIST_PUSH(wgsl->tokens, token);
             size = token.text.size;
@@ -182,7 +180,7 @@ static int64_t whole_expression(Evaluation *evaluation);
 
 static int64_t literal(Evaluation *evaluation, Str text) {
     char digits[16] = {0}, *end;
-    if (!text.size || text.size >= sizeof digits || !is_digit(*text.data))
+    if (!text.size || text.size >= sizeof digits || !ascii_is_digit(*text.data))
         return give_up(evaluation);
     memcpy(digits, text.data, text.size);
     int64_t value = strtoll(digits, &end, 0);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "sprite/expr_tree.h"
 
 enum { INTEGER_LIMIT = 1 << 28 };
@@ -70,8 +71,7 @@ static uint64_t hash_folded(Str name, const char *ignored) {
     uint64_t hash = 1;
     for (size_t i = 0; i < name.size; i++) {
         uint8_t byte = (uint8_t)name.data[i];
-        if (!*ignored || !strchr(ignored, byte))
-            hash = hash_mix(hash, byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
+        if (!*ignored || !strchr(ignored, byte)) hash = hash_mix(hash, ascii_to_lower(byte));
     }
     return hash;
 }

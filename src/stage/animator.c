@@ -1,7 +1,6 @@
 #include "stage/animator.h"
 
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "stage/screen_sprite.h"
 #include "stage/timeline_parts.h"
 
@@ -319,7 +318,7 @@ static void carry_out_due(Animator *animator, Timeline *timeline, double now) {
         }
     }
     animator->orders.count = kept;
-    if (due.count) qsort(due.items, due.count, sizeof *due.items, compare_due);
+    LIST_SORT(due, compare_due);
     LIST_EACH (each, due)
         carry_out(animator, each->order.shown, &timeline->cues.items[each->order.cue],
                   animator->origin + each->at);

@@ -1,4 +1,5 @@
 /* How two logical screens differ, in an author's words. */
+#include "base/ascii.h"
 #include "stage/effects.h"
 #include "stage/screen_sprite.h"
 #include "vm/text.h"
@@ -80,7 +81,7 @@ void screen_describe_value(const Stage *stage, Value screen, ScreenPart part, Bu
 /* `OLD_KEEPER` becomes "Old Keeper". */
 static void add_proper_name(const char *constant, Buffer *out) {
     for (const char *at = constant; *at; at++) {
-        bool is_lowered = at > constant && at[-1] != '_' && *at >= 'A' && *at <= 'Z';
+        bool is_lowered = at > constant && at[-1] != '_' && ascii_is_upper(*at);
         buffer_add_char(out, (char)(*at == '_' ? ' ' : is_lowered ? *at - 'A' + 'a' : *at));
     }
 }

@@ -1,5 +1,6 @@
 /* Placing a step's cues in time. Marks can arrive late and clicks cut things short, so times are
  * worked out afresh, in one pass over the cues, whenever either has happened. */
+#include "base/sort.h"
 #include "stage/timeline_parts.h"
 
 #include <stdlib.h>
@@ -263,8 +264,7 @@ void timeline_place(Timeline *timeline) {
         choose_played(lane);
         if (timeline->has_effects) lane_set_clocks(timeline, lane);
     }
-    if (timeline->sounds.count)
-        qsort(timeline->sounds.items, timeline->sounds.count, sizeof(TimedCue *), compare_by_time);
+    LIST_SORT(timeline->sounds, compare_by_time);
     timeline->next_sound = 0;
 }
 

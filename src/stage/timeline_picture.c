@@ -1,8 +1,7 @@
 /* Filling frames. Each entity is read and sorted once, as it will be at rest; a frame is a copy of
  * that with the animated properties written over it. */
+#include "base/sort.h"
 #include "stage/timeline_parts.h"
-
-#include <stdlib.h>
 
 void pose_set(FramePose *pose, Property property, Numbers numbers) {
     float first = frame_number(numbers.at[0]);
@@ -179,9 +178,7 @@ void timeline_prepare_picture(Timeline *timeline) {
                     value_count(present) + value_count(despawned));
     add_subjects(timeline, present, false);
     add_subjects(timeline, despawned, true);
-    if (timeline->subjects.count)
-        qsort(timeline->subjects.items, timeline->subjects.count, sizeof(Subject),
-              compare_by_depth);
+    LIST_SORT(timeline->subjects, compare_by_depth);
 }
 
 static double subject_gone_at(const Subject *subject) {

@@ -2,6 +2,7 @@
  * whole notation. */
 #pragma once
 
+#include "base/ascii.h"
 #include "story/locale_format.h"
 
 typedef struct {
@@ -34,5 +35,5 @@ extern const char *const MARKUP_TAGS[PIECE_KIND_COUNT];
 
 /* Whether the `<` at `at` opens a tag. Any other is an ordinary character, as in `<3`. */
 static inline bool markup_starts_tag(const char *at) {
-    return at[1] == '/' || at[1] == '*' || ((at[1] | 32) >= 'a' && (at[1] | 32) <= 'z');
+    return at[1] == '/' || at[1] == '*' || ascii_is_letter(at[1]);
 }

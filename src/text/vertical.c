@@ -2,6 +2,7 @@
  * and initials that JLREQ sets upright among Japanese. The rest lie on their side. */
 #include <unicode/uchar.h>
 
+#include "base/ascii.h"
 #include "text/font_faces.h"
 #include "text/shaping.h"
 
@@ -43,14 +44,6 @@ static bool stands_upright(Typesetter *typesetter, const Shaped *shaped, uint32_
            has_vertical_form(typesetter, cell);
 }
 
-static bool is_digit(UChar32 code_point) {
-    return code_point >= '0' && code_point <= '9';
-}
-
-static bool is_capital(UChar32 code_point) {
-    return code_point >= 'A' && code_point <= 'Z';
-}
-
 static bool is_exclamation(UChar32 code_point) {
     return code_point == '!' || code_point == '?' || code_point == u'！' || code_point == u'？';
 }
@@ -71,12 +64,12 @@ static void combine(Cell *pair) {
 static void raise_short_word(Cell *cells, uint32_t count) {
     while (count && cells[count - 1].is_blank) count--;
     for (; count && cells->is_blank; count--) cells++;
-    bool is_number = all_are(cells, count, is_digit);
+    bool is_number = all_are(cells, count, ascii_is_digit);
     bool is_marks = all_are(cells, count, is_exclamation);
     if (count == 2 && (is_number || is_marks)) {
         combine(cells);
     } else if (is_marks || (is_number && count <= UPRIGHT_DIGITS) ||
-               (count <= UPRIGHT_CAPITALS && all_are(cells, count, is_capital)) ||
+               (count <= UPRIGHT_CAPITALS && all_are(cells, count, ascii_is_upper)) ||
                (count == 1 &&
                 (cells->first == '%' || (cells->first < 0x80 && u_isalpha(cells->first))))) {
         for (uint32_t i = 0; i < count; i++) cells[i].stance = STANCE_UPRIGHT;

@@ -1,7 +1,7 @@
 /* The focus: which control the keyboard and the gamepad act on, and how it moves. */
 #include <math.h>
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "ui/ui_private.h"
 
 enum { ARROW_SCROLL = 60 };
@@ -36,7 +36,7 @@ static StopList find_stops(Element *within) {
         LIST_PUSH(stops, (Stop){*control, (uint64_t)orderer->focus_order << 32 | stops.count});
     }
     LIST_FREE(controls);
-    if (stops.count) qsort(stops.items, stops.count, sizeof(Stop), compare_stops);
+    LIST_SORT(stops, compare_stops);
     return stops;
 }
 

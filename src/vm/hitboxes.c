@@ -1,9 +1,9 @@
 /* Which hitboxes overlap. Each goes into one cell of a grid that is about its own size, and looks
  * only into the neighbouring cells of its own grid and the coarser ones. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/map.h"
+#include "base/sort.h"
 #include "vm/real.h"
 #include "vm/signal.h"
 
@@ -81,18 +81,13 @@ static void find_pairs(const Grid *from, const Grid *in, bool is_second, int64_t
     }
 }
 
-static int compare_pairs(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static bool collisions(NativeCall *call) {
     Heap *heap = &call->vm->heap;
     Grid grids[] = {grid_of(call->args[0]), grid_of(call->args[1])};
     Pairs pairs = {0};
     for (int i = 0; i < 2; i++) find_pairs(&grids[i], &grids[!i], i, &call->vm->fuel, &pairs);
     if (call->vm->fuel < 0) pairs.count = 0;
-    if (pairs.count) qsort(pairs.items, pairs.count, sizeof *pairs.items, compare_pairs);
+    LIST_SORT(pairs, compare_u64);
     Object *list = heap_alloc(heap, OBJECT_RECORD, pairs.count);
     for (uint32_t i = 0; i < pairs.count; i++) {
         /* Far enough out, neighbouring cells are the same number. */

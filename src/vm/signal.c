@@ -1,7 +1,6 @@
 #include "vm/signal.h"
 
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "vm/flow.h"
 #include "vm/real.h"
 
@@ -61,10 +60,6 @@ static bool discard(NativeCall *call) {
     return true;
 }
 
-static int compare_values(const void *a, const void *b) {
-    return (*(const Value *)a > *(const Value *)b) - (*(const Value *)a < *(const Value *)b);
-}
-
 /* Keys count up from zero, so each is a small integer, and those compare as their words do. */
 static int64_t find_key(Value keys, Value key) {
     uint32_t low = 0, high = value_count(keys);
@@ -91,7 +86,7 @@ static bool positions_of(NativeCall *call) {
         int64_t position = find_key(call->args[0], value_field(wanted, i));
         if (position >= 0) positions->items[positions->count++] = value_from_int(position);
     }
-    qsort(positions->items, positions->count, sizeof(Value), compare_values);
+    LIST_SORT(*positions, compare_i64);
     call->vm->fuel -= value_count(wanted);
     call->result = value_from_object(positions);
     return true;

@@ -1,6 +1,6 @@
 /* The values that each variable can hold, found only for those that some question needs. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "check/symbolic/model.h"
 
 enum {
@@ -159,17 +159,12 @@ static bool apply_source(Lister *lister, Inflow *source, Value *values) {
     return variable->is_too_wide || variable->domain.count != before;
 }
 
-static int compare_values(const void *a, const void *b) {
-    return (*(const Value *)a > *(const Value *)b) - (*(const Value *)a < *(const Value *)b);
-}
-
 /* Numbers in order make comparisons and sums small as diagrams. */
 static void sort_domain(Variable *variable) {
     LIST_EACH (value, variable->domain) {
         if (!value_is_int(*value)) return;
     }
-    if (variable->domain.count)
-        qsort(variable->domain.items, variable->domain.count, sizeof(Value), compare_values);
+    LIST_SORT(variable->domain, compare_i64);
     for (uint32_t i = 0; i < variable->domain.count; i++)
         map_put(&variable->positions, (uint64_t)variable->domain.items[i], i + 1);
 }

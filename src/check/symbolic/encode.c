@@ -2,15 +2,11 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "check/symbolic/demands.h"
 
 enum { OPERAND_LIMIT = 4000 }; /* `combine` recurses once for each. */
 enum { WIDE_BITS = 3 };        /* From here up a variable is taken for a counter. */
-
-static int compare_keys(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
 
 void give_level(Slice *slice, Field *field, uint32_t bit) {
     field->levels[bit] = slice->level_count;
@@ -37,7 +33,7 @@ void order_levels(Slice *slice) {
                 give_level(slice, field, field->bit_count - weight);
         }
     }
-    qsort(keys, slice->fields.count, sizeof *keys, compare_keys);
+    qsort(keys, slice->fields.count, sizeof *keys, compare_u64);
     for (uint32_t i = 0; i < slice->fields.count; i++) {
         Field *field = &slice->fields.items[(uint32_t)keys[i]];
         for (uint32_t bit = 0; field->bit_count < WIDE_BITS && bit < field->bit_count; bit++)

@@ -1,7 +1,6 @@
 #include "check/symbolic/screen_sets.h"
 
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "check/states.h"
 
 enum { SET_LIMIT = 256, LEAF_LIMIT = 4096, WORK_LIMIT = 400000000 };
@@ -44,14 +43,9 @@ static void add_parts(PartSets screen, IndexList *parts) {
     LIST_EACH (each, screen) LIST_PUSH(*parts, each->part);
 }
 
-static int compare_parts(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* Puts them in order, each once. */
 static void sort_parts(IndexList *parts) {
-    if (parts->count) qsort(parts->items, parts->count, sizeof *parts->items, compare_parts);
+    LIST_SORT(*parts, compare_u32);
     uint32_t kept = 0;
     LIST_EACH (part, *parts) {
         if (!kept || parts->items[kept - 1] != *part) parts->items[kept++] = *part;

@@ -2,7 +2,7 @@
  * their effects meet, and an edge wherever the model has a path that passes none of them. */
 #include "check/symbolic/slice.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
 
 typedef struct {
     Slice *slice;
@@ -137,11 +137,6 @@ static int compare_stops(const void *left, const void *right) {
     return (a->into < b->into) - (a->into > b->into);
 }
 
-static int compare_nodes(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 /* What reaches a node is whatever left the nearest marked dominator of its predecessor. */
 static void link_nodes(Cutter *c) {
     Slice *slice = c->slice;
@@ -154,7 +149,7 @@ static void link_nodes(Cutter *c) {
         for (uint32_t k = 0; i > 0 && k < sources.count; k++)
             LIST_PUSH(stops, (Stop){places[sources.items[k]].order, i});
     }
-    if (stops.count) qsort(stops.items, stops.count, sizeof(Stop), compare_stops);
+    LIST_SORT(stops, compare_stops);
     IndexList above = {0};
     LIST_EACH (stop, stops) {
         while (above.count && places[LIST_LAST(above)].order_end <= stop->order) above.count--;
@@ -190,7 +185,7 @@ void slice_build(Slice *slice, Prover *prover, const Query *query) {
     mark_writes(&c);
     mark_guards(&c);
     mark_frontiers(&c);
-    if (c.marked.count) qsort(c.marked.items, c.marked.count, sizeof(uint32_t), compare_nodes);
+    LIST_SORT(c.marked, compare_u32);
     LIST_RESERVE_IN(&slice->arena, slice->nodes, c.marked.count);
     LIST_EACH (node, c.marked) {
         prover->marks[*node].index = slice->nodes.count;

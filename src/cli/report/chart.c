@@ -1,7 +1,8 @@
 #include "cli/report/chart.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "base/sort.h"
 
 enum {
     MARGIN = 24,
@@ -147,7 +148,7 @@ static void sweep_rank(ChartNode *nodes, Rank *rank, const IndexList *neighbours
         *seat = (Seat){seat->node, i, others->count ? 0 : nodes[seat->node].x};
         LIST_EACH (other, *others) seat->wish += nodes[*other].x / others->count;
     }
-    if (reorders && rank->count) qsort(rank->items, rank->count, sizeof(Seat), compare_seats);
+    if (reorders) LIST_SORT(*rank, compare_seats);
     place_rank(nodes, rank, pools);
 }
 

@@ -1,6 +1,6 @@
 /* Lines, words and characters, by speaker, route and language. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "cli/report/report.h"
 #include "story/catalog.h"
 #include "story/locale.h"
@@ -36,8 +36,7 @@ static int compare_rows(const void *left, const void *right) {
 }
 
 void tallies_write(Report *r, Tallies *tallies) {
-    if (tallies->rows.count)
-        qsort(tallies->rows.items, tallies->rows.count, sizeof(LineTally), compare_rows);
+    LIST_SORT(tallies->rows, compare_rows);
     HTML(r, "<table><thead><tr><th>Speaker" COLUMNS "<th>Share of words<tbody>\n");
     LIST_EACH (row, tallies->rows) {
         HTML(r, "<tr>");

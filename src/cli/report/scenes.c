@@ -1,6 +1,6 @@
 /* The overview, the flowchart, a page for each scene, and the storyboard. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "cli/report/report.h"
 
 static Span span_of(const Report *r, uint32_t site) {
@@ -38,7 +38,7 @@ void report_scenes(Report *r) {
         HTML(r, "</p>\n");
         draw_scene_chart(r, i);
         if (scene->shots.count) {
-            qsort(scene->shots.items, scene->shots.count, sizeof(Shot), compare_shots);
+            LIST_SORT(scene->shots, compare_shots);
             HTML(r, "<h2>Where the picture changes</h2><div class=board>\n");
             for (uint32_t at = 0; at < MIN(scene->shots.count, SHOT_LIMIT); at++)
                 add_shot(r, &scene->shots.items[at]);

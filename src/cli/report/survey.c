@@ -1,8 +1,8 @@
 /* The report shows only what was played, so no arrow on a chart is one that no player can take. The
  * routes of a cover come first, then seeded playthroughs, which also try each arm that is left. */
-#include <stdlib.h>
 
 #include "base/fields.h"
+#include "base/sort.h"
 #include "cli/place.h"
 #include "cli/report/report.h"
 #include "story/catalog.h"
@@ -265,8 +265,7 @@ static void sum_up(Report *r) {
                 LIST_ADD(&r->arena, r->missed, site);
             continue;
         }
-        if (step->links.count)
-            qsort(step->links.items, step->links.count, sizeof(Link), compare_links);
+        LIST_SORT(step->links, compare_links);
         ReportScene *scene = &r->scenes.items[step->scene];
         LIST_ADD(&r->arena, scene->steps, site);
         scene->lines += *step->words != '\0';

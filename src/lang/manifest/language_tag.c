@@ -1,11 +1,12 @@
 #include "lang/manifest/language_tag.h"
 
+#include "base/ascii.h"
+
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
 const char *language_tag(Arena *arena, Str text) {
     char *tag = str_copy(arena, text);
-    for (char *c = tag; *c; c++)
-        *c = (char)(*c == '_' ? '-' : *c >= 'A' && *c <= 'Z' ? *c | 32 : *c);
+    for (char *c = tag; *c; c++) *c = (char)(*c == '_' ? '-' : ascii_to_lower(*c));
     size_t size = strspn(tag, LETTERS);
     if (size < 2 || size > 3) return NULL;
     char *part = tag + size;

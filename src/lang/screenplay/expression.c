@@ -1,5 +1,6 @@
 /* Conditions and values. They are Kagari expressions, typed at any width, that may also say `and`,
  * `or`, `not` and `=`. Each word is copied or replaced by itself, so it keeps its own place. */
+#include "base/ascii.h"
 #include "lang/screenplay/production.h"
 
 typedef enum {
@@ -34,7 +35,7 @@ static const char KAGARI_WORDS[] = "if else match let crate super self std none"
 
 Str take_name(Str *text) {
     Str start = *text = trim(*text);
-    if (is_numeral(first_character(start)) || begins(start, "ー")) return (Str){start.data, 0};
+    if (ascii_is_digit(first_character(start)) || begins(start, "ー")) return (Str){start.data, 0};
     while (is_letter(first_character(*text)) && !begins(*text, "ー=")) take_character(text);
     return before(start, *text);
 }
@@ -77,7 +78,7 @@ static Word next_word(Production *p, Str *text) {
     }
     if (word.text.size) return take_function(p, word, text);
     uint32_t first = first_character(start);
-    if (is_numeral(first)) {
+    if (ascii_is_digit(first)) {
         word.kind = WORD_NUMBER;
         while (first_character(*text) < 0x80 && is_letter(first_character(*text)))
             take_character(text);

@@ -1,5 +1,6 @@
 /* A screenplay's text to its lines. Each is known by how it begins; what is not plainly something
  * else is prose. */
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/unicode.h"
 #include "lang/screenplay/production.h"
@@ -212,7 +213,7 @@ static bool is_heading(Str text, Str *name) {
     *name = trim(without_comment(text));
     if (!name_key(*name)) return false;
     return is_wide || first_character(text) == ' ' ||
-           (!is_numeral(first_character(text)) && !find_any(*name, " ").size);
+           (!ascii_is_digit(first_character(text)) && !find_any(*name, " ").size);
 }
 
 /* `*sigh*` and `* * *` are prose. */

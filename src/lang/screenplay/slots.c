@@ -1,5 +1,7 @@
 #include "lang/screenplay/slots.h"
 
+#include "base/ascii.h"
+
 /* In the order of Takes. */
 static const char *const TYPE_NAMES[] = {
     "Character", "Face", "Picture", "ImageAsset", "AudioAsset", "Text", "Duration",
@@ -171,8 +173,7 @@ const char *person_code(Production *p, Staging *staging, Person *person, Str wri
     enum { FIRST_ENTITY = 1 << 30 };
     if (!person->identifier) {
         char *capitals = str_copy(&p->arena, str_from(identifier_for(&p->arena, person->name)));
-        for (char *at = capitals; *at; at++)
-            *at = (char)(*at >= 'a' && *at <= 'z' ? *at - ' ' : *at);
+        for (char *at = capitals; *at; at++) *at = (char)(ascii_is_lower(*at) ? *at - ' ' : *at);
         person->identifier = unique_identifier(p, &p->person_identifiers, capitals);
         person->entity = FIRST_ENTITY | (uint32_t)(name_key(person->name) % FIRST_ENTITY);
         while (map_get(&p->entities, person->entity)) person->entity++;

@@ -2,6 +2,7 @@
  * `彼は言った「はい」`. A doubtful line is speech only if its speaker is known from elsewhere. */
 #include <unicode/uchar.h>
 
+#include "base/ascii.h"
 #include "lang/screenplay/production.h"
 
 enum { NAME_BYTES = 96, NAME_WORDS = 4, JAPANESE_NAME_LENGTH = 12, SUSPICIOUS_REPEATS = 3 };
@@ -61,7 +62,7 @@ static Likeness judge_afresh(Str name, bool goes_on) {
     for (Str rest = name; rest.size;) {
         uint32_t c = take_character(&rest);
         is_japanese |= c >= U'々';
-        has_letters |= c == '?' || (is_letter(c) && !is_numeral(c));
+        has_letters |= c == '?' || (is_letter(c) && !ascii_is_digit(c));
     }
     if (!has_letters) return NAME_DOUBTFUL;
     return is_japanese ? judge_japanese(name) : judge_western(name, goes_on);
@@ -188,8 +189,8 @@ static bool settle_line(Production *p, Line *line, Map *repeats) {
         return true;
     Key key = name_key(line->name);
     map_put(repeats, key, map_get(repeats, key) + 1);
-    if (map_get(repeats, key) == SUSPICIOUS_REPEATS && !is_numeral(first_character(line->name)) &&
-        line->is_doubtful &&
+    if (map_get(repeats, key) == SUSPICIOUS_REPEATS &&
+        !ascii_is_digit(first_character(line->name)) && line->is_doubtful &&
         !is_one_of(take_word(&(Str){line->name.data, line->name.size}), LABELS) &&
         !is_among(last_character(line->name), "はがをにと")) {
         p->source = line->source;

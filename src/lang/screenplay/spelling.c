@@ -4,6 +4,7 @@
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
+#include "base/ascii.h"
 #include "lang/syntax/symbols.h"
 
 enum { FULL_WIDTH_OFFSET = 0xFEE0, KATAKANA_OFFSET = 0x60 };
@@ -11,20 +12,16 @@ enum { FULL_WIDTH_OFFSET = 0xFEE0, KATAKANA_OFFSET = 0x60 };
 enum { NAME_LIMIT = 160 };
 
 /* X(a character, what it counts as), beside the full-width forms of ASCII. */
-#define LOOK_ALIKES(X)                                                                             \
-    X('\t', ' ')                                                                                   \
-    X(0x00A0, ' ')                                                                                 \
-    X(0x2009, ' ') X(0x202F, ' ') X(0x3000, ' ') X(0xFEFF, ' ') X(0x2212, '-') X(0xFF62, U'「')    \
-        X(0xFF63, U'」')
+/* clang-format off */
+#define LOOK_ALIKES(X) \
+    X('\t', ' ') X(0x00A0, ' ') X(0x2009, ' ') X(0x202F, ' ') X(0x3000, ' ') X(0xFEFF, ' ') \
+    X(0x2212, '-') X(0xFF62, U'「') X(0xFF63, U'」')
+/* clang-format on */
 
 static inline uint32_t narrow(uint32_t c) {
     if (c > FULL_WIDTH_OFFSET + ' ' && c <= FULL_WIDTH_OFFSET + '~') return c - FULL_WIDTH_OFFSET;
 #define NARROW(written, meant) c == (written) ? (meant):
     return LOOK_ALIKES(NARROW) c;
-}
-
-static uint32_t lower(uint32_t c) {
-    return c >= 'A' && c <= 'Z' ? c | 0x20 : c;
 }
 
 static inline uint32_t next_character(Str *text) {
@@ -65,7 +62,8 @@ uint32_t last_character(Str text) {
 static bool take_spelling(Str *text, Str spelling) {
     Str rest = *text;
     while (spelling.size) {
-        if (lower(next_character(&rest)) != next_character(&spelling)) return false;
+        uint32_t c = ascii_to_lower(next_character(&rest));
+        if (c != next_character(&spelling)) return false;
     }
     *text = rest;
     return true;
@@ -143,7 +141,7 @@ Str take_word(Str *text) {
 }
 
 bool is_letter(uint32_t c) {
-    if (c < 0x80) return is_numeral(c) || c == '_' || (lower(c) >= 'a' && lower(c) <= 'z');
+    if (c < 0x80) return ascii_is_digit(c) || c == '_' || ascii_is_letter(c);
     return u_hasBinaryProperty((UChar32)c, UCHAR_XID_CONTINUE);
 }
 
@@ -158,13 +156,13 @@ bool take_number(Str *text, int64_t *thousandths) {
     bool negative = take(&rest, "-") || take(&rest, "ー");
     int64_t value = 0;
     int digits = 0;
-    for (; is_numeral(first_character(rest)); digits++) {
+    for (; ascii_is_digit(first_character(rest)); digits++) {
         if (digits == DIGIT_LIMIT) return false;
         value = value * 10 + 1000 * (int64_t)(take_character(&rest) - '0');
     }
     Str fraction = rest;
-    if (is_among(take_character(&fraction), ".。") && is_numeral(first_character(fraction))) {
-        for (int64_t unit = 100; is_numeral(first_character(fraction)); unit /= 10, digits++)
+    if (is_among(take_character(&fraction), ".。") && ascii_is_digit(first_character(fraction))) {
+        for (int64_t unit = 100; ascii_is_digit(first_character(fraction)); unit /= 10, digits++)
             value += unit * (take_character(&fraction) - '0');
         rest = fraction;
     }
@@ -217,9 +215,9 @@ bool read_color(Str text, uint32_t *rgb) {
     if (!take(&text, "#")) return false;
     *rgb = 0;
     for (int i = 0; i < 6; i++) {
-        uint32_t c = lower(take_character(&text));
+        uint32_t c = ascii_to_lower(take_character(&text));
         if (!is_among(c, "0123456789abcdef")) return false;
-        *rgb = *rgb << 4 | (is_numeral(c) ? c - '0' : c - 'a' + 10);
+        *rgb = *rgb << 4 | (ascii_is_digit(c) ? c - '0' : c - 'a' + 10);
     }
     return !text.size;
 }
@@ -228,7 +226,7 @@ bool read_color(Str text, uint32_t *rgb) {
 static uint32_t normalize(Str name, UChar *units) {
     uint32_t count = 0;
     for (; count < name.size && (uint8_t)name.data[count] < 0x80; count++)
-        units[count] = (UChar)lower((uint8_t)name.data[count]);
+        units[count] = (UChar)ascii_to_lower((uint8_t)name.data[count]);
     if (count == name.size) return count;
     UChar wide[NAME_LIMIT];
     int32_t size = 0;
@@ -253,7 +251,8 @@ static uint32_t fold_into(Str name, UChar *units) {
             continue;
         }
         /* `1-11` is not `11-1`. */
-        if (is_parted && is_numeral(c) && kept && is_numeral(units[kept - 1])) units[kept++] = ' ';
+        if (is_parted && ascii_is_digit(c) && kept && ascii_is_digit(units[kept - 1]))
+            units[kept++] = ' ';
         is_parted = false;
         units[kept++] = (UChar)(c >= U'ァ' && c <= U'ヶ' ? c - KATAKANA_OFFSET : c);
     }

@@ -36,10 +36,6 @@ Str take_word(Str *text);
 Str trim(Str text);
 bool is_letter(uint32_t c);
 bool is_kanji(uint32_t c);
-static inline bool is_numeral(uint32_t c) {
-    return c >= '0' && c <= '9';
-}
-
 /* The part of `text` before `rest`, which lies in it. */
 static inline Str before(Str text, Str rest) {
     return (Str){text.data, (size_t)(rest.data - text.data)};

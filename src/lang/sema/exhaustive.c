@@ -1,8 +1,8 @@
 /* Whether patterns cover every value, and whether each arm can be reached. This follows Luc
  * Maranget's "Warnings for pattern matching": split the values by the first column's constructors
  * and recurse, here answering both questions in one walk. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "lang/sema/checker.h"
 
 enum { WORK_LIMIT = 20000000, WITNESS_LIMIT = 4 };
@@ -115,7 +115,7 @@ static void split_range(Coverage *v, Interval whole, const RowList *rows, HeadLi
         if (pat->range.high >= whole.low && pat->range.high < whole.high)
             LIST_ADD(v->arena, starts, pat->range.high + 1);
     }
-    qsort(starts.items, starts.count, sizeof(Int128), compare_integers);
+    LIST_SORT(starts, compare_integers);
     for (uint32_t i = 0; i < starts.count; i++) {
         Interval part = {starts.items[i],
                          i + 1 < starts.count ? starts.items[i + 1] - 1 : whole.high};

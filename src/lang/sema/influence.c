@@ -1,8 +1,8 @@
 /* W5010. Story variables, locals, parameters and results are the nodes of a graph in which an edge
  * means "may flow into". A variable matters if it can reach the sink: a condition, a step, a meta
  * write or an ending. Whatever passes through a function pointer is taken to matter. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "lang/sema/checker.h"
 
 enum { NOWHERE, SINK };
@@ -135,8 +135,7 @@ static bool *reach_sink(Influence *graph) {
     uint32_t count = SINK + graph->node_count + 1;
     bool *matters = NEW_ARRAY(bool, count);
     uint32_t *first_edge = NEW_ARRAY(uint32_t, count);
-    if (graph->edges.count)
-        qsort(graph->edges.items, graph->edges.count, sizeof(InfluenceEdge), compare_targets);
+    LIST_SORT(graph->edges, compare_targets);
     for (uint32_t i = graph->edges.count; i-- > 0;) first_edge[graph->edges.items[i].to] = i;
     IndexList waiting = {0};
     LIST_PUSH(waiting, SINK);

@@ -4,6 +4,8 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include "base/ascii.h"
+
 enum { IDEOGRAPHIC_SPACE = 0x3000, BYTE_ORDER_MARK = 0xFEFF, FULL_WIDTH_OFFSET = 0xFEE0 };
 
 typedef struct {
@@ -42,17 +44,14 @@ static inline UChar32 peek(const Lexer *lexer, size_t *size) {
     return c;
 }
 
-static bool is_digit(int c) {
-    return c >= '0' && c <= '9';
-}
-
 static bool starts_name(UChar32 c) {
-    if (c < 0x80) return c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    if (c < 0x80) return c == '_' || ascii_is_letter(c);
     return u_hasBinaryProperty(c, UCHAR_XID_START);
 }
 
 static inline bool continues_name(UChar32 c) {
-    return c < 0x80 ? starts_name(c) || is_digit(c) : u_hasBinaryProperty(c, UCHAR_XID_CONTINUE);
+    return c < 0x80 ? starts_name(c) || ascii_is_digit(c)
+                    : u_hasBinaryProperty(c, UCHAR_XID_CONTINUE);
 }
 
 static void skip_name(Lexer *lexer) {
@@ -138,7 +137,7 @@ static bool follows_field_dot(const TokenList *tokens) {
 
 static uint8_t scan_number(Lexer *lexer) {
     skip_name(lexer);
-    if (lexer->at[0] != '.' || !is_digit(lexer->at[1]) || follows_field_dot(lexer->tokens))
+    if (lexer->at[0] != '.' || !ascii_is_digit(lexer->at[1]) || follows_field_dot(lexer->tokens))
         return TOKEN_INTEGER;
     lexer->at++;
     skip_name(lexer);
@@ -194,7 +193,7 @@ static uint8_t scan_token(Lexer *lexer, Symbol *symbol) {
     UChar32 c = peek(lexer, &size);
     if (c == '"') return scan_string(lexer);
     if (c == '\'') return scan_label(lexer, symbol);
-    if (is_digit(c)) return scan_number(lexer);
+    if (ascii_is_digit(c)) return scan_number(lexer);
     if (starts_name(c)) {
         skip_name(lexer);
         *symbol = interner_add(lexer->symbols, (Str){start, (size_t)(lexer->at - start)});
@@ -239,7 +238,7 @@ void lex(const Source *source, Interner *symbols, Diagnostics *diags, TokenList 
 }
 
 static int digit_value(char c) {
-    if (is_digit(c)) return c - '0';
+    if (ascii_is_digit(c)) return c - '0';
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : 16;
 }
 
@@ -278,8 +277,9 @@ const char *lex_number(Str spelling, NumberLiteral *number) {
     for (number->suffix = 0; number->suffix < REP_INT; number->suffix++) {
         if (str_is(suffix, INTEGER_TYPES[number->suffix].name)) return NULL;
     }
-    return is_digit(*suffix.data) ? "this number has a digit outside its base"
-                                  : "this number's suffix is not an integer type such as `u32`";
+    return ascii_is_digit(*suffix.data)
+               ? "this number has a digit outside its base"
+               : "this number's suffix is not an integer type such as `u32`";
 }
 
 /* `{` 1-6 hex digits `}`. Returns the code point, or -1, and moves past what it read. */

@@ -1,7 +1,8 @@
 /* The builtins that list what a game contains: its files and its languages. */
-#include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
+#include "base/sort.h"
 #include "story/locale.h"
 #include "story/system_builtins.h"
 #include "ui/system/queries.h"
@@ -27,7 +28,7 @@ static bool list_files(NativeCall *call, AssetKind kind) {
         if (asset->kind == kind && is_in_folder(asset->path, name))
             LIST_PUSH(files, heap_bytes(&vm->heap, OBJECT_ASSET, str_from(asset->path)));
     }
-    if (files.count) qsort(files.items, files.count, sizeof(Value), compare_paths);
+    LIST_SORT(files, compare_paths);
     vm->fuel -= vm->program.assets.count / 64;
     call->result = finish_list(&vm->heap, &files);
     buffer_free(&folder);
@@ -42,22 +43,14 @@ static bool audio_in(NativeCall *call) {
     return list_files(call, ASSET_AUDIO);
 }
 
-static bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-static bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
 Str title_of(Arena *arena, Str name, bool is_identifier) {
     Buffer words = {0};
     for (size_t i = 0; i < name.size; i++) {
         char c = name.data[i];
-        if (is_identifier && i && is_upper(c) && is_lower(name.data[i - 1]))
+        if (is_identifier && i && ascii_is_upper(c) && ascii_is_lower(name.data[i - 1]))
             buffer_add_char(&words, ' ');
-        if (!i && is_lower(c)) c = (char)(c - 'a' + 'A');
-        if (i && is_identifier && is_upper(c)) c = (char)(c - 'A' + 'a');
+        if (!i && ascii_is_lower(c)) c = (char)(c - 'a' + 'A');
+        if (i && is_identifier && ascii_is_upper(c)) c = (char)(c - 'A' + 'a');
         buffer_add_char(&words, (char)(c == '_' ? ' ' : c));
     }
     return str_from(buffer_finish(&words, arena));

@@ -1,9 +1,8 @@
 /* The builtins through which a page lists and changes the settings that the game declares. */
 #include "ui/system/own_settings.h"
 
-#include <stdlib.h>
-
 #include "base/fields.h"
+#include "base/sort.h"
 #include "story/statics.h"
 #include "story/system_builtins.h"
 #include "ui/system/queries.h"
@@ -51,8 +50,7 @@ static void find_own_settings(GameSystem *system) {
     LIST_EACH (each, vm->program.functions) {
         if (showable_shape(*each)) LIST_PUSH(statics, *each);
     }
-    if (statics.count)
-        qsort(statics.items, statics.count, sizeof(Function *), compare_declarations);
+    LIST_SORT(statics, compare_declarations);
     LIST_EACH (each, statics) {
         Value handle;
         if (vm_call(vm, value_from_int((*each)->index), NULL, 0, &handle) &&
