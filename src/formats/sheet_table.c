@@ -101,7 +101,7 @@ bool table_find(Table *table, Workbook *book, const TableColumn *columns, uint32
     uint32_t nearest = 0;
     for (uint32_t i = 0; i < 2 * book->sheets.count; i++) {
         bool wants_hidden = i >= book->sheets.count;
-        table->sheet = book->sheets.items[i % book->sheets.count];
+        table->sheet = book->sheets.items[wants_hidden ? i - book->sheets.count : i];
         if (table->sheet->is_hidden != wants_hidden) continue;
         for (uint32_t row = 0; row < MIN(table->sheet->rows.count, HEADER_SEARCH_ROWS); row++) {
             if (try_header(table, row, &nearest, problem)) return true;
