@@ -15,8 +15,13 @@ maintainer="${DEBFULLNAME:-The Butai authors} <${DEBEMAIL:-$(git config user.ema
 
 DESTDIR=$root install_into /usr
 mv "$root"/usr/share/zsh/{site-functions,vendor-completions}
-mv "$docs/CHANGELOG.md" "$docs/changelog"
-ln -s changelog.gz "$docs/CHANGELOG.md.gz"
+cat >"$docs/changelog" <<TEXT
+butai ($version) unstable; urgency=medium
+
+  * See CHANGELOG.md.
+
+ -- $maintainer  $(date -R -r "$docs/CHANGELOG.md")
+TEXT
 gzip -9n "$root/usr/share/man/man1/butai.1" "$docs/changelog"
 
 {
