@@ -135,10 +135,3 @@ def test_system_fonts(tmp_path):
 def test_function_with_too_many_registers(tmp_path):
     write_files(tmp_path, {"main.kis": "fn large(a: u8) {\n" + "let a = a;" * 66000 + "}"})
     assert places(tmp_path / "main.kis") == [("E7002", "main.kis", 1)]
-
-
-def test_the_language_page_has_valid_examples(tmp_path):
-    page = (ROOT / "docs/language.md").read_text("utf-8")
-    examples = re.findall(r"```kagari\n(.*?)```", page, re.S)
-    write_files(tmp_path, {"main.kix": "\n".join(examples)})
-    assert examples and places(tmp_path / "main.kix") == []

@@ -1,7 +1,6 @@
 """`butai init`, and the starter game that it writes."""
 
 import os
-import re
 import subprocess
 import tomllib
 
@@ -96,23 +95,3 @@ def test_bad_usage(tmp_path, arguments):
     done = butai("init", *arguments, cwd=write_files(tmp_path, {"file": "mine"}))
     assert done.returncode == 2 and done.stderr
     assert contents(tmp_path) == {"file": b"mine"}
-
-
-def test_the_tutorial_can_be_followed(tmp_path):
-    tutorial = (ROOT / "docs/tutorial.md").read_text()
-    *scenes, fix = re.findall(r"```play\n(.*?)```", tutorial, re.S)
-    [row] = re.findall(r"```csv\n(.*?)```", tutorial, re.S)
-    *before, after = re.findall(r"```console\n\$ butai (.*?)\n(.*?)```", tutorial, re.S)
-
-    def follow(arguments, shown):
-        done = butai(*arguments.split(), cwd=tmp_path)
-        assert shown in done.stdout + done.stderr
-
-    butai("init", tmp_path)
-    story, names = tmp_path / "story.play", tmp_path / "names.csv"
-    story.write_text("".join(scenes))
-    for command in before:
-        follow(*command)
-    names.write_text(names.read_text() + row)
-    story.write_text(story.read_text().replace("# Night\n", "# Night\n" + fix))
-    follow(*after)

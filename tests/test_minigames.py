@@ -1,6 +1,5 @@
 """Minigames as steps of the story, in the player, and the two examples."""
 
-import re
 import zipfile
 
 import numpy as np
@@ -209,11 +208,6 @@ def test_a_fault_is_located(tmp_path, body, code):
 @pytest.mark.parametrize("name", ["stones", "bullets"])
 def test_the_examples_check_cleanly(name):
     assert diagnostics(ROOT / "examples/minigames" / name) == []
-
-
-def test_the_examples_in_the_manual_check_cleanly(tmp_path):
-    blocks = re.findall(r"```kagari\n(.*?)```", (ROOT / "docs/signals.md").read_text(), re.S)
-    assert diagnostics(write_files(tmp_path, {"main.kix": "".join(blocks)}) / "main.kix") == []
 
 
 @pytest.mark.parametrize("throws, line", [

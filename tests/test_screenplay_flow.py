@@ -1,10 +1,9 @@
 """Scenes, choices and variables in screenplays, their proofs, and the commands that take a line."""
 
 import re
-import shutil
 
 import pytest
-from harness import MANIFEST, ROOT, butai, diagnostics, write_files
+from harness import MANIFEST, butai, diagnostics, write_files
 from screenplays import places, steps, told, words, write_play
 
 STORY = """\
@@ -302,18 +301,6 @@ def test_a_save_outlives_edits(tmp_path):
         .replace("* Right", "* Back\n* Turn right") \
         .replace("# B", "# Unused\n@show さくら\n* One\n# B\nNew line.")
     assert told(write_play(tmp_path, edited), "--load", tmp_path / "save") == ["Up.", "Higher."]
-
-
-def test_the_manuals_examples(tmp_path):
-    manual = (ROOT / "docs/screenplays.md").read_text()
-    story, choice = re.findall(r"```play\n(.*?)```", manual, re.S)
-    [command] = re.findall(r"```rust\n(.*?)```", manual, re.S)
-    shutil.copytree(ROOT / "templates/starter/assets", tmp_path / "assets")
-    files = {"weather.kis": command,
-             "names.csv": "kind,name,value\nimage,door,office\nimage,streaks,roof\n"}
-    assert places(write_play(tmp_path, story, files)) == []
-    script = f"@include weather\n@var gold = 5\n@rain streaks storm\n{choice}# Street\nOutside."
-    assert places(write_play(tmp_path, script, files)) == []
 
 
 def test_no_name_gets_in_the_way_of_the_expansion(tmp_path):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from harness import MANIFEST, ROOT, butai, diagnostics, write_files
+from manual import samples
 from playing import BLUE, GRAY, GREEN, RATE, RED, SHOW_ANSWER, Run, game, png, render, wav
 
 LINES = 's!(render = red, t!["One."]); s!(render = green, t!["Two."]); ' \
@@ -338,8 +339,8 @@ def test_random_input_never_crashes(seed, tmp_path):
     Run(path, "; ".join([*script, "assert-no-crash"]))
 
 
-MANUAL = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("system.md", "ui.md"))
-EXAMPLES = re.findall(r"```kagari\n(.*?)```", MANUAL, re.S)
+EXAMPLES = [sample.text for page in ("system.md", "ui.md")
+            for sample in samples(ROOT / "docs" / page)]
 
 
 @pytest.mark.parametrize("index", range(len(EXAMPLES)))

@@ -21,12 +21,6 @@ def test_each_checker_gives_the_marked_reports(game, checker):
         assert done.returncode == 1 and f"error[{fault['code']}]" in done.stderr
 
 
-def test_the_page_has_valid_examples(tmp_path):
-    examples = re.findall(r"```kagari\n(.*?)```", (ROOT / "docs/waivers.md").read_text(), re.S)
-    write_files(tmp_path, {"main.kix": "\n".join(examples)})
-    assert examples and diagnostics(tmp_path / "main.kix") == []
-
-
 def fork(folder, changes, merge=""):
     """A game in which one of two ways makes the changes, and `merge` runs where they meet."""
     return write_files(folder, {
