@@ -1,3 +1,4 @@
+/* Showing steps to be reachable by playing, which is cheaper than asking. */
 #pragma once
 
 #include "check/reports.h"

@@ -1,3 +1,4 @@
+/* Loops with no way out. */
 #pragma once
 
 #include "check/symbolic/question.h"

@@ -1,3 +1,4 @@
+/* The functions of a program: one for each item and set of generic arguments that is used. */
 #include "lang/codegen/signals.h"
 #include "lang/types/lower.h"
 
