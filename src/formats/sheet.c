@@ -39,7 +39,7 @@ bool workbook_write(Workbook *book, SheetFormat format, Buffer *out, Problem *pr
 
 bool workbook_save(Workbook *book, const char *path, Problem *problem) {
     Buffer bytes = {0};
-    bool is_csv = str_ends_with(str_from(unicode_fold(&book->arena, str_from(path))), ".csv");
+    bool is_csv = path_has_extension(path, ".csv");
     bool saved = workbook_write(book, is_csv ? SHEET_CSV : SHEET_XLSX, &bytes, problem);
     const char *failure = saved ? file_replace(path, buffer_str(&bytes)) : NULL;
     buffer_free(&bytes);
