@@ -38,8 +38,8 @@ find_package(PkgConfig REQUIRED)
 include(cmake/Layers.cmake)
 
 # Lowest first; docs/architecture.md says what each owns.
-foreach(layer base formats text vm shader sprite field stage story ui draw audio platform player lang check
-              studio lsp cli)
+foreach(layer base formats text vm shader sprite field stage actor story ui draw audio platform player lang
+              check studio lsp cli)
   add_subdirectory(src/${layer})
 endforeach()
 

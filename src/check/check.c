@@ -1,12 +1,7 @@
-/* Chooses a checker, and draws the conclusions about what is never reached.
- *
- * Enumeration is exact and plain, and settles a small story at once. A larger one goes to the
- * symbolic checker, and back to enumeration, in full, only if that leaves something undecided. */
+/* The story's proofs in turn, and the conclusions about what is never reached. */
+#include "check/actors/cast.h"
 #include "check/states.h"
-#include "check/symbolic/prove.h"
 #include "check/waivers.h"
-
-enum { QUICK_STATE_CAP = 2000 };
 
 static void find_mentioned(const Program *program, bool *is_mentioned) {
     IndexList waiting = {0};
@@ -39,101 +34,16 @@ static bool report_long_loop(const CheckDesc *desc, const bool *is_mentioned) {
     return false;
 }
 
-/* `render` is a function plus one, or 0. */
-static void require_keyframe(Findings *findings, const Site *site, uint32_t render) {
-    Runtime *runtime = findings->desc->runtime;
-    Map *verdicts = &findings->keyframes;
-    if (!map_get(verdicts, render))
-        map_put(verdicts, render,
-                render && render_is_keyframe(&runtime->stage, value_from_int(render - 1)) ? 1 : 2);
-    if (map_get(verdicts, render) == 1) return;
-    Buffer name = {0};
-    Diagnostic *diag =
-        diag_report(findings->desc->diags, W5011, site->span, "%s has no keyframe",
-                    site->kind == SITE_CHOICE ? "this choice" : "this first step of an entry");
-    if (render)
-        diag_label(diag, "%s depends on the screen before it",
-                   render_name(&runtime->vm->program, render - 1, &name));
-    diag_help(diag, "give it a render that ignores its argument and starts from `Screen::empty()`");
-    buffer_free(&name);
-}
-
-static void check_visited_keyframes(const StateGraph *graph) {
-    LIST_EACH (edge, graph->edges) {
-        const Site *site = state_site(graph, edge->to);
-        if (site->kind == SITE_CHOICE ||
-            (graph->states.items[edge->from].site == NO_SITE && !site->passes))
-            require_keyframe(graph->findings, site, graph->states.items[edge->to].render);
-    }
-}
-
-/* A choice whose states were not all visited is judged by the renders that it names. */
-static void check_named_keyframes(Findings *findings, bool all_visited) {
-    const Program *program = &findings->desc->runtime->vm->program;
-    LIST_EACH (named, program->named_renders) {
-        const Site *site = &program->sites.items[named->site];
-        if (site->kind == SITE_CHOICE &&
-            !(all_visited && findings->steps[named->site] == REACH_SOMETIMES))
-            require_keyframe(findings, site, named->function + 1);
-    }
-    LIST_EACH (site, program->sites) {
-        if (site->kind == SITE_CHOICE && site->render_span.start == site->span.start)
-            require_keyframe(findings, site, 0);
-    }
-}
-
-static void rule_out_the_rest(uint8_t *reaches, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (reaches[i] == REACH_UNKNOWN) reaches[i] = REACH_NEVER;
-    }
-}
-
-/* True if it visited every state. */
-static bool enumerate(Findings *findings, uint32_t cap) {
-    Vm *vm = findings->desc->runtime->vm;
-    StateGraph graph = {.findings = findings, .vm = vm};
-    states_explore(&graph, cap);
-    if (!findings->wants_only_faults) {
-        check_screens(&graph);
-        check_endings(&graph);
-        if (findings->desc->wants_keyframes) check_visited_keyframes(&graph);
-    }
-    states_destroy(&graph);
-    if (graph.is_cut) return false;
-    rule_out_the_rest(findings->steps, vm->program.sites.count);
-    rule_out_the_rest(findings->scenes, vm->program.functions.count);
-    return true;
-}
-
-/* True if enumeration had the last word. */
-static bool decide(Findings *findings) {
-    const CheckDesc *desc = findings->desc;
-    if (desc->checker == CHECKER_ENUMERATING) return enumerate(findings, desc->state_cap);
-    /* Even for the symbolic checker, this is what finds each entry's first steps. */
-    uint32_t cap = desc->checker == CHECKER_SYMBOLIC ? 1 : MIN(desc->state_cap, QUICK_STATE_CAP);
-    if (enumerate(findings, cap) && !findings->undecided.count) return true;
-    findings->undecided.count = 0;
-    prove_story(findings);
-    if (!findings->undecided.count || desc->checker == CHECKER_SYMBOLIC || cap == desc->state_cap)
-        return false;
-    uint32_t questions = findings->undecided.count;
-    bool finished = enumerate(findings, desc->state_cap) && findings->undecided.count == questions;
-    findings->undecided.count = finished ? 0 : questions;
-    return finished;
-}
-
 /* Saturating is made a fault, which either checker can find. A fault hides what lies beyond it, so
  * each round lets pass the counters found so far. */
 static void check_saturation(Findings *findings) {
     Vm *vm = findings->desc->runtime->vm;
-    Findings round = {.desc = findings->desc, .wants_only_faults = true};
-    round.steps = arena_alloc(&round.arena, vm->program.sites.count);
-    round.scenes = arena_alloc(&round.arena, vm->program.functions.count);
+    Findings round = findings_create(findings->desc, true);
     Map allowed = {0};
     vm->may_saturate = &allowed;
     for (bool has_grown = true; has_grown;) {
         round.undecided.count = round.saturating.count = 0;
-        decide(&round);
+        decide_story(&round);
         LIST_EACH (start, round.saturating) map_put(&allowed, *start, 1);
         has_grown = round.saturating.count;
     }
@@ -214,15 +124,16 @@ static void try_dead_renders(const CheckDesc *desc, const Alive *alive) {
 bool check_story(const CheckDesc *desc) {
     Vm *vm = desc->runtime->vm;
     const Program *program = &vm->program;
-    Findings findings = {.desc = desc};
-    findings.steps = arena_alloc(&findings.arena, program->sites.count);
-    vm->entered = findings.scenes = arena_alloc(&findings.arena, program->functions.count);
+    Findings findings = findings_create(desc, false);
+    Cast *cast = cast_create(desc);
+    vm->entered = findings.scenes;
     bool *is_mentioned = ARENA_ARRAY(&findings.arena, bool, program->functions.count);
     find_mentioned(program, is_mentioned);
     waivers_begin(desc);
     bool is_checked = !report_long_loop(desc, is_mentioned);
-    bool all_visited = is_checked && decide(&findings);
+    bool all_visited = is_checked && decide_story(&findings);
     vm->entered = NULL;
+    cast_finish(cast, &findings);
     if (desc->wants_saturation && !desc->diags->error_count && !findings.undecided.count)
         check_saturation(&findings);
 

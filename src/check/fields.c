@@ -199,8 +199,7 @@ void check_fields(const RouteSearch *search, Diagnostics *diags) {
     Surveyor s = {.search = search,
                   .desc = {.runtime = runtime, .diags = diags},
                   .play.stage = &runtime->stage};
-    Findings findings = {.desc = &s.desc, .wants_only_faults = true};
-    findings.steps = arena_alloc(&findings.arena, program->sites.count);
+    Findings findings = findings_create(&s.desc, true);
     s.is_explored = ARENA_ARRAY(&findings.arena, bool, program->sites.count);
     vm_add_root(vm, (Root){.owner = &s, .list = &s.screens});
     StateGraph graph = {.findings = &findings, .vm = vm};

@@ -6,6 +6,14 @@
 
 enum { TOLD_CHOICES = 8, TOLD_VARIABLES = 8 };
 
+Findings findings_create(const CheckDesc *desc, bool wants_only_faults) {
+    const Program *program = &desc->runtime->vm->program;
+    Findings findings = {.desc = desc, .wants_only_faults = wants_only_faults};
+    findings.steps = arena_alloc(&findings.arena, program->sites.count);
+    findings.scenes = arena_alloc(&findings.arena, program->functions.count);
+    return findings;
+}
+
 static void add_chosen(const Story *story, Buffer *out) {
     uint64_t answer = story->guide->decisions.items[story->route.decisions.count].answer;
     buffer_add(out, str_from(out->size ? ", then \"" : "\""));

@@ -25,6 +25,9 @@ typedef struct {
     Arena arena;
 } Findings;
 
+/* Destroy its arena. */
+Findings findings_create(const CheckDesc *desc, bool wants_only_faults);
+
 static inline void tell_progress(const Findings *findings, const char *task, uint32_t done,
                                  uint32_t total) {
     if (findings->desc->on_progress) findings->desc->on_progress(task, done, total);

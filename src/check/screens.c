@@ -266,7 +266,7 @@ static bool leads_to_subset(Spreader *s, uint32_t a, uint32_t b) {
 }
 
 static bool is_passing(const StateGraph *graph, uint32_t state) {
-    return graph->states.items[state].site != NO_SITE && state_site(graph, state)->passes;
+    return graph->states.items[state].site != NO_SITE && !site_stops_play(state_site(graph, state));
 }
 
 static void mark_passed_on(Spreader *s) {

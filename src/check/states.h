@@ -67,6 +67,15 @@ void check_screens(StateGraph *graph);
 /* endings.c: reports W5013, unless states are missing or the story has errors. */
 void check_endings(StateGraph *graph);
 
+/* keyframes.c: both report W5011. */
+void check_visited_keyframes(const StateGraph *graph);
+void check_named_keyframes(Findings *findings, bool all_visited);
+
+/* decide.c: has either checker, or both, go through the story. True if enumeration had the last
+ * word. With a state cap of at most QUICK_STATE_CAP, it does not go back to enumeration. */
+enum { QUICK_STATE_CAP = 2000 };
+bool decide_story(Findings *findings);
+
 /* confirm.c: plays one or two routes and reports whatever is wrong along them, as if they were the
  * whole story. True if each arrives where it claims to and, for two, in the same state. */
 bool confirm_routes(Findings *findings, const Route *routes, uint32_t count);

@@ -1,5 +1,5 @@
-/* The story must always come to its next step. Every branch is taken to be possible, so this
- * needs only the control-flow graph. */
+/* The story must always come to its next step, and a task to its next action. Every branch is taken
+ * to be possible, so this needs only the control-flow graph. */
 #include "check/check.h"
 #include "vm/flow.h"
 
@@ -34,7 +34,11 @@ static const Function *function_of(const Graph *graph, uint32_t node) {
     return node < graph->program->functions.count ? graph->program->functions.items[node] : NULL;
 }
 
-/* The story function or signature that an instruction calls, if any. */
+static bool must_wait(const Function *function) {
+    return function->kind == KIND_SCENE || function->kind == KIND_TASK;
+}
+
+/* The story function, task or signature that an instruction calls, if any. */
 static bool find_callee(const Graph *graph, Instruction in, uint32_t *node) {
     if (in.op == OP_CALL_VALUE) {
         *node = (uint32_t)map_get(&graph->signatures, (uint32_t)in.x);
@@ -42,7 +46,13 @@ static bool find_callee(const Graph *graph, Instruction in, uint32_t *node) {
     }
     *node = (uint32_t)in.x;
     return (in.op == OP_CALL || in.op == OP_TAIL_CALL) &&
-           function_of(graph, *node)->kind >= KIND_INSTANT;
+           function_of(graph, *node)->kind >= KIND_TASK;
+}
+
+/* Each task of std ends in the builtin that stops it, which takes no time only for `req`. */
+static bool is_action(const Function *function) {
+    return function->kind == KIND_TASK && function->is_std &&
+           strcmp(function_short_name(function), "task_req") != 0;
 }
 
 static void visit(Graph *graph, uint32_t pc, uint32_t first, uint32_t last) {
@@ -64,10 +74,13 @@ static bool walk_without_steps(Graph *graph, const Function *function, uint32_t 
         uint32_t callee;
         if (find_callee(graph, in, &callee)) {
             if (calls) LIST_PUSH(*calls, (Call){callee, function->spans[pc]});
-            if (!graph->nodes[callee].may_skip_steps) continue;
+            /* A task may not recurse even after an action, so all of its calls are wanted. */
+            if (!graph->nodes[callee].may_skip_steps && !(calls && function->kind == KIND_TASK))
+                continue;
         }
         returns |= in.op == OP_RETURN || in.op == OP_TAIL_CALL;
-        bool waits = in.op == OP_STEP && !graph->program->sites.items[in.x].passes;
+        bool waits = (in.op == OP_STEP && !graph->program->sites.items[in.x].passes) ||
+                     (in.op == OP_NATIVE && is_action(function));
         if (!waits && instruction_continues(in)) visit(graph, pc + 1, first, last);
         if (instruction_jumps(in)) visit(graph, pc + in.x, first, last);
     }
@@ -79,16 +92,16 @@ static void build_graph(Graph *graph) {
     uint32_t longest = 0;
     graph->nodes = NEW_ARRAY(Node, 2 * program->functions.count);
     LIST_EACH (function, program->functions) {
-        graph->nodes[graph->node_count++].may_skip_steps = (*function)->kind != KIND_SCENE;
+        graph->nodes[graph->node_count++].may_skip_steps = !must_wait(*function);
         longest = MAX(longest, (*function)->code_size);
     }
     graph->seen = NEW_ARRAY(uint32_t, longest);
     LIST_EACH (each, program->functions) {
         const Function *function = *each;
-        if (function->kind < KIND_INSTANT || !function->address_taken) continue;
+        if (function->kind < KIND_TASK || !function->address_taken) continue;
         if (!map_get(&graph->signatures, function->signature)) {
             map_put(&graph->signatures, function->signature, graph->node_count);
-            graph->nodes[graph->node_count++].may_skip_steps = function->kind != KIND_SCENE;
+            graph->nodes[graph->node_count++].may_skip_steps = !must_wait(function);
         }
         uint32_t signature = (uint32_t)map_get(&graph->signatures, function->signature);
         LIST_PUSH(graph->nodes[signature].calls, (Call){function->index, function->span});
@@ -96,8 +109,7 @@ static void build_graph(Graph *graph) {
     }
     LIST_EACH (each, program->functions) {
         const Function *function = *each;
-        for (uint32_t pc = 0, callee; pc < function->code_size && function->kind == KIND_SCENE;
-             pc++) {
+        for (uint32_t pc = 0, callee; pc < function->code_size && must_wait(function); pc++) {
             if (find_callee(graph, function->code[pc], &callee))
                 LIST_PUSH(graph->nodes[callee].callers, function->index);
         }
@@ -133,6 +145,13 @@ static void check_loops(Graph *graph, const Function *scene) {
         if (scene->code[pc].op != OP_LOOP) continue;
         walk_without_steps(graph, scene, pc + scene->code[pc].x, pc, NULL);
         if (graph->seen[pc] != graph->walk) continue;
+        if (scene->kind == KIND_TASK) {
+            diag_help(diag_report(graph->diags, E8202, scene->spans[pc],
+                                  "this loop can go round without blocking"),
+                      "put an action such as `wait_ticks(1)` on every path through it, or use "
+                      "`for`; `req` takes no time");
+            continue;
+        }
         Diagnostic *diag = diag_report(graph->diags, E5001, scene->spans[pc],
                                        "this loop can go round without showing a step");
         diag_help(diag, "put a step on every path through it, or use `for`; a call counts only if "
@@ -156,7 +175,8 @@ static void report_cycle(Graph *graph, const IndexList *path, uint32_t repeated,
     Diagnostic *diag =
         diag_report(graph->diags, is_scene ? E5002 : E3005, closing,
                     is_scene ? "the scene `%s` can call itself again without showing a step"
-                             : "the instant procedure `%s` can call itself",
+                    : first->kind == KIND_TASK ? "the task `%s` can call itself"
+                                               : "the instant procedure `%s` can call itself",
                     first->name);
     diag_note(diag, (Span){0}, "the cycle is %s%s", buffer_str(&names).data,
               function_of(graph, repeated) ? first->name : "(a pointer)");
@@ -200,10 +220,10 @@ void check_termination(const Program *program, Diagnostics *diags) {
     find_stepless_scenes(&graph);
     LIST_EACH (each, program->functions) {
         const Function *function = *each;
-        if (function->kind < KIND_INSTANT) continue;
+        if (function->kind < KIND_TASK) continue;
         walk_without_steps(&graph, function, 0, function->code_size - 1,
                            &graph.nodes[function->index].calls);
-        if (function->kind == KIND_SCENE) check_loops(&graph, function);
+        if (must_wait(function)) check_loops(&graph, function);
     }
     find_cycles(&graph);
     for (Node *node = graph.nodes; node < graph.nodes + graph.node_count; node++) {

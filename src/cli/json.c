@@ -71,9 +71,14 @@ static json_t *json_of_optional_text(Value option) {
     return value_is_some(option) ? json_of_text(value_field(option, 0)) : json_null();
 }
 
-json_t *json_of_step(const Story *story, Sources *sources) {
+json_t *json_of_place(Sources *sources, Span span) {
     json_t *object = json_object();
-    add_place(object, sources_locate(sources, story->site->span), false);
+    add_place(object, sources_locate(sources, span), false);
+    return object;
+}
+
+json_t *json_of_step(const Story *story, Sources *sources) {
+    json_t *object = json_of_place(sources, story->site->span);
     json_object_set_new(object, "who", json_of_optional_text(story->step.who));
     json_object_set_new(object, "text", json_of_optional_text(story->step.text));
     if (story->site->kind == SITE_CHOICE) {

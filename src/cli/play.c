@@ -3,7 +3,9 @@
 
 #include "base/fields.h"
 #include "cli/json.h"
+#include "cli/launch.h"
 #include "cli/place.h"
+#include "cli/play_actors.h"
 #include "cli/play_saves.h"
 #include "story/locale.h"
 #include "story/typed_name.h"
@@ -14,11 +16,12 @@ typedef struct {
     Game *game;
     Story *story;
     PlaySaves saves;
+    PlayActors *actors;
     const char *route, *language;
     const char *choices; /* What is left of `--choose`. */
     Random chooser;
     uint64_t step_limit, steps;
-    bool has_step_limit, as_json, prints_only_last, is_random;
+    bool has_step_limit, as_json, prints_only_last, is_random, lists_events;
     bool pauses; /* After each line, for a person who is reading. */
 } Terminal;
 
@@ -223,7 +226,10 @@ static int play_steps(Terminal *terminal, Value last_line[2]) {
     Story *story = terminal->story;
     for (uint32_t row = 0; story_is_at_step(story);) {
         runtime_commit_writes(story->runtime);
-        if (story->is_passing) {
+        int status = play_actors_enter(terminal->actors, story);
+        if (status != EXIT_OK) return status;
+        if (story_awaits_actors(story) && story->guide && story_has_arrived(story)) return EXIT_OK;
+        if (story->is_passing || story_awaits_actors(story)) {
             move_on(terminal, 0);
             continue;
         }
@@ -237,6 +243,7 @@ static int play_steps(Terminal *terminal, Value last_line[2]) {
             story->guide && !is_last ? story_look_onward(story, &row) : GUIDE_ARRIVED;
         if (guide == GUIDE_LOST) return report_lost_route();
         if (guide == GUIDE_ONWARD) {
+            if ((status = play_actors_linger(terminal->actors)) != EXIT_OK) return status;
             move_on(terminal, row);
             continue;
         }
@@ -247,6 +254,7 @@ static int play_steps(Terminal *terminal, Value last_line[2]) {
             if (terminal->prints_only_last) print_step(terminal);
             return EXIT_OK;
         }
+        if ((status = play_actors_linger(terminal->actors)) != EXIT_OK) return status;
         if (story->status == STORY_AT_LINE)
             move_on(terminal, 0);
         else if (choose(terminal, position) != EXIT_OK)
@@ -257,6 +265,8 @@ static int play_steps(Terminal *terminal, Value last_line[2]) {
         if (story->guide && story->fiber->status == FIBER_STEP) print_step(terminal);
         return game_print_fault(terminal->game);
     }
+    int status = play_actors_enter(terminal->actors, story);
+    if (status != EXIT_OK) return status;
     if (story->guide && story_follow(story) == GUIDE_LOST) return report_lost_route();
     runtime_commit_writes(story->runtime);
     print_ending(terminal, (Step){.who = last_line[0], .text = last_line[1]});
@@ -275,7 +285,14 @@ static int begin(Terminal *terminal, const StoryDesc *desc) {
         Str text = str_from(*name), key = str_take_field(&text, '=');
         runtime_set_typed_name(runtime, key, text);
     }
-    return EXIT_OK;
+    return play_actors_create(&(PlayActorsDesc){.game = terminal->game,
+                                                .session = saves->session,
+                                                .route = terminal->route,
+                                                .is_loaded = saves->load_path,
+                                                .as_json = terminal->as_json,
+                                                .prints_lines = !terminal->prints_only_last,
+                                                .lists_events = terminal->lists_events},
+                              &terminal->actors);
 }
 
 static int play_from(Terminal *terminal, const StoryDesc *desc) {
@@ -288,29 +305,23 @@ static int play_from(Terminal *terminal, const StoryDesc *desc) {
     double began = seconds_now();
     int status = begin(terminal, desc);
     if (status == EXIT_OK) status = play_steps(terminal, last_line);
+    if (status == EXIT_OK) status = play_actors_finish(terminal->actors);
     if (status == EXIT_OK) status = play_saves_save(&terminal->saves);
     if (terminal->saves.prints_timings)
         fprintf(stderr, "%llu steps in %.6f s\n", (unsigned long long)terminal->steps,
                 seconds_now() - began);
     if (!terminal->saves.session) story_destroy(terminal->story);
     if (play_saves_close(&terminal->saves) != EXIT_OK && status == EXIT_OK) status = EXIT_USAGE;
+    play_actors_destroy(terminal->actors);
     vm_remove_roots(runtime->vm, terminal);
     return status;
 }
 
-static int report_unknown_language(const Terminal *terminal) {
-    Buffer codes = {0};
-    for (uint32_t i = 0; i < locale_count(locale_of(terminal)); i++)
-        buffer_format(&codes, "%s%s", i ? ", " : "", locale_language(locale_of(terminal), i)->code);
-    usage_error("the game has no language `%s`; it has %s", terminal->language, codes.data);
-    buffer_free(&codes);
-    return EXIT_USAGE;
-}
-
 static int play_game(Terminal *terminal, const StartDesc *start, uint64_t seed) {
     StoryDesc desc = {.seed = seed, .is_played = true};
-    if (terminal->language && !locale_select(locale_of(terminal), terminal->language))
-        return report_unknown_language(terminal);
+    if (launch_check_language(terminal->game->runtime, terminal->language) != EXIT_OK)
+        return EXIT_USAGE;
+    if (terminal->language) locale_select(locale_of(terminal), terminal->language);
     if (terminal->saves.load_path) return play_from(terminal, &desc);
     if (!terminal->route) {
         int status = game_choose_start(terminal->game, start, &desc);
@@ -364,12 +375,13 @@ int command_play(int argc, char **argv) {
          .given = &terminal.has_step_limit},
         {"--last", NULL, "Print only the last line", .flag = &terminal.prints_only_last},
         {"--json", NULL, "Print one JSON object for each step", .flag = &terminal.as_json},
+        {"--events", NULL, "Print how long each of the actors' events keeps the player waiting",
+         .flag = &terminal.lists_events},
         {"--seed", "N", "Seeds random draws (default: 1, or the time when a person plays)",
          .number = &seed, .given = &has_seed},
         {"--timings", NULL, "Print how long the steps, saving and loading took",
          .flag = &terminal.saves.prints_timings},
-        {"--lang", "CODE", "Play in this language, such as en or pt-BR",
-         .text = &terminal.language},
+        {"--lang", "TAG", "Play in this language, such as en or pt-BR", .text = &terminal.language},
         PLAY_SAVES_OPTIONS(terminal.saves),
         START_OPTIONS(start),
         PROJECT_OPTIONS(desc),

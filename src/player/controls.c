@@ -170,6 +170,10 @@ static bool go_back(Player *player, Ui *ui) {
 static void fall_back(Player *player, Ui *ui, Button button) {
     const Narrative *narrative = &player->system.narrative;
     if (button == KEY_F11) player_toggle_fullscreen(player);
+    if (button == KEY_F3 && !player->desc.runtime->vm->program.pack.data) {
+        player->balloons.shows_tasks ^= true;
+        player->needs_picture = true;
+    }
     /* Not in the game, where pressing on through the text would then answer a choice. */
     if (button == PAD_SOUTH && !play_has_input(player)) ui_move_focus(ui, 1);
     if (button >= KEY_1 && button <= KEY_9 && play_has_input(player) &&

@@ -107,6 +107,14 @@ void hearing_read_step(Player *player) {
     say(player, &words);
 }
 
+void hearing_read_line(Player *player, Value who, Value text) {
+    if (!system_reads_aloud(&player->system)) return;
+    Buffer words = {0};
+    add_phrase(player, who, &words);
+    add_phrase(player, text, &words);
+    say(player, &words);
+}
+
 static void gather_words(const Element *element, Buffer *words) {
     if (element->text.runs.count && words->size) buffer_add_char(words, '\n');
     LIST_EACH (run, element->text.runs) buffer_add(words, run->text);

@@ -96,7 +96,7 @@ double moment_update(Player *player) {
     double wait = performance_next_picture(performance) - performance->now;
     player_sample_frame(player);
     wait = fmin(wait, animation_next_picture(performance->animation) - performance->now);
-    if (roaming_is_moving(player)) wait = 0;
+    wait = fmin(wait, roaming_still_ms(player));
     update_reveal(player, moment, &wait);
     update_fades(player, moment, &wait);
     moment->side_image = player->frame.hud.side_image;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "draw/scene.h"
+#include "player/balloons.h"
 #include "player/minigame.h"
 
 typedef struct {
@@ -209,6 +210,8 @@ static void paint_planes(Brush *brush, const Element *screen, bool is_over_windo
     (is_over_window ? scene_draw_over_window : scene_draw_under_window)(brush->canvas,
                                                                         &brush->scene);
     if (!is_over_window) minigame_paint(brush->desc->minigame, brush->canvas, &brush->scene);
+    if (is_over_window && brush->desc->balloons)
+        balloons_paint(brush->desc->balloons, brush->canvas, all);
     canvas_pop(brush->canvas);
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     Canvas *canvas;
     const UiContext *context;
     const StageFrame *frame; /* What the story's screen shows; NULL while there is no game. */
-    const struct Minigame *minigame; /* May be NULL. */
+    const struct Minigame *minigame; /* These two may be NULL. */
+    const struct Balloons *balloons;
     PaintCache *cache;
     /* The image to draw for a path that an element names. It is given the host's context. */
     Str (*find_image)(void *context, uint64_t identity, Str path);

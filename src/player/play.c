@@ -144,6 +144,7 @@ static bool arrive(Player *player, Entrance entrance, bool follows_on) {
                                          .follows_on = follows_on});
     if (system->modes.count > 1) performance_finish(&player->performance);
     roaming_enter(player, entrance, follows_on);
+    if (player->state == PLAYER_CRASHED) return false;
     moment_enter_step(player, follows_on);
     minigame_enter(player);
     player->step.waiting_since = 0;
@@ -230,6 +231,9 @@ static void advance(Player *player) {
         system->narrative.is_hidden = false;
     else if (system->chosen_mode == PLAY_SKIP)
         system->chosen_mode = PLAY_NORMAL;
+    else if (story_awaits_actors(story_of(player)))
+        (void)(performance_click(&player->performance) ||
+               company_dismiss_lines(&player->roaming.company));
     else if (!performance_click(&player->performance) && story_of(player)->status == STORY_AT_LINE)
         move_on(player, 0);
 }
@@ -333,12 +337,15 @@ static double auto_time(const Player *player) {
 static double move_time(Player *player) {
     GameSystem *system = &player->system;
     const Performance *performance = &player->performance;
-    if (system->narrative.mode == PLAY_SKIP && may_skip(player)) return SKIP_MS;
+    bool skips = system->narrative.mode == PLAY_SKIP && may_skip(player);
+    if (skips && acting_holds_story(player)) acting_hurry(player);
+    if (skips) return acting_holds_story(player) ? INFINITY : SKIP_MS;
     if (system->chosen_mode == PLAY_SKIP) {
         system->chosen_mode = PLAY_NORMAL;
         update_mode(player);
     }
-    if (system->narrative.is_hidden) return INFINITY;
+    if (acting_holds_story(player) || system->narrative.is_hidden) return INFINITY;
+    if (story_awaits_actors(story_of(player))) return performance_rest(performance);
     double due = story_of(player)->is_passing ? performance_rest(performance) : INFINITY;
     if (system->narrative.mode == PLAY_AUTO) due = fmin(due, auto_time(player));
     return fmin(due,
@@ -365,6 +372,9 @@ double play_act(Player *player) {
     if (player->step.wants_reading) next = fmin(next, performance->text_start);
 
     double due = play_has_input(player) ? move_time(player) : INFINITY;
+    if (player->state == PLAYER_CRASHED) return 0;
+    if (player->system.narrative.mode == PLAY_SKIP && acting_holds_story(player))
+        next = fmin(next, now + SKIP_MS);
     if (now < due) return fmax(fmin(next, due) - now, 0.001);
     bool is_auto = player->system.narrative.mode == PLAY_AUTO;
     if (is_auto && player->system.narrative.time_left_ms > 0 && performance_click(performance))

@@ -143,6 +143,7 @@ void player_destroy(Player *player) {
         fprintf(stderr, "butai: %s\n", problem);
     system_destroy(&player->system);
     vm_remove_roots(player->desc.runtime->vm, player);
+    balloons_free(&player->balloons);
     roaming_destroy(&player->roaming);
     frame_free(&player->frame);
     buffer_free(&player->thumbnail);
@@ -154,7 +155,7 @@ void player_destroy(Player *player) {
 }
 
 /* The modes are left as they are, since one of them may be running, and never used again. */
-static void crash(Player *player, const Diagnostic *failure) {
+void player_crash(Player *player, const Diagnostic *failure) {
     player->state = PLAYER_CRASHED;
     player->system.reactor.has_failed = true;
     player->notice_ends = INFINITY;
@@ -170,13 +171,13 @@ void player_report_fault(Player *player) {
     Diagnostic *diag = vm_report_fault(vm, player->desc.diags, fault->span, "");
     if (fault->origin.start && fault->origin.start != fault->span.start)
         diag_note(diag, fault->origin, "reached from here");
-    crash(player, diag);
+    player_crash(player, diag);
 }
 
 static bool is_running(Player *player) {
     if (player->system.reactor.has_failed) player_report_fault(player);
     if (player->state != PLAYER_CRASHED && player->assets.failure && !player->desc.is_edited)
-        crash(player, player->assets.failure);
+        player_crash(player, player->assets.failure);
     return player->state != PLAYER_CRASHED;
 }
 
@@ -194,6 +195,7 @@ void player_sample_frame(Player *player) {
     timeline_sample(performance->timeline, performance->now, frame);
     animation_show(performance->animation, frame);
     roaming_show(player, frame);
+    balloons_update(player);
     LIST_EACH (layer, frame->layers) localize_layer(player, layer);
     localize_layer(player, &frame->hud.side_image);
 }
@@ -340,6 +342,7 @@ bool player_draw(Player *player, uint32_t width, uint32_t height, Image *capture
                       .frame = player->performance.timeline ? &player->frame : NULL,
                       .cache = &player->paint_cache,
                       .minigame = player->minigame,
+                      .balloons = &player->balloons,
                       .find_image = find_image};
     for (uint32_t i = system_first_visible(system); i < system->modes.count; i++) {
         if (state != PLAYER_CRASHED) paint_ui(&desc, &system->modes.items[i]->ui);

@@ -4,6 +4,7 @@
 
 #include "draw/renderer.h"
 #include "platform/speech.h"
+#include "player/balloons.h"
 #include "player/controls.h"
 #include "player/paint.h"
 #include "player/performance.h"
@@ -64,6 +65,7 @@ struct Player {
     UiHost host;
     Performance performance;
     Roaming roaming;
+    Balloons balloons;
     StepState step;
     const Entry *started_entry; /* Whose result the exit handler takes. */
     struct Minigame *minigame;  /* NULL unless the step is one. */

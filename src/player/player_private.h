@@ -11,6 +11,7 @@ void player_complain(Player *player, const char *japanese, const char *details);
 void player_toggle_fullscreen(Player *player);
 /* Stops the game on the Vm's fault. */
 void player_report_fault(Player *player);
+void player_crash(Player *player, const Diagnostic *failure);
 /* Fills `frame` as the step is now. */
 void player_sample_frame(Player *player);
 
@@ -44,3 +45,4 @@ void hearing_announce(void *context, const Element *control);
 /* Follows the volumes, and whether there is a game. */
 void hearing_update(Player *player);
 void hearing_read_step(Player *player);
+void hearing_read_line(Player *player, Value who, Value text);

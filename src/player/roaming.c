@@ -15,15 +15,13 @@ static const Button CONTROLS[][3] = {
 
 #define TICK_MS (1000.0 / FIELD_TICKS_PER_SECOND)
 
-static void write_live(void *field, Buffer *out) {
-    field_play_write(field, out);
-}
-
 void roaming_init(Player *player) {
     player->roaming.field.stage = &player->desc.runtime->stage;
+    acting_init(player);
 }
 
 void roaming_destroy(Roaming *roaming) {
+    company_destroy(&roaming->company);
     field_play_free(&roaming->field);
     LIST_FREE(roaming->lures);
 }
@@ -56,12 +54,42 @@ static double axis(uint32_t controls, uint32_t index) {
     return (double)(controls >> 2 * index & 1) - (double)(controls >> (2 * index + 1) & 1);
 }
 
-static void fire(Player *player, uint32_t row) {
-    player->roaming.has_fired = true;
-    body_stop(&field_play_player(&player->roaming.field)->body);
-    system_request(&player->system,
-                   (Request){REQUEST_SELECT, {narrative_arm(&player->system.narrative, row)}});
+static bool find_goal(const Roaming *roaming, const Lure *lure, Goal *goal) {
+    if (lure->actor == NO_ACTOR) return field_play_goal(&roaming->field, lure->trigger, goal, NULL);
+    const Member *member = company_member(&roaming->company, lure->actor);
+    if (member) *goal = (Goal){.kind = GOAL_WALKER, .at = member->body.at};
+    return member;
+}
+
+/* Whoever the player is going up to does not wander off. */
+static void address(Roaming *roaming, const Lure *lure) {
+    const Member *member = !lure ? NULL
+                           : lure->actor != NO_ACTOR
+                               ? company_member(&roaming->company, lure->actor)
+                               : field_play_addressed(&roaming->field, lure->trigger);
+    roaming->company.addressed = member ? member->id : 0;
+}
+
+static void head_for(Roaming *roaming, const Lure *lure) {
+    roaming->bound_for = lure;
+    address(roaming, lure);
+}
+
+static void fire(Player *player, const Lure *lure) {
+    Roaming *roaming = &player->roaming;
+    body_stop(&field_play_player(&roaming->field)->body);
     player->work_due = player->system.context.now;
+    if (lure->actor != NO_ACTOR) {
+        head_for(roaming, NULL);
+        if (!company_prompt(&roaming->company, lure->actor, ACTOR_ON_TALK))
+            player_report_fault(player);
+        return;
+    }
+    address(roaming, lure);
+    roaming->has_fired = true;
+    system_request(
+        &player->system,
+        (Request){REQUEST_SELECT, {narrative_arm(&player->system.narrative, lure->row)}});
 }
 
 /* An area fires as it is walked into. Whatever else is in reach is offered, the nearest first. */
@@ -74,23 +102,50 @@ static void watch_triggers(Player *player) {
     const Body *body = &walker->body;
     double nearest = INFINITY;
     narrative->offered_row = NO_ROW;
+    roaming->offered = NULL;
     LIST_EACH (lure, roaming->lures) {
         Goal goal;
-        if (!walker->is_placed || !field_play_goal(field, lure->trigger, &goal, NULL)) continue;
+        if (!walker->is_placed || !find_goal(roaming, lure, &goal)) continue;
         bool is_met = goal_is_met(&field->terrain->surface, &goal, body->at);
         bool fires = goal.kind == GOAL_AREA ? !lure->was_met && body->stride > 0
                                             : lure == roaming->bound_for;
         lure->was_met = is_met;
         if (!is_met) continue;
         if (fires) {
-            fire(player, lure->row);
+            fire(player, lure);
             return;
         }
         double distance = goal.kind == GOAL_AREA ? MAP_EXTENT : level_distance(goal.at, body->at);
-        if (distance < nearest) narrative->offered_row = lure->row;
+        /* A bystander must never keep the player from an arm. */
+        if (lure->actor != NO_ACTOR) distance += 2 * MAP_EXTENT;
+        if (distance < nearest) roaming->offered = lure;
         nearest = fmin(nearest, distance);
     }
-    if (!body->way.count) roaming->bound_for = NULL;
+    if (roaming->offered) narrative->offered_row = roaming->offered->row;
+    if (!body->way.count && roaming->bound_for) head_for(roaming, NULL);
+}
+
+/* The checker has walked to each arm, but not after tasks have moved people through walls. While
+ * one is out of reach, they are all a menu. */
+static void survey_lures(Player *player) {
+    enum { INTERVAL = 2 * FIELD_TICKS_PER_SECOND };
+    Roaming *roaming = &player->roaming;
+    const Member *walker = roaming->lures.count ? field_play_player(&roaming->field) : NULL;
+    if (!roaming->company.has_strays || !walker || !walker->is_placed ||
+        roaming->ticks < roaming->next_survey)
+        return;
+    roaming->next_survey = roaming->ticks + INTERVAL;
+    Waypoints way = {0};
+    bool is_open = true;
+    LIST_EACH (lure, roaming->lures) {
+        Goal goal;
+        if (is_open && lure->actor == NO_ACTOR && find_goal(roaming, lure, &goal))
+            is_open = path_find(&roaming->field.terrain->surface, walker->body.at, &goal,
+                                PATH_THOROUGH, &way);
+    }
+    LIST_FREE(way);
+    player->system.narrative.is_exploring = is_open;
+    if (!is_open) roaming->offered = NULL;
 }
 
 /* Whether, once the step's orders are carried out, the player and all that the arms name are on the
@@ -105,9 +160,14 @@ static bool find_lures(Roaming *roaming, const Story *story) {
         if (!shown->is_enabled || shown->is_timeout) continue;
         while (arm < value_count(triggers) && value_field(story->step.arms, arm) != shown->arm)
             arm++;
-        Lure lure = {row, value_field(triggers, arm), true};
+        Lure lure = {row, NO_ACTOR, value_field(triggers, arm), true};
         if (!field_play_expects(&roaming->field, lure.trigger)) return false;
         LIST_PUSH(roaming->lures, lure);
+    }
+    for (uint32_t actor = 0; actor < roaming->company.repertoire.actors.count; actor++) {
+        if (actor_habit(&roaming->company.repertoire, actor, ACTOR_ON_TALK, &(Job){0}) &&
+            company_member(&roaming->company, actor) != walker)
+            LIST_PUSH(roaming->lures, (Lure){.row = NO_ROW, .actor = actor});
     }
     return true;
 }
@@ -115,45 +175,61 @@ static bool find_lures(Roaming *roaming, const Story *story) {
 void roaming_enter(Player *player, Entrance entrance, bool follows_on) {
     Roaming *roaming = &player->roaming;
     FieldPlay *field = &roaming->field;
-    Session *session = player->system.session;
     Narrative *narrative = &player->system.narrative;
     if (!follows_on) field_play_reset(field);
     field_play_enter(field, player->performance.timeline);
-    if (entrance == ENTRANCE_RESTORED) field_play_read(field, session_live(session));
-    session_note_live(session, write_live, field);
+    acting_enter(player, entrance, follows_on);
     field_play_obey(field, 0, entrance != ENTRANCE_PLAYED);
-    if (entrance == ENTRANCE_SKIPPED) field_play_finish(field, 0);
-    roaming->ticks = roaming->lures.count = roaming->tapped = 0;
-    roaming->bound_for = NULL;
+    roaming->ticks = roaming->next_survey = roaming->lures.count = roaming->tapped = 0;
+    roaming->bound_for = roaming->offered = NULL;
+    if (entrance == ENTRANCE_SKIPPED) {
+        acting_hurry(player);
+        field_play_finish(field, 0);
+    }
     roaming->has_fired = false;
     narrative->is_exploring = find_lures(roaming, narrative->story);
+    if (!narrative->is_exploring) roaming->lures.count = 0;
+    survey_lures(player);
     watch_triggers(player);
 }
 
 void roaming_finish(Player *player, bool at_once) {
-    if (at_once)
-        field_play_finish(&player->roaming.field, player->performance.now);
-    else
-        field_play_obey(&player->roaming.field, player->performance.now, false);
-    if (at_once) watch_triggers(player);
+    field_play_obey(&player->roaming.field, player->performance.now, at_once);
+    if (!at_once) return;
+    acting_hurry(player);
+    field_play_finish(&player->roaming.field, player->performance.now);
+    watch_triggers(player);
 }
 
-bool roaming_is_moving(const Player *player) {
+static bool is_field_moving(const Player *player) {
     return player->roaming.field.terrain &&
            (active_controls(player) || field_play_is_busy(&player->roaming.field));
+}
+
+double roaming_still_ms(Player *player) {
+    uint32_t quiet = is_field_moving(player) ? 0 : company_quiet_ticks(&player->roaming.company);
+    if (!quiet) return 0;
+    return quiet == UINT32_MAX
+               ? INFINITY
+               : (double)(player->roaming.ticks + quiet + 1) * TICK_MS - player->performance.now;
 }
 
 void roaming_update(Player *player) {
     Roaming *roaming = &player->roaming;
     const Performance *performance = &player->performance;
     uint64_t due = (uint64_t)(performance->now / TICK_MS + 1e-6);
-    while (roaming->ticks < due && !roaming->has_fired && roaming_is_moving(player)) {
+    while (roaming->ticks < due && !roaming->has_fired && isfinite(roaming_still_ms(player))) {
         double now = (double)++roaming->ticks * TICK_MS;
         uint32_t controls = now >= performance->text_start ? active_controls(player) : 0;
         roaming->tapped = 0;
         field_play_tick(
             &roaming->field, now,
             (Steering){axis(controls, 0), axis(controls, 1), axis(controls, 2), axis(controls, 3)});
+        if (!acting_tick(player)) return;
+        const Member *walker = has_control(player) ? field_play_player(&roaming->field) : NULL;
+        if (walker && walker->is_placed && !company_feel(&roaming->company, walker))
+            player_report_fault(player);
+        survey_lures(player);
         watch_triggers(player);
     }
     roaming->ticks = due;
@@ -171,16 +247,17 @@ void roaming_show(Player *player, StageFrame *frame) {
     FieldPlay *field = &player->roaming.field;
     field->smoothing = system_anti_aliasing(&player->system);
     field_play_show(field, player->performance.now, lag_of(player), frame);
+    company_show(&player->roaming.company, lag_of(player));
 }
 
 bool roaming_press(Player *player, const InputEvent *event) {
     if (!has_control(player)) return false;
     Button button = event->button;
-    uint32_t controls = controls_of(button), offered = player->system.narrative.offered_row;
+    uint32_t controls = controls_of(button);
+    const Lure *offered = player->roaming.offered;
     if (!event->repeat) player->roaming.tapped |= controls;
     if (controls) return true;
-    if (event->repeat || offered == NO_ROW ||
-        player->performance.now < player->performance.text_start ||
+    if (event->repeat || !offered || player->performance.now < player->performance.text_start ||
         (button != KEY_ENTER && button != KEY_SPACE && button != PAD_SOUTH))
         return false;
     fire(player, offered);
@@ -191,8 +268,7 @@ bool roaming_press(Player *player, const InputEvent *event) {
 static const Lure *find_clicked(const Roaming *roaming, const Lens *lens, Vec3 pointer, Vec3 hit,
                                 Goal *goal) {
     LIST_EACH (lure, roaming->lures) {
-        if (!field_play_goal(&roaming->field, lure->trigger, goal, NULL) || goal->kind == GOAL_AREA)
-            continue;
+        if (!find_goal(roaming, lure, goal) || goal->kind == GOAL_AREA) continue;
         Vec3 feet = lens_project(lens, goal->at);
         double scale = lens_reach(lens, feet.z), up = (pointer.y - feet.y) * scale;
         bool is_over = fabs(pointer.x - feet.x) * scale * lens->aspect < 0.5 && up > -0.2 &&
@@ -218,7 +294,7 @@ bool roaming_click(Player *player) {
     double distance = surface_cast(surface, origin, direction);
     Vec3 hit = vec3_along(origin, direction, fmin(distance, 10 * MAP_EXTENT));
     Goal goal;
-    roaming->bound_for = find_clicked(roaming, &lens, pointer, hit, &goal);
+    head_for(roaming, find_clicked(roaming, &lens, pointer, hit, &goal));
     if (!roaming->bound_for && isinf(distance)) return true;
     if (!roaming->bound_for) goal = (Goal){.kind = GOAL_POINT, .at = hit};
     body_move_to(&walker->body, surface, &goal, PATH_QUICK);

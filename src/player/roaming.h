@@ -2,14 +2,12 @@
 #pragma once
 
 #include "platform/input.h"
-#include "player/performance.h"
-#include "stage/field_play.h"
+#include "player/acting.h"
 
-typedef struct Player Player;
-
-/* A row of the menu, while it is being walked to rather than shown. */
+/* A row of the menu, while it is being walked to rather than shown, or an actor with a talk task.
+ */
 typedef struct {
-    uint32_t row;
+    uint32_t row, actor; /* One is NO_ROW, or the other NO_ACTOR. */
     Value trigger;
     bool was_met;
 } Lure;
@@ -17,10 +15,14 @@ typedef struct {
 /* Zero it, then call roaming_init. */
 typedef struct {
     FieldPlay field;
-    uint64_t ticks; /* Of this step. */
+    Company company;
+    bool is_hurrying;
+    uint64_t ticks;       /* Of this step. */
+    uint64_t next_survey; /* The tick at which to see again that every arm can be walked to. */
     LIST(Lure) lures;
     const Lure *bound_for; /* What the player clicked on. */
-    uint32_t tapped;       /* Controls pressed since the last tick, a bit each. */
+    const Lure *offered;
+    uint32_t tapped; /* Controls pressed since the last tick, a bit each. */
     bool has_fired;
 } Roaming;
 
@@ -34,8 +36,8 @@ void roaming_finish(Player *player, bool at_once);
 void roaming_update(Player *player);
 /* Fills in the field of a frame that was just sampled. */
 void roaming_show(Player *player, StageFrame *frame);
-/* Whether the next tick may change the picture. */
-bool roaming_is_moving(const Player *player);
+/* How long it is until a tick may change the picture. */
+double roaming_still_ms(Player *player);
 
 /* These two return whether the exploration has a use for the input. */
 bool roaming_press(Player *player, const InputEvent *event);

@@ -56,7 +56,7 @@ static bool has_step(const Player *player) {
 
 void saving_prepare(Player *player) {
     /* On a field it would be out of date with the next footstep. */
-    if (!has_step(player) || player->system.narrative.is_exploring || roaming_is_moving(player))
+    if (!has_step(player) || player->system.narrative.is_exploring || roaming_still_ms(player) == 0)
         return;
     if (player->desc.is_live && player->system.narrative.mode != PLAY_SKIP &&
         player->performance.now >= performance_rest(&player->performance) &&

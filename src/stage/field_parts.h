@@ -19,6 +19,11 @@ static inline OwnerId walker_owner(Value id) {
     return FIRST_WALKER + (uint16_t)value_int(id);
 }
 
+/* For a value that is a `Walker`, an `Actor` or a `Text`. */
+static inline bool value_is_walker(Value value) {
+    return value_count(value) == WALKER_SPEED + 1 && value_is_int(value_field(value, WALKER_ID));
+}
+
 static inline Value field_property(const FieldPlay *play, Property property) {
     return screen_get(play->stage, play->timeline->desc.screen, property);
 }

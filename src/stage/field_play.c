@@ -89,14 +89,15 @@ const MapPlace *field_find_place(const FieldPlay *play, PlaceKind kind, Value na
     return place;
 }
 
-static const Member *find_addressed(const FieldPlay *play, Value trigger) {
+const Member *field_play_addressed(const FieldPlay *play, Value trigger) {
+    if (value_tag(trigger) != TRIGGER_TALK) return NULL;
     return field_play_member(play, walker_owner(value_field(value_field(trigger, 0), WALKER_ID)));
 }
 
 bool field_play_goal(const FieldPlay *play, Value trigger, Goal *goal, Buffer *problem) {
     Value subject = value_field(trigger, 0);
     if (value_tag(trigger) == TRIGGER_TALK) {
-        const Member *other = find_addressed(play, trigger);
+        const Member *other = field_play_addressed(play, trigger);
         bool is_player = other && other == field_play_player(play);
         if (other && other->is_placed && !is_player) {
             *goal = (Goal){.kind = GOAL_WALKER, .at = other->body.at};
@@ -116,7 +117,7 @@ bool field_play_goal(const FieldPlay *play, Value trigger, Goal *goal, Buffer *p
 
 bool field_play_expects(const FieldPlay *play, Value trigger) {
     if (value_tag(trigger) != TRIGGER_TALK) return field_play_goal(play, trigger, &(Goal){0}, NULL);
-    const Member *other = find_addressed(play, trigger);
+    const Member *other = field_play_addressed(play, trigger);
     return member_is_expected(other) && other != field_play_player(play);
 }
 

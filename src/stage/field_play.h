@@ -24,6 +24,7 @@ typedef struct {
     Str sheet;
     SheetLayout layout;
     double height;
+    uint32_t figure; /* Which they were in the last picture. */
     /* This step's cues, and how many have been obeyed. */
     const struct Lane *orders[ORDER_KIND_COUNT];
     uint32_t obeyed[ORDER_KIND_COUNT];
@@ -79,6 +80,8 @@ bool field_play_is_busy(const FieldPlay *play);
 /* NULL if they are not in the cast. */
 Member *field_play_member(const FieldPlay *play, OwnerId id);
 Member *field_play_player(const FieldPlay *play);
+/* Whom a `Trigger` is for talking to, or NULL. */
+const Member *field_play_addressed(const FieldPlay *play, Value trigger);
 /* Whether what a `Trigger` names is there, or will be once the step's orders are carried out. */
 bool field_play_expects(const FieldPlay *play, Value trigger);
 /* For a `Trigger`. False, with the reason added to `problem` unless that is NULL, if what it names

@@ -75,6 +75,7 @@ static FieldLight light_at(const FieldPlay *play, double now) {
 static void show_cast(FieldPlay *play, FieldView *view, double lag) {
     play->figures[0].count = 0;
     LIST_EACH (member, play->members) {
+        member->figure = play->figures[0].count;
         if (member->is_placed)
             LIST_PUSH(play->figures[0],
                       (Figure){drawn_at(member, lag), member->height, member->sheet,

@@ -18,7 +18,7 @@
     X(GATE, "gate") X(LABEL_STYLE, "label style") X(LABEL_WIDTH, "label width") \
     X(TEXT_MODE, "text mode") X(WINDOW_FRAME, "window frame") X(WINDOW_STYLE, "window style") \
     X(FIELD_PROJECTION, "field projection") X(FIELD_LOCK, "field camera lock") \
-    X(FIELD_PLAYER, "player") X(WALKER, "sheet, height or speed") \
+    X(FIELD_PLAYER, "player") X(FIELD_PARTY, "party") X(WALKER, "sheet, height or speed") \
     /* Timed by a Tween, and interpreted by a FieldPlay. */ \
     X(PLACEMENT, "spot") X(FACING, "facing") X(FIELD_TARGET, "field camera target") \
     /* Animated by a Tween. */ \

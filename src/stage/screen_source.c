@@ -68,6 +68,7 @@ static const Spelling SPELLINGS[PROPERTY_COUNT] = {
                                    {"false", "true"}},
     [PROPERTY_FIELD_LOCK] = {NULL, "field_camera().set_locked(~)", NULL, {"false", "true"}},
     [PROPERTY_FIELD_PLAYER] = {.set = "field().set_player(...)"},
+    [PROPERTY_FIELD_PARTY] = {.set = "field().set_party(...)"},
     [PROPERTY_WALKER] = {.set = "place(...)"},
     [PROPERTY_PLACEMENT] = {"", "place(@)", .unset = "place(...)"},
     [PROPERTY_FACING] = {.set = "face(...)"},

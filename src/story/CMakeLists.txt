@@ -1,1 +1,1 @@
-butai_layer(story USES stage PACKAGES libsodium)
+butai_layer(story USES actor PACKAGES libsodium)

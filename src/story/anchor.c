@@ -202,7 +202,7 @@ const CatalogEntry *anchor_find(Catalog *catalog, const Anchor *anchor) {
 
 bool catalog_is_shown_step(const Catalog *catalog, const CatalogEntry *place) {
     return place->is_place && place->kind <= CATALOG_CHOICE &&
-           !catalog->vm->program.sites.items[place->site].passes;
+           site_stops_play(&catalog->vm->program.sites.items[place->site]);
 }
 
 const CatalogEntry *anchor_find_neighbour(Catalog *catalog, const Anchor *anchor, Side side) {

@@ -10,7 +10,7 @@
 
 typedef enum {
     /* Texts. */
-    CATALOG_LINE,    /* Said or narrated, perhaps with a menu. */
+    CATALOG_LINE,    /* Said or narrated, perhaps with a menu or in a balloon. */
     CATALOG_HISTORY, /* Stands for a line in the backlog. */
     CATALOG_ARM,     /* A choice's label. */
     CATALOG_NAME,    /* A speaker. There is one for each spelling in the whole game. */

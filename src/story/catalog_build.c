@@ -5,6 +5,7 @@
 #include "story/catalog.h"
 #include "story/sketch.h"
 #include "story/step.h"
+#include "story/task_speakers.h"
 #include "vm/text.h"
 
 /* Of the search for texts within constants, which may share their parts many times over. */
@@ -18,6 +19,7 @@ typedef struct {
     uint32_t pc;
     Map by_span;       /* The texts of a generic function have a line id in each instance. */
     bool *is_searched; /* Of each constant. */
+    Value *speakers;   /* By function, if there are tasks. */
     int64_t work;
     Buffer words;
 } Builder;
@@ -173,8 +175,15 @@ static void search_value(Builder *b, Value value, const Span *extent, int depth)
     uint32_t line = catalog_line_id(b->catalog, value);
     if (line && !b->catalog->by_line[line]) {
         uint32_t start = b->program->lines.items[line - 1].start;
-        if (!extent || (start >= extent->start && start < extent->end))
-            add_text(b, value, (CatalogEntry){.kind = CATALOG_UI, .site = NO_SITE});
+        CatalogEntry entry = {.kind = CATALOG_UI, .site = NO_SITE};
+        /* All that a task can do with words of its own is to say them. */
+        Span body = b->function->spans[b->pc];
+        if (b->function->kind == KIND_TASK && b->speakers && start >= body.start &&
+            start < body.end) {
+            entry.kind = CATALOG_LINE;
+            entry.speaker = words_of(b, b->speakers[b->function->index]);
+        }
+        if (!extent || (start >= extent->start && start < extent->end)) add_text(b, value, entry);
     }
     for (uint32_t i = 0; i < value_count(value); i++)
         search_value(b, value_field(value, i), extent, depth + 1);
@@ -255,6 +264,7 @@ Catalog *catalog_create(Vm *vm) {
                  .sketcher.catalog = catalog,
                  .is_searched = NEW_ARRAY(bool, program->constants.count + 1),
                  .work = CONSTANT_WORK_LIMIT};
+    b.speakers = find_task_speakers(&b.sketcher);
     LIST(const Function *) functions = {0};
     LIST_EACH (function, program->functions) LIST_PUSH(functions, *function);
     if (functions.count)
@@ -268,6 +278,7 @@ Catalog *catalog_create(Vm *vm) {
     sketcher_free(&b.sketcher);
     map_free(&b.by_span);
     memory_free(b.is_searched);
+    memory_free(b.speakers);
     buffer_free(&b.words);
     return catalog;
 }

@@ -81,7 +81,7 @@ static bool enter_step(Walk *walk, Branch *branch) {
     walk->work_left -= EVALUATION_BUDGET - vm->fuel;
     if (!is_entered) return false;
     walk->work_left -= walk->visit(walk->context, &step, keep(walk, branch->screen));
-    branch->distance += !site->passes;
+    branch->distance += site_stops_play(site);
     return branch->distance < FORESIGHT_STEPS;
 }
 

@@ -130,6 +130,7 @@ Value narrative_history(const Narrative *narrative) {
 Value narrative_page(const Narrative *narrative) {
     uint32_t end = count_history(narrative);
     uint32_t start = end ? MIN(session_page_start(narrative->session), end) : 0;
+    while (end > start && session_history(narrative->session, end - 1).is_aside) end--;
     if (end > start) {
         HistoryEntry last = session_history(narrative->session, end - 1);
         Value text = narrative->story->step.text;
@@ -138,7 +139,7 @@ Value narrative_page(const Narrative *narrative) {
     Object *lines = heap_alloc(heap_of(narrative), OBJECT_RECORD, end - start);
     for (uint32_t i = start; i < end; i++) {
         HistoryEntry entry = session_history(narrative->session, i);
-        if (entry.is_chosen || !value_is_some(entry.shown)) continue;
+        if (entry.is_chosen || entry.is_aside || !value_is_some(entry.shown)) continue;
         entry.text = entry.shown;
         lines->items[lines->count++] = make_line(narrative, entry, entry.shown);
     }

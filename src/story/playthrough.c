@@ -32,11 +32,14 @@ void playthrough_destroy(Playthrough *play) {
     memory_free(play);
 }
 
+static uint64_t entry_after(const Moment *moment) {
+    return moment->first_entry + value_is_some(moment->words[MOMENT_TEXT]) +
+           value_count(moment->words[MOMENT_ASIDES]) / 2 +
+           value_is_some(moment->words[MOMENT_CHOSEN]);
+}
+
 uint64_t playthrough_end_entry(const Playthrough *play) {
-    if (!play->moments.count) return 0;
-    const Moment *last = &LIST_LAST(play->moments);
-    return last->first_entry + value_is_some(last->words[MOMENT_TEXT]) +
-           value_is_some(last->words[MOMENT_CHOSEN]);
+    return play->moments.count ? entry_after(&LIST_LAST(play->moments)) : 0;
 }
 
 uint64_t playthrough_first_entry(const Playthrough *play) {
@@ -104,6 +107,31 @@ bool playthrough_is_marked(const Playthrough *play) {
            LIST_LAST(play->moments).mark.steps_shown == story->steps_shown;
 }
 
+static void set_word(Playthrough *play, uint32_t moment, uint32_t word, Value value) {
+    play->moments.items[moment].words[word] = value;
+    play->rooted.items[moment * VALUES_PER_MOMENT + MARK_VALUE_COUNT + word] = value;
+}
+
+void playthrough_set_asides(Playthrough *play, uint32_t moment, Value asides) {
+    set_word(play, moment, MOMENT_ASIDES, asides);
+}
+
+void playthrough_number_entries(Playthrough *play) {
+    for (uint32_t i = play->oldest + 1; i < play->moments.count; i++)
+        play->moments.items[i].first_entry = entry_after(&play->moments.items[i - 1]);
+}
+
+void playthrough_add_aside(Playthrough *play, Value who, Value text) {
+    Value earlier = LIST_LAST(play->moments).words[MOMENT_ASIDES];
+    uint32_t count = value_count(earlier), kept = MIN(count, 2 * play->backlog);
+    Object *asides = heap_alloc(&play->story->runtime->vm->heap, OBJECT_RECORD, kept + 2);
+    for (uint32_t i = count - kept; i < count; i++)
+        asides->items[asides->count++] = value_field(earlier, i);
+    asides->items[asides->count++] = value_share(who);
+    asides->items[asides->count++] = value_share(text);
+    playthrough_set_asides(play, play->moments.count - 1, value_from_object(asides));
+}
+
 void playthrough_set_live(Playthrough *play, uint32_t moment, Str live) {
     /* A conversation is many steps in which nobody moves. */
     Value value =
@@ -111,8 +139,7 @@ void playthrough_set_live(Playthrough *play, uint32_t moment, Str live) {
     if (!str_equal(value_str(value), live))
         value = live.size ? heap_bytes(&play->story->runtime->vm->heap, OBJECT_STRING, live)
                           : VALUE_NONE;
-    play->moments.items[moment].words[MOMENT_LIVE] = value;
-    play->rooted.items[moment * VALUES_PER_MOMENT + MARK_VALUE_COUNT + MOMENT_LIVE] = value;
+    set_word(play, moment, MOMENT_LIVE, value);
 }
 
 Str playthrough_live(const Playthrough *play) {
@@ -141,7 +168,7 @@ void playthrough_return(Playthrough *play, uint32_t moment) {
     forget_from(play, moment + 1);
     buffer_truncate(&play->live, 0);
     Moment *last = &LIST_LAST(play->moments);
-    last->words[MOMENT_CHOSEN] = VALUE_NONE;
+    last->words[MOMENT_CHOSEN] = last->words[MOMENT_ASIDES] = VALUE_NONE;
     play->journal.order.count = play->journal.inherited + last->mark.decisions;
     story_return(play->story, &last->mark);
 }

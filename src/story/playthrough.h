@@ -10,6 +10,7 @@ enum {
     MOMENT_HISTORY,
     MOMENT_VOICE,
     MOMENT_LIVE,
+    MOMENT_ASIDES, /* What actors said meanwhile: a record of speakers and texts in turn. */
     MOMENT_CHOSEN,
     MOMENT_WORD_COUNT
 };
@@ -50,13 +51,18 @@ void playthrough_choose(Playthrough *play, uint32_t row);
 bool playthrough_is_marked(const Playthrough *play);
 /* Gives a moment the live state that it was entered with. */
 void playthrough_set_live(Playthrough *play, uint32_t moment, Str live);
+/* Gives the current step, which must be marked, one more line of an actor's. */
+void playthrough_add_aside(Playthrough *play, Value who, Value text);
+/* Replaces a moment's asides. Call playthrough_number_entries afterwards. */
+void playthrough_set_asides(Playthrough *play, uint32_t moment, Value asides);
+void playthrough_number_entries(Playthrough *play);
 /* The latest that is known of the current step. */
 Str playthrough_live(const Playthrough *play);
 /* Goes back to a moment, and forgets those after it. */
 void playthrough_return(Playthrough *play, uint32_t moment);
 
 /* The history is the entries with numbers from the first of these up to the second. A moment has
- * one for its line, if any, and then one for the arm that was picked. */
+ * one for its line, if any, one for each aside, and then one for the arm that was picked. */
 uint64_t playthrough_first_entry(const Playthrough *play);
 uint64_t playthrough_end_entry(const Playthrough *play);
 uint32_t playthrough_moment_of(const Playthrough *play, uint64_t entry);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "actor/schedule.h"
 #include "base/fields.h"
 #include "base/map.h"
 
@@ -43,6 +44,7 @@ static bool take_number(Str *text, char separator, uint64_t most, uint64_t *numb
 const char *route_parse(const Program *program, Str text, Route *route) {
     static const char malformed[] = "it is damaged, or not a route";
     *route = (Route){.site = ROUTE_OPEN};
+    text = str_take_field(&text, SCHEDULE_MARK);
     if (!str_is(str_take_field(&text, '/'), "r1")) return malformed;
     Str name = str_take_field(&text, '/');
     LIST_EACH (entry, program->entries) {

@@ -31,5 +31,6 @@ uint32_t route_digest(const Route *route);
 
 /* One word that is safe in a shell, such as `r1/Main/0/1.0.2/88-1/5f3a`. */
 void route_format(const Program *program, const Route *route, Buffer *out);
-/* Returns NULL, or why the text is not a route of this program. Free the route either way. */
+/* Returns NULL, or why the text is not a route of this program. It ignores a schedule.
+ * Free the route either way. */
 const char *route_parse(const Program *program, Str text, Route *route);

@@ -203,6 +203,7 @@ Runtime *runtime_create(void) {
     announce_names(runtime);
     system_builtins_declare(runtime->vm);
     typed_name_register_builtins(runtime->vm);
+    actors_register_builtins(runtime->vm, &runtime->listener);
     vm_add_root(runtime->vm, (Root){.owner = runtime, .list = &runtime->pending_writes});
     vm_add_root(runtime->vm, (Root){.owner = runtime, .list = &runtime->stored});
     return runtime;

@@ -2,6 +2,7 @@
  * settings and meta fields. The compiler, the checker and the player share one. */
 #pragma once
 
+#include "actor/orders.h"
 #include "base/map.h"
 #include "stage/screen.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     Vm *vm;
     Stage stage;
     struct Locale *locale;
+    OrderListener listener;
     /* What the story asked to persist, as handles and values in turn. Nothing is stored until
      * real play commits it; whatever only looks ahead, replays or checks discards it. */
     ValueList pending_writes;

@@ -106,7 +106,35 @@ static void write_live(const Playthrough *play, Buffer *out) {
     }
 }
 
+static void write_asides(const Playthrough *play, Buffer *out) {
+    Buffer bytes = {0};
+    size_t needed = 0;
+    for (uint32_t i = play->moments.count; i-- > play->oldest;) {
+        Value asides = play->moments.items[i].words[MOMENT_ASIDES];
+        buffer_truncate(&bytes, 0);
+        if (asides &&
+            !snapshot_value(play->story->runtime->vm, asides, SNAPSHOT_WITH_LINES, &bytes))
+            break;
+        wire_add_str(out, buffer_str(&bytes));
+        if (asides) needed = out->size;
+    }
+    buffer_truncate(out, needed);
+    buffer_free(&bytes);
+}
+
+static void restore_asides(const Save *save, Playthrough *play) {
+    Wire wire = {.rest = save->parts[PART_ASIDES]};
+    for (uint32_t i = play->moments.count; wire.rest.size && i-- > play->oldest;) {
+        Str bytes = wire_str(&wire);
+        Value asides;
+        if (bytes.size && restore_value(play->story->runtime->vm, bytes, &asides))
+            playthrough_set_asides(play, i, value_share(asides));
+    }
+    playthrough_number_entries(play);
+}
+
 void save_restore_live(const Save *save, Playthrough *play, bool with_past) {
+    if (with_past) restore_asides(save, play);
     Wire wire = {.rest = save->parts[PART_LIVE]};
     buffer_add(&play->live, wire_str(&wire));
     Str live = {0};
@@ -144,6 +172,7 @@ static bool write_part(Playthrough *play, const SaveDesc *desc, SavePart part, B
     case PART_LOCALS: resume_write_locals(story, out); break;
     case PART_VARIABLES: resume_write_variables(runtime, out); break;
     case PART_LIVE: write_live(play, out); break;
+    case PART_ASIDES: write_asides(play, out); break;
     default: resume_write_screen(story, out);
     }
     return true;

@@ -23,6 +23,7 @@ typedef enum {
     PART_SCREEN,
     PART_LIVE, /* As it is, then as each step was entered, latest first. Older saves end before it.
                 */
+    PART_ASIDES, /* Of each step, latest first. */
     PART_COUNT,
 } SavePart;
 

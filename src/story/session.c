@@ -179,6 +179,17 @@ HistoryEntry session_history(const Session *session, uint32_t index) {
     const Moment *moment = &play->moments.items[playthrough_moment_of(play, entry)];
     const Value *words = moment->words;
     bool is_read = has_read(session, moment->site);
+    uint64_t aside = entry - moment->first_entry - value_is_some(words[MOMENT_TEXT]);
+    if (aside < value_count(words[MOMENT_ASIDES]) / 2) {
+        Heap *heap = &session->desc.runtime->vm->heap;
+        Value who = value_field(words[MOMENT_ASIDES], 2 * (uint32_t)aside);
+        Value text = heap_some(heap, value_field(words[MOMENT_ASIDES], 2 * (uint32_t)aside + 1));
+        return (HistoryEntry){.who = heap_some(heap, who),
+                              .text = text,
+                              .shown = text,
+                              .is_aside = true,
+                              .is_read = is_read};
+    }
     if (entry > moment->first_entry || !value_is_some(words[MOMENT_TEXT]))
         return (HistoryEntry){.is_chosen = true,
                               .text = words[MOMENT_CHOSEN],
@@ -190,6 +201,27 @@ HistoryEntry session_history(const Session *session, uint32_t index) {
         .voice = words[MOMENT_VOICE],
         .shown = words[MOMENT_TEXT],
         .is_read = is_read};
+}
+
+static bool has_aside(const Playthrough *play, Value who, Value text) {
+    for (uint32_t i = play->oldest; i < play->moments.count; i++) {
+        Value asides = play->moments.items[i].words[MOMENT_ASIDES];
+        for (uint32_t at = 0; at < value_count(asides); at += 2) {
+            if (value_equal(value_field(asides, at + 1), text) &&
+                value_equal(value_field(asides, at), who))
+                return true;
+        }
+    }
+    return false;
+}
+
+void session_add_aside(Session *session, Value who, Value text, bool is_chatter) {
+    if (!playthrough_is_marked(session->play) ||
+        (is_chatter && has_aside(session->play, who, text)))
+        return;
+    playthrough_add_aside(session->play, who, text);
+    session->live_revision += session->live_revision == session->revision;
+    session->revision++;
 }
 
 uint32_t session_page_start(const Session *session) {
@@ -213,15 +245,20 @@ bool session_rewind(Session *session, uint32_t index) {
            go_back(session, playthrough_moment_of(play, playthrough_first_entry(play) + index));
 }
 
+/* One more than the moment to roll back to. A wait would only run out and bring the player back. */
+static uint32_t find_step_before(const Playthrough *play) {
+    const Site *sites = play->story->runtime->vm->program.sites.items;
+    uint32_t end = play->moments.count - playthrough_is_marked(play);
+    while (end > play->oldest && sites[play->moments.items[end - 1].site].waits) end--;
+    return end;
+}
+
 bool session_can_roll_back(const Session *session) {
-    const Playthrough *play = session->play;
-    return play && play->moments.count - play->oldest > playthrough_is_marked(play);
+    return session->play && find_step_before(session->play) > session->play->oldest;
 }
 
 bool session_roll_back(Session *session) {
-    const Playthrough *play = session->play;
-    return session_can_roll_back(session) &&
-           go_back(session, play->moments.count - 1 - playthrough_is_marked(play));
+    return session_can_roll_back(session) && go_back(session, find_step_before(session->play) - 1);
 }
 
 void session_note_live(Session *session, LiveWriter *writer, void *context) {

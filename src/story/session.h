@@ -41,13 +41,16 @@ bool session_is_read(const Session *session);
 typedef struct {
     bool is_chosen;         /* The label of a picked arm, which is in `text`. Otherwise a line. */
     Value who, text, voice; /* Options. `text` is the step's `history` if it has one. */
-    Value shown;            /* The Option<Text> that the window showed. */
+    Value shown;            /* The Option<Text> that the window, or a balloon, showed. */
+    bool is_aside;          /* An actor's `mes`. */
     bool is_read;
 } HistoryEntry;
 
-/* Oldest first. The line on display is the last. Values stay rooted until the story moves. */
+/* Oldest first. The line on display is the last. Values last until bytecode next runs. */
 uint32_t session_history_count(const Session *session);
 HistoryEntry session_history(const Session *session, uint32_t index);
+/* Logs an actor's line. Chatter is left out if the history has it already. */
+void session_add_aside(Session *session, Value who, Value text, bool is_chatter);
 /* The first entry of the page that the current step is on; see screen_breaks_page. */
 uint32_t session_page_start(const Session *session);
 
@@ -56,7 +59,7 @@ uint32_t session_page_start(const Session *session);
 
 /* To the line, or the choice, of a history entry. */
 bool session_rewind(Session *session, uint32_t index);
-/* To the step before. */
+/* To the step before, passing over those that only wait for actors. */
 bool session_roll_back(Session *session);
 bool session_can_roll_back(const Session *session);
 

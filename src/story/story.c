@@ -144,14 +144,23 @@ static bool guide_ends_here(const Story *story) {
            guide->visits == story->route.visits;
 }
 
+static bool keep_order(void *context, Value order) {
+    Story *story = context;
+    LIST_PUSH(story->orders, order);
+    return true;
+}
+
 static FiberStatus run_through_draws(Story *story, int64_t *budget) {
     Vm *vm = story->runtime->vm;
+    OrderListener *listener = &story->runtime->listener, before = *listener;
+    if (story->is_played) *listener = (OrderListener){keep_order, story};
     FiberStatus status = fiber_run(vm, story->fiber, *budget);
     while (status == FIBER_DRAW) {
         draw(story, &vm->program.sites.items[story->fiber->operand]);
         status = fiber_run(vm, story->fiber, vm->fuel);
     }
     *budget = vm->fuel;
+    *listener = before;
     /* A stretch of steps without renders runs no instruction that would collect. */
     if (heap_wants_collection(&vm->heap)) vm_collect(vm);
     return status;
@@ -171,7 +180,7 @@ void story_run(Story *story) {
     /* Charged for each passing step, so that a loop of nothing else ends as soon as others do. */
     enum { PASSING_COST = 100 };
     Vm *vm = story->runtime->vm;
-    story->menu.count = 0;
+    story->menu.count = story->orders.count = 0;
     int64_t budget = STORY_BUDGET;
     for (bool follows_passing = false;; follows_passing = true, budget -= PASSING_COST) {
         FiberStatus status = run_through_draws(story, &budget);
@@ -182,7 +191,7 @@ void story_run(Story *story) {
         visit(story);
         story->step = step_unpack(story->site, story->fiber->value);
         if (!follows_passing) story->previous_screen = story->screen;
-        bool passes = story->is_played && story->site->passes && !guide_ends_here(story);
+        bool passes = story->is_played && !site_stops_play(story->site) && !guide_ends_here(story);
         story->steps_shown += !passes;
         story->status = render_step(story, follows_passing) ? open_step(story) : STORY_FAILED;
         if (story->status == STORY_FAILED) {
@@ -215,6 +224,7 @@ Story *story_create_empty(Runtime *runtime, const StoryDesc *desc) {
                 .random = random_seeded(desc->seed),
                 .visits = NEW_ARRAY(SiteVisits, vm->program.sites.count)};
     vm_add_root(vm, (Root){.owner = story, .values = &story->screen, .count = 4});
+    vm_add_root(vm, (Root){.owner = story, .list = &story->orders});
     return story;
 }
 
@@ -248,7 +258,7 @@ bool story_mark(Story *story, StoryMark *mark) {
 bool story_return(Story *story, const StoryMark *mark) {
     Vm *vm = story->runtime->vm;
     story->status = STORY_FAILED;
-    story->menu.count = 0;
+    story->menu.count = story->orders.count = 0;
     story->is_passing = false;
     if (!restore_story_fiber(vm, buffer_str(&mark->fiber), story->fiber) ||
         story->fiber->status != FIBER_STEP)
@@ -280,6 +290,7 @@ void story_destroy(Story *story) {
     vm_remove_roots(story->runtime->vm, story);
     fiber_destroy(story->runtime->vm, story->fiber);
     LIST_FREE(story->menu);
+    LIST_FREE(story->orders);
     LIST_FREE(story->trail);
     route_free(&story->route);
     memory_free(story->visits);
@@ -289,6 +300,7 @@ void story_destroy(Story *story) {
 void story_advance(Story *story) {
     assert(story->status == STORY_AT_LINE);
     if (story->is_passing) {
+        story->orders.count = 0;
         finish(story, FIBER_DONE, false);
         return;
     }

@@ -40,6 +40,7 @@ typedef struct {
     Step step;
     LIST(MenuRow) menu;
     MenuAlign menu_align;
+    ValueList orders; /* What it has told its actors since the last step. */
     Route route;
     uint64_t steps_shown;
     /* The story is over but for staging that no step has shown. This step, which has no words and
@@ -70,8 +71,8 @@ typedef struct {
      * outlive the story. */
     const Route *guide;
     bool skips_renders; /* For whoever needs the story alone: the screen then stays empty. */
-    /* As for a player: it runs on through passing steps, and reads meta fields. Otherwise it stops
-     * at every step, and a read is as random as a draw. */
+    /* As for a player: it runs on through passing steps, reads meta fields and keeps its orders.
+     * Otherwise it stops at every step, and a read is as random as a draw. */
     bool is_played;
     uint64_t first_drawn; /* The same until this step, counted from 1. */
     DrawOracle *oracle;   /* If it fails, the story has strayed. */
@@ -90,6 +91,12 @@ void story_destroy(Story *story);
 
 static inline bool story_is_at_step(const Story *story) {
     return story->status == STORY_AT_LINE || story->status == STORY_AT_CHOICE;
+}
+
+/* This step has no words, and is none to the player: advance once the actors let the story go on.
+ */
+static inline bool story_awaits_actors(const Story *story) {
+    return story->status == STORY_AT_LINE && !story->is_passing && story->site->waits;
 }
 
 /* Runs a fiber that is ready as far as its next step. */

@@ -121,6 +121,7 @@ static void pack_site(Packer *p, Site *site) {
     PACK_FIELD(p, site->start, UINT32_MAX);
     PACK_FIELD(p, site->meta, program->constants.count);
     PACK_FIELD(p, site->passes, 1);
+    PACK_FIELD(p, site->waits, 1);
     require(p, site->kind == SITE_SAY || site->answer);
     if (site->kind == SITE_DRAW && site->answer) require(p, shape_is_safe_to_list(site->answer));
 }

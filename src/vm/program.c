@@ -96,6 +96,7 @@ void program_destroy(Program *program) {
     LIST_FREE(program->attachments);
     LIST_FREE(program->named_renders);
     LIST_FREE(program->counted_loops);
+    LIST_FREE(program->declared);
     LIST_FREE(program->lines);
     mapping_close(program->pack);
     arena_destroy(&program->arena);

@@ -7,7 +7,7 @@
 #include "vm/opcodes.h"
 #include "vm/shape.h"
 
-typedef enum { KIND_CONST, KIND_FN, KIND_INSTANT, KIND_SCENE } FunctionKind;
+typedef enum { KIND_CONST, KIND_FN, KIND_TASK, KIND_INSTANT, KIND_SCENE } FunctionKind;
 
 static inline bool kind_may_call(FunctionKind caller, FunctionKind callee) {
     return callee == KIND_CONST || callee == caller ||
@@ -48,7 +48,12 @@ typedef struct {
     uint32_t meta;
     bool explores; /* An `explore!`. Only the checker asks, so a pack does not say. */
     bool passes;   /* A line that only stages: the story runs on through it. */
+    bool waits;    /* Such a line at which, in play, it first waits for its actors. */
 } Site;
+
+static inline bool site_stops_play(const Site *site) {
+    return !site->passes || site->waits;
+}
 
 /* A variable of a scene. It owns its register from `start` until a later one takes that over. */
 typedef struct {
@@ -83,6 +88,11 @@ typedef struct {
     uint32_t site, function;
 } NamedRender;
 
+typedef struct {
+    uint32_t constant;
+    Span span;
+} DeclaredConstant;
+
 /* A `for` loop in story code. */
 typedef struct {
     uint32_t function;
@@ -101,6 +111,7 @@ typedef struct {
     LIST(Attachment) attachments;
     LIST(NamedRender) named_renders;
     LIST(CountedLoop) counted_loops;
+    LIST(DeclaredConstant) declared;
     LIST(Span) lines; /* Where the text with line id n + 1 is written. */
     Str pack;         /* The mapped file that it came from, if any; see pack.h. */
     Arena arena;

@@ -179,7 +179,8 @@ static void read_frame(Reader *r, Fiber *fiber, FrameRole role) {
     if (fiber->frames.count)
         frame.base = LIST_LAST(fiber->frames).base + LIST_LAST(fiber->frames).pc->a;
     Opcode op = frame.pc->op;
-    if (role != FRAME_CALLER ? op != OP_STEP && op != OP_DRAW
+    bool acts = role == FRAME_TOP && op == OP_NATIVE && frame.function->kind == KIND_TASK;
+    if (role != FRAME_CALLER ? op != OP_STEP && op != OP_DRAW && !acts
                              : op != OP_CALL && op != OP_CALL_VALUE)
         reject(r);
     if (frame.base > LIST_LENGTH_LIMIT) reject(r);
@@ -204,7 +205,9 @@ static bool read_fiber(Vm *vm, Str bytes, FrameRole role, Fiber *fiber) {
         return false;
     }
     const Frame *top = &LIST_LAST(fiber->frames);
-    fiber->status = top->pc->op == OP_STEP ? FIBER_STEP : FIBER_DRAW;
+    fiber->status = top->pc->op == OP_STEP   ? FIBER_STEP
+                    : top->pc->op == OP_DRAW ? FIBER_DRAW
+                                             : FIBER_PAUSED;
     fiber->operand = (uint32_t)top->pc->x;
     fiber->value = fiber->status == FIBER_STEP ? fiber->stack[top->base + top->pc->b] : 0;
     return true;

@@ -9,7 +9,7 @@ typedef enum { SNAPSHOT_WITH_LINES, SNAPSHOT_WITHOUT_LINES } SnapshotLines;
 
 /* These append to `out`. They fail on a value too deep or too large to store. */
 bool snapshot_value(Vm *vm, Value value, SnapshotLines lines, Buffer *out);
-/* The fiber waits at a step or a draw. Story variables are not included. */
+/* The fiber waits at a step, a draw or a task's action. Story variables are not included. */
 bool snapshot_fiber(Vm *vm, const Fiber *fiber, SnapshotLines lines, Buffer *out);
 
 /* For a story that may be saved: it also keeps what the step's own expression read, since another

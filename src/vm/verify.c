@@ -35,7 +35,9 @@ static const char *check_immediate(const Verifier *v, uint32_t pc, Instruction i
     case X_FUNCTION: valid = x < program->functions.count; break;
     case X_NATIVE: valid = x < v->vm->natives.count && v->vm->natives.items[x].arity == in.c; break;
     case X_SITE:
-        valid = x < program->sites.count && v->function->kind == KIND_SCENE &&
+        valid = x < program->sites.count &&
+                (v->function->kind == KIND_SCENE ||
+                 (v->function->kind == KIND_TASK && in.op == OP_DRAW)) &&
                 (program->sites.items[x].kind == SITE_DRAW) == (in.op == OP_DRAW);
         break;
     }

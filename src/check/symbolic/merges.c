@@ -279,7 +279,7 @@ void prove_screens(Prover *prover) {
                 prover->findings->steps[node->site] == REACH_NEVER)
                 continue;
             ask_about_failure(&m, step);
-            if (site_of(&m, step)->passes) continue;
+            if (!site_stops_play(site_of(&m, step))) continue;
             LIST_EACH (part, *varied_parts(&m, step)) {
                 if (!is_explained(&m, step, *part)) ask_about_part(&m, step, *part);
             }

@@ -47,8 +47,10 @@ static Value execute(Terms *terms, const Term *term, Value *operands) {
     fiber->frames.count = 0;
     LIST_PUSH(fiber->frames, (Frame){&function, code, 0});
     fiber->status = FIBER_READY;
-    return fiber_run(terms->vm, fiber, EVALUATION_BUDGET) == FIBER_DONE ? fiber->value
-                                                                        : terms->fault;
+    terms->vm->is_supposing = true;
+    FiberStatus status = fiber_run(terms->vm, fiber, EVALUATION_BUDGET);
+    terms->vm->is_supposing = false;
+    return status == FIBER_DONE ? fiber->value : terms->fault;
 }
 
 static Value call_with_references(Terms *terms, const Term *term, const Value *parts) {

@@ -249,7 +249,8 @@ static void emit_wait(Emitter *e, Ir *ir, uint32_t target) {
                      .render_span = render ? render->span : ir->span,
                      .answer = type_shape(codegen->types, &program->arena, ir->type),
                      .start = e->code.count,
-                     .passes = ir->op,
+                     .passes = ir->op != STEP_IS_SHOWN,
+                     .waits = ir->op == STEP_WAITS,
                      .explores = kind == SITE_CHOICE && step->count > 7});
     if (!step && ir->count) {
         const Ir *handle = ir->operands[0];

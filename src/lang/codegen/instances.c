@@ -102,6 +102,8 @@ Instance *instance_get(Codegen *codegen, Def *def, Type *arguments, Span wanted_
         instance->constant = constant_add(codegen, codegen->vm->unset);
         map_put_pointer(&codegen->by_constant, instance->constant, instance);
         LIST_PUSH(codegen->constants, instance);
+        LIST_PUSH(codegen->vm->program.declared,
+                  (DeclaredConstant){instance->constant, def->name.span});
     }
     if (!may_instantiate(codegen, instance)) return instance;
     if (def_function_kind(def) >= KIND_INSTANT)

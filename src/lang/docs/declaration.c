@@ -93,6 +93,7 @@ void add_signature(const Names *names, const Def *def, Buffer *out) {
     else if (item->body && item->body->span.end - item->body->span.start > SHOWN_VALUE_LIMIT)
         head.end = item->type->span.end;
     if (def_function_kind(def) == KIND_SCENE) buffer_add(out, str_from("#[scene] "));
+    if (def_function_kind(def) == KIND_TASK) buffer_add(out, str_from("#[task] "));
     size_t start = out->size;
     if (item->variants.count || item->has_members || def->kind == DEF_ENUM) {
         Str text = sources_text(sources, head);

@@ -30,7 +30,9 @@ const char *def_path(Names *names, const Def *def) {
 
 FunctionKind def_function_kind(const Def *def) {
     if (def->kind != DEF_FUNCTION || def->attributes & ATTRIBUTE_SIGNAL) return KIND_CONST;
-    return def->attributes & ATTRIBUTE_SCENE ? KIND_SCENE : def->item->function_kind;
+    return def->attributes & ATTRIBUTE_SCENE  ? KIND_SCENE
+           : def->attributes & ATTRIBUTE_TASK ? KIND_TASK
+                                              : def->item->function_kind;
 }
 
 const char *def_noun(const Def *def) {
@@ -38,7 +40,8 @@ const char *def_noun(const Def *def) {
                                         "variant",  "type alias", "trait",  "type",
                                         "function", "constant",   "static", "type"};
     if (def->kind == DEF_STATIC && def->item->is_mut) return "story variable";
-    return def_function_kind(def) == KIND_SCENE ? "scene" : nouns[def->kind];
+    FunctionKind kind = def_function_kind(def);
+    return kind == KIND_SCENE ? "scene" : kind == KIND_TASK ? "task" : nouns[def->kind];
 }
 
 /* In the order of AttributeFlag. */
@@ -54,6 +57,7 @@ static const struct {
     {"shown", "a `static mut`"},
     {"command", "a `const fn`"},
     {"signal", "a plain `fn` or a `const fn`"},
+    {"task", "a `pushdown fn`"},
     {"opaque", "a struct"},
 };
 
@@ -67,6 +71,7 @@ const char *attribute_offered(size_t index) {
 
 static bool attribute_fits(AttributeFlag flag, const Item *item) {
     switch (flag) {
+    case ATTRIBUTE_TASK:
     case ATTRIBUTE_SCENE:
     case ATTRIBUTE_ENTRY: return item->kind == ITEM_FUNCTION && item->function_kind == KIND_INSTANT;
     case ATTRIBUTE_MUST_USE: return item->kind == ITEM_STRUCT || item->kind == ITEM_ENUM;
@@ -97,7 +102,7 @@ static void apply_attribute(Names *names, Def *def, const Attribute *attribute) 
         else if (!diag_near_miss(diag, attribute->name.span, &search))
             diag_help(diag,
                       "the attributes are `scene`, `entry`, `allow`, `work`, `shown`, `command`, "
-                      "`signal`, `must_use` and `shader_arg`");
+                      "`signal`, `task`, `must_use` and `shader_arg`");
         return;
     }
     AttributeFlag flag = 1 << index;
@@ -131,6 +136,9 @@ void def_apply_attributes(Names *names, Def *def) {
             apply_attribute(names, def, attribute);
     }
     const char *name = def_name(names, def);
+    if (def->attributes & ATTRIBUTE_TASK && def->attributes & ATTRIBUTE_SCENE)
+        diag_report(names->diags, E3018, def->name.span, "`%s` cannot be both a scene and a task",
+                    name);
     if (def->attributes & ATTRIBUTE_ENTRY && !(def->attributes & ATTRIBUTE_SCENE)) {
         Diagnostic *diag = item->function_kind != KIND_INSTANT
                                ? NULL

@@ -19,12 +19,6 @@
     X(SCREEN, "screen::Screen") X(SAY, "narrative::Say") X(CHOICE, "narrative::Choice") \
     X(CHOICE_ARM, "narrative::ChoiceArm") X(META, "narrative::Meta") X(SETTING, "system::Setting") \
     X(HOTSPOT, "story::Hotspot") \
-    /* The game system. */ \
-    X(SYSTEM, "system::System") X(ROOT_PAGE, "system::RootPage") X(OVERLAY, "system::Overlay") \
-    X(GAME_OVERLAY, "system::GameOverlay") X(DIALOG, "system::Dialog") \
-    X(ACTION, "system::bindings::Action") X(NARRATIVE, "narrative::running::Narrative") \
-    X(ELEMENT, "ui::element::Element") X(STANDARD, "standard::config::Standard") \
-    X(STANDARD_SYSTEM, "standard::system") X(CUSTOMIZED, "standard::config::customized") \
     /* What a shader can be given. */ \
     X(COLOR, "screen::geometry::Color") X(POINT, "screen::geometry::Point") X(OFFSET, "screen::geometry::Offset") \
     X(SIZE, "screen::geometry::Size") X(ANCHOR, "screen::geometry::Anchor") X(ANGLE, "screen::geometry::Angle") \
@@ -33,8 +27,18 @@
     X(EQ, "Eq") X(INTEGER, "Integer") X(RAND_CHOOSE, "RandChoose") X(ASSET_TRAIT, "Asset") \
     X(TO_TEXT_TRAIT, "narrative::text::ToText") X(STEP, "narrative::Step") \
     X(SHADER, "screen::shader::Shader") X(SHADER_ARG, "screen::shader::ShaderArg") \
-    X(VECTOR, "real::Vector") \
-    X(TRIGGER, "screen::field::Trigger") \
+    X(TARGET, "actor::Target") X(VECTOR, "real::Vector") \
+    X(TRIGGER, "screen::field::Trigger") X(WALKER, "screen::field::Walker") X(ACTOR, "actor::Actor") \
+    /* The game system. */ \
+    X(SYSTEM, "system::System") X(ROOT_PAGE, "system::RootPage") X(OVERLAY, "system::Overlay") \
+    X(GAME_OVERLAY, "system::GameOverlay") X(DIALOG, "system::Dialog") \
+    X(ACTION, "system::bindings::Action") X(NARRATIVE, "narrative::running::Narrative") \
+    X(ELEMENT, "ui::element::Element") X(STANDARD, "standard::config::Standard") \
+    X(STANDARD_SYSTEM, "standard::system") X(CUSTOMIZED, "standard::config::customized") \
+    /* What requests are compiled to. */ \
+    X(TASK_REQ, "actor::task_req") X(TASK_REQ_WAIT, "actor::task_req_wait") \
+    X(STORY_REQ, "actor::story_req") X(STORY_REQ_WAIT, "actor::story_req_wait") \
+    X(STORY_JOIN, "actor::story_join") X(STORY_EXPLORE, "actor::story_explore") \
     /* Signal functions. */ \
     X(F64, "real::f64") X(VEC2, "real::Vec2") X(SF, "signal::Sf") X(ADVANCE, "signal::advance") \
     X(KEEP, "signal::keep") X(INTEGRAL, "signal::integral") X(TICK_DT, "signal::tick_dt") \
@@ -55,6 +59,7 @@
     X(NAV_START, "system::nav::start") \
     X(GOTO, "story::goto") X(PASS_STEP, "story::pass_step") X(META_READ, "story::Meta::read") \
     X(MINIGAME, "minigame::minigame") \
+    X(REQ, "actor::req") X(REQ_WAIT, "actor::req_wait") X(JOIN, "actor::join") \
     X(SHOWN_VARIABLE, "story::shown_variable")
 /* clang-format on */
 

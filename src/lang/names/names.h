@@ -38,7 +38,8 @@ typedef enum {
     ATTRIBUTE_SHOWN = 64,
     ATTRIBUTE_COMMAND = 128, /* A screenplay can use it as a staging command. */
     ATTRIBUTE_SIGNAL = 256,
-    ATTRIBUTE_OPAQUE = 512, /* For std: a struct that games see as they do a builtin one. */
+    ATTRIBUTE_TASK = 512,
+    ATTRIBUTE_OPAQUE = 1024, /* For std: a struct that games see as they do a builtin one. */
 } AttributeFlag;
 
 typedef enum { PROGRESS_NONE, PROGRESS_UNDERWAY, PROGRESS_DONE } Progress;

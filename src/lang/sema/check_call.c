@@ -1,11 +1,12 @@
 /* Calls of functions and methods. */
 #include "lang/sema/check_system.h"
 
-static const char *const KIND_NOUNS[] = {"a `const fn`", "a plain `fn`", "an instant procedure",
-                                         "a scene"};
+static const char *const KIND_NOUNS[] = {"a `const fn`", "a plain `fn`", "a task",
+                                         "an instant procedure", "a scene"};
 
 static void check_kinds(Checker *c, const Ir *callee, FunctionKind kind, Span span) {
     Known known = callee->kind == IR_FUNCTION ? callee->item.def->known : KNOWN_NONE;
+    if (check_order_caller(c, known, span)) return;
     if (scene_builtin_code(known)) {
         require_scene(c, span, known);
         return;
@@ -23,6 +24,11 @@ static void check_kinds(Checker *c, const Ir *callee, FunctionKind kind, Span sp
         diag_note(diag, def->name.span, "`%s` is declared here", name_text(c, def->name));
     if (needs_scene && !c->routine->outer)
         diag_help(diag, "mark `%s` with `#[scene]`", name_text(c, c->def->name));
+    else if (kind == KIND_TASK)
+        diag_help(diag, "only an actor runs it: in a `#[task]`, which a scene asks for with `req` "
+                        "or `req_wait`");
+    else if (caller == KIND_TASK && kind != KIND_FN)
+        diag_help(diag, "tasks are blind to the story, and call only `#[task]`s and `const fn`s");
     else if (kind == KIND_FN && def && !def->is_std)
         diag_help(diag, "if it is pure, declare it as `const fn`");
     else if (!needs_scene)

@@ -239,6 +239,8 @@ static void report_capture(Checker *c, const Routine *routine, Type *pointer) {
         REPORT(c, E2036, routine->span, "this closure captures `%s`, so it cannot be a `%s`",
                name_text(c, name), describe(c, pointer));
     diag_note(diag, name.span, "`%s` is declared here", name_text(c, name));
+    if (pointer->detail == KIND_TASK)
+        diag_help(diag, "a task sees only constants; let the story choose among tasks");
     if (pointer == c->types->render)
         diag_help(diag, "a render sees only constants; let the story choose among renders: `render "
                         "= if ... { a } else { b }`");

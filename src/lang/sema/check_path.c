@@ -1,7 +1,7 @@
 /* Paths as values. */
 #include "lang/sema/checker.h"
 
-static Ir *ir_item(Checker *c, IrKind kind, Span span, Type *type, Def *def, Type *arguments) {
+Ir *ir_item(Checker *c, IrKind kind, Span span, Type *type, Def *def, Type *arguments) {
     Ir *ir = ir_create(c, kind, span, type, 0);
     ir->item.def = def;
     ir->item.arguments = arguments;
@@ -80,6 +80,8 @@ static Ir *check_static(Checker *c, Def *def, Span span) {
             REPORT(c, E3007, span, "only story code can use the story variable `%s`", name);
         if (!c->routine->outer && c->def->kind != DEF_FUNCTION)
             diag_help(diag, "it has no value until the story runs; share a `const` instead");
+        else if (c->routine->kind == KIND_TASK)
+            diag_help(diag, "tasks are blind to the story; let the scene choose which to request");
         else if (c->routine->kind == KIND_CONST &&
                  type_result(c->routine->type) != c->types->render->parts[0])
             diag_help(diag, "pass its value in as an argument, or make this a `pushdown fn`");

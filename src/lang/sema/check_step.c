@@ -5,9 +5,12 @@ static const struct {
     DiagCode code;
     const char *deed;
 } SCENE_BUILTINS[KNOWN_COUNT] = {
-    [KNOWN_PUSH_STEP] = {E3002, "run a step"},           [KNOWN_PASS_STEP] = {E3002, "run a step"},
-    [KNOWN_RNG_CHOOSE] = {E3024, "draw a random value"}, [KNOWN_GOTO] = {E3027, "jump to another"},
+    [KNOWN_PUSH_STEP] = {E3002, "run a step"},
+    [KNOWN_PASS_STEP] = {E3002, "run a step"},
+    [KNOWN_RNG_CHOOSE] = {E3024, "draw a random value"},
+    [KNOWN_GOTO] = {E3027, "jump to another"},
     [KNOWN_META_READ] = {E3028, "read a meta field"},
+    [KNOWN_JOIN] = {E3002, "wait for all tasks"},
 };
 
 DiagCode scene_builtin_code(Known builtin) {
@@ -15,10 +18,14 @@ DiagCode scene_builtin_code(Known builtin) {
 }
 
 void require_scene(Checker *c, Span span, Known builtin) {
-    if (c->routine->kind == KIND_SCENE) return;
+    FunctionKind kind = c->routine->kind;
+    if (kind == KIND_SCENE || (kind == KIND_TASK && builtin == KNOWN_RNG_CHOOSE)) return;
     Diagnostic *diag = REPORT(c, SCENE_BUILTINS[builtin].code, span, "only a scene can %s",
                               SCENE_BUILTINS[builtin].deed);
-    if (c->routine->outer)
+    if (kind == KIND_TASK)
+        diag_help(diag,
+                  "tasks are blind to the story; one speaks with `mes`, and waits with `req_wait`");
+    else if (c->routine->outer)
         diag_note(diag, c->routine->span, "a closure is never a scene");
     else if (c->def->kind == DEF_FUNCTION)
         diag_help(diag, "declare `%s` as `#[scene] pushdown fn`", name_text(c, c->def->name));
@@ -104,7 +111,8 @@ static Ir *check_choice(Checker *c, const Expr *expr) {
         choice->operands[6] = ir_unit(c, expr->span);
         choice->operands[7] = check_triggers(c, expr);
     }
-    return ir_unary(c, IR_STEP, expr->span, answer, choice);
+    Ir *step = ir_unary(c, IR_STEP, expr->span, answer, choice);
+    return form->is_exploration ? announce_exploration(c, step) : step;
 }
 
 Ir *check_step(Checker *c, const Expr *expr) {

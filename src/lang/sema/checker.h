@@ -70,6 +70,7 @@ Ir *ir_binary(Checker *c, IrKind kind, Span span, Type *type, Ir *left, Ir *righ
 Ir *ir_error(Checker *c, Span span);
 Ir *ir_unit(Checker *c, Span span);
 Ir *ir_integer(Checker *c, Span span, Type *type, Int128 integer);
+Ir *ir_item(Checker *c, IrKind kind, Span span, Type *type, Def *def, Type *arguments);
 Ir *ir_local(Checker *c, Span span, Local *local);
 Ir *ir_value(Checker *c, Span span, Type *type, Value value);
 const char *describe(Checker *c, Type *type);
@@ -157,7 +158,15 @@ Ir *lower_handle(Checker *c, Ir *initializer);
 /* lower_story.c: the same for std::story. */
 Ir *lower_goto(Checker *c, Ir *call);
 Ir *lower_meta_read(Checker *c, Ir *call);
-Ir *lower_pass_step(Checker *c, Ir *call);
+/* `render` may be NULL. */
+Ir *ir_wordless_step(Checker *c, Span span, Ir *render, StepManner manner);
+
+/* lower_actor.c */
+/* False if the usual rule of kinds is to judge a call of this builtin. */
+bool check_order_caller(Checker *c, Known builtin, Span span);
+Ir *lower_order(Checker *c, Ir *call, Known builtin);
+/* Tells the actors, before the step, that the player may now talk to them. */
+Ir *announce_exploration(Checker *c, Ir *step);
 
 /* lower_minigame.c */
 Ir *lower_minigame(Checker *c, Ir *call);

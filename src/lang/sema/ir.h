@@ -87,7 +87,7 @@ typedef enum {
     IR_ASSIGN,   /* [place, value] */
     IR_COMPOUND, /* op [place, value] */
     IR_PUSH,     /* [place, item] */
-    IR_STEP,     /* op: whether it passes [step] */
+    IR_STEP,     /* op: a StepManner [step] */
     IR_DRAW,     /* [the handle, if it reads a meta field] */
     IR_LOOP,     /* [body] */
     IR_FOR,      /* pattern [body, iterable] or, with op, [body, start, end] */
@@ -104,6 +104,8 @@ enum {
     IR_IS_LATE = 8,    /* A peek leaves it out. */
     IR_IS_PEEKED = 16, /* In a `rec`, it uses names that come after it. */
 };
+
+typedef enum { STEP_IS_SHOWN, STEP_PASSES, STEP_WAITS } StepManner;
 
 typedef enum { LET_PLAIN, LET_OPENS_REC, LET_IN_REC } LetKind;
 

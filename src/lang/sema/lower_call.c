@@ -122,7 +122,10 @@ Ir *lower_call(Checker *c, Ir *call) {
     case KNOWN_CUSTOMIZED: return lower_customized(c, call);
     case KNOWN_GOTO: return lower_goto(c, call);
     case KNOWN_META_READ: return lower_meta_read(c, call);
-    case KNOWN_PASS_STEP: return lower_pass_step(c, call);
+    case KNOWN_PASS_STEP: return ir_wordless_step(c, call->span, call->operands[1], STEP_PASSES);
+    case KNOWN_REQ:
+    case KNOWN_REQ_WAIT:
+    case KNOWN_JOIN: return lower_order(c, call, def->known);
     case KNOWN_MINIGAME: return lower_minigame(c, call);
     case KNOWN_ASSUME_ARGS: check_precondition(c, call); return call;
     case KNOWN_RUBY:

@@ -54,15 +54,17 @@ Ir *lower_meta_read(Checker *c, Ir *call) {
     return ir_unary(c, IR_DRAW, call->span, call->type, handle);
 }
 
-Ir *lower_pass_step(Checker *c, Ir *call) {
+Ir *ir_wordless_step(Checker *c, Span span, Ir *render, StepManner manner) {
     Type *const *fields = variant_fields(c->types, c->types->names->known[KNOWN_SAY]);
-    Ir *say = ir_create(c, IR_RECORD, call->span, c->types->say, STEP_HISTORY + 1);
+    Ir *say = ir_create(c, IR_RECORD, span, c->types->say, STEP_HISTORY + 1);
     for (StepPart part = 0; part <= STEP_HISTORY; part++)
-        say->operands[part] = ir_create(c, IR_RECORD, call->span, fields[part], 0);
-    Ir *render = call->operands[1];
-    say->operands[STEP_RENDER] = ir_unary(c, IR_RECORD, render->span, fields[STEP_RENDER], render);
-    say->operands[STEP_RENDER]->record.tag = TAG_SOME;
-    Ir *step = ir_unary(c, IR_STEP, call->span, c->types->unit, say);
-    step->op = true;
+        say->operands[part] = ir_create(c, IR_RECORD, span, fields[part], 0);
+    if (render) {
+        say->operands[STEP_RENDER] =
+            ir_unary(c, IR_RECORD, render->span, fields[STEP_RENDER], render);
+        say->operands[STEP_RENDER]->record.tag = TAG_SOME;
+    }
+    Ir *step = ir_unary(c, IR_STEP, span, c->types->unit, say);
+    step->op = (uint8_t)manner;
     return step;
 }

@@ -67,14 +67,17 @@ static bool parse_type_list(Parser *p, TypeExpr *type) {
     return !p->failed && p->token[-2].kind == ',';
 }
 
-/* function-type = ["const" | "pushdown" | "scene"] ("fn" | "Fn") "(" type,* ")" ["->" type] */
+/* function-type = ["const" | "pushdown" | "scene" | "task"] ("fn" | "Fn") "(" type,* ")" ["->"
+ * type] */
 static bool parse_function_type(Parser *p, TypeExpr *type) {
     FunctionKind kind = at_word(p, SYM_CONST)      ? KIND_CONST
                         : at_word(p, SYM_PUSHDOWN) ? KIND_INSTANT
                         : at_word(p, SYM_SCENE)    ? KIND_SCENE
+                        : at_word(p, SYM_TASK)     ? KIND_TASK
                                                    : KIND_FN;
     const Token *word = peek(p, kind != KIND_FN);
-    bool is_closure = word->symbol == SYM_CLOSURE && word[1].kind == '(' && kind != KIND_SCENE;
+    bool is_closure = word->symbol == SYM_CLOSURE && word[1].kind == '(' && kind != KIND_SCENE &&
+                      kind != KIND_TASK;
     if (word->symbol != SYM_FN && !is_closure) return false;
     p->token = word + 1;
     type->kind = is_closure ? TYPE_EXPR_CLOSURE : TYPE_EXPR_POINTER;

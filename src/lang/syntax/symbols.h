@@ -14,7 +14,7 @@
 
 /* STD_ROOT cannot be written, so no name can shadow what forms expand to. */
 #define KNOWN_NAMES(X) \
-    X(PUSHDOWN, "pushdown") X(SCENE, "scene") X(CLOSURE, "Fn") X(STD, "std") X(STD_ROOT, "$std") \
+    X(PUSHDOWN, "pushdown") X(SCENE, "scene") X(TASK, "task") X(CLOSURE, "Fn") X(STD, "std") X(STD_ROOT, "$std") \
     X(NARRATIVE, "narrative") X(TEXT, "text") X(RUBY, "ruby") X(MONO_RUBY, "mono_ruby") \
     X(EFFECT, "effect") X(TO_TEXT, "to_text") X(CONCAT, "concat") X(OUTPUT, "Output")
 /* clang-format on */

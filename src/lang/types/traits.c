@@ -115,6 +115,7 @@ bool type_implements(Types *types, Type *type, Known trait) {
         return type == types->unit ||
                (type->kind == TYPE_NAMED && type->def->attributes & ATTRIBUTE_SHADER_ARG);
     case KNOWN_TO_TEXT_TRAIT: return is_integer || is_between(type, KNOWN_DECIMAL, KNOWN_TEXT);
+    case KNOWN_TARGET: return type == types->text || is_between(type, KNOWN_WALKER, KNOWN_ACTOR);
     case KNOWN_VECTOR: return is_between(type, KNOWN_F64, KNOWN_VEC2);
     case KNOWN_STEP: return is_between(type, KNOWN_SAY, KNOWN_CHOICE);
     default: return false;
@@ -131,6 +132,7 @@ void obligation_check(Types *types, Obligation obligation) {
         "the steps are `Say` and `Choice`",
         "the shaders are the six types of `std::screen::shader`, such as `ColorShader<A>`",
         "a shader takes `()`, or a struct that is marked `#[shader_arg]`",
+        "a target is the name of a spot, an `Actor` or a `Walker`",
         "the vectors are `f64` and `Vec2`; a whole `f64` is written `1.0`",
     };
     if (type_implements(types, obligation.type, obligation.trait)) return;

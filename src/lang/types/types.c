@@ -233,7 +233,7 @@ static void print_list(Types *types, const char *open, Type **parts, uint32_t co
 }
 
 static void print_type(Types *types, const Type *type, Buffer *out) {
-    static const char *const kinds[] = {"const ", "", "pushdown ", "scene "};
+    static const char *const kinds[] = {"const ", "", "task ", "pushdown ", "scene "};
     if (type == types->render) {
         buffer_add(out, str_from("Render"));
         return;

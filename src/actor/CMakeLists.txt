@@ -1,0 +1,1 @@
+butai_layer(actor USES stage LIBRARIES m)
