@@ -33,6 +33,9 @@ def main() -> None:
         "cast/ren": Person(0x3A3F5C, 0x4F9467, 0xF4EEDC).sheet(),
         "cast/mio": Person(0xE6C06A, 0xCF5B56, 0xFFFFFF, has_skirt=True, hat=0xEBD9A4).sheet(),
         "cast/warden": Person(0xC9C9CF, 0x5B4F86, 0xD9B24C, hat=0x463C6B).sheet(),
+        "cast/pip": Person(0xC8642C, 0xE0A030, 0x7A3B2A).sheet(),
+        "cast/nan": Person(0x2E2A30, 0xE58BA8, 0xFFFFFF, has_skirt=True, has_tail=True).sheet(),
+        "cast/tam": Person(0x6B4A2F, 0x6A6F7C, 0xC94040, hat=0xC94040).sheet(),
     }
     for name, picture in pictures.items():
         path = ASSETS / f"{name}.png"

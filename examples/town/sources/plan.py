@@ -163,7 +163,9 @@ def places() -> None:
     for name, x, y, z, heading in [("road", 0, 0, 15, 180), ("square", 0, 0, 4, 180),
                                    ("fountain", -2.8, 0, 0.8, 45), ("stall", 6, 0, -7, 0),
                                    ("gate", 1, 0, -17.5, 0), ("tower", 8, TERRACE, -14, 180),
-                                   ("canal", 4.5, 0, 6.8, 0), ("by the gate", -0.5, 0, -16, 180)]:
+                                   ("canal", 4.5, 0, 6.8, 0), ("by the gate", -0.5, 0, -16, 180),
+                                   ("west tree", -7.6, 0, 4.2, 90), ("east tree", 7.9, 0, 5, -90),
+                                   ("steps", -5, 0, -5, 0), ("north side", 0, 0, -5, 0)]:
         add("spot", "", x, y, z, name=name, rotation=heading)
     add("area", "", 0, 0.5, -20, 3.4, 1, 1, name="gate")
 
