@@ -24,7 +24,7 @@ def shipped(light_butai, tmp_path_factory):  # noqa: F811
 def play(game, *options):
     done = butai("play", game, "--json", *options)
     assert done.returncode == 0, done.stderr
-    return json_lines(done)
+    return [step for step in json_lines(done) if "balloon" not in step]
 
 
 def place(step):

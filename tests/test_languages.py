@@ -107,9 +107,10 @@ def test_the_example_is_wholly_in_japanese_too():
         english, japanese = (
             json_lines(butai("play", example, "--json", "--choose", "random", "--seed", seed,
                              "--lang", language))[:-1] for language in ("en", "ja"))
-        assert [step["screen"] for step in english] == [step["screen"] for step in japanese]
+        assert [step.get("screen") for step in english] == [step.get("screen") for step in japanese]
         texts = [text for step in japanese
-                 for text in (step["text"], step["who"], *step.get("arms", []))
+                 for text in (step.get("text"), step.get("balloon"), step["who"],
+                              *step.get("arms", []))
                  if text and not text.startswith("Outcome::")]
         assert len(texts) > 100 and not any(text.isascii() for text in texts)
 

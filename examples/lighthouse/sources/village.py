@@ -22,9 +22,9 @@ SPOTS = [
     ("square", 9.8, 0, 0.4, 90), ("steps", 4.6, 0, 0.2, 0), ("timetable", 12.4, 0, -1.6, 0),
     ("garden", 7, HILL, -8.4, 0),
     # For the events at ten and at midnight.
-    ("door", 0.6, 0, -1.5, 180), ("street", 0, 0, 2, 0), ("west", -1.8, 0, 2.2, 90),
-    ("east", 1.8, 0, 2.2, -90), ("north", -0.9, 0, 0.6, 30), ("jetty", -6, 0, 9.6, 0),
-    *((f"edge {i + 1}", -4 + 1.5 * i, 0, 4.7, 0) for i in range(5)),
+    ("door", 0.6, 0, -1.5, 180), ("indoors", 0.6, 0, -4, 0), ("street", 0, 0, 2, 0),
+    ("east", 1.8, 0, 1.2, -90), ("jetty", -6, 0, 7.2, 0),
+    *((f"edge {i + 1}", -4.4 + 1.4 * i, 0, 4.2, 0) for i in range(5)),
 ]
 Corner = tuple[float, float, float]
 
