@@ -230,9 +230,7 @@ bool variation_is_needed(Stage *stage, uint32_t index);
 /* A part in which two unequal screens differ. */
 ScreenPart screen_find_difference(const Stage *stage, Value a, Value b);
 bool screens_agree_on(const Stage *stage, Value a, Value b, ScreenPart part);
-/* Appends words such as "entity 1's image". */
-void screen_describe_part(ScreenPart part, Buffer *out);
-/* The same with the game's name for the entity, as in "Sora's image". It may run bytecode. */
+/* Appends words such as "Sora's image" or "entity 1's image". It may run bytecode. */
 void screen_name_part(Stage *stage, ScreenPart part, Buffer *out);
 /* Appends words such as "smile.png". */
 void screen_describe_value(const Stage *stage, Value screen, ScreenPart part, Buffer *out);

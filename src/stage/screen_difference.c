@@ -86,7 +86,8 @@ static void add_proper_name(const char *constant, Buffer *out) {
     }
 }
 
-static void describe_part(ScreenPart part, const Function *constant, Buffer *out) {
+void screen_name_part(Stage *stage, ScreenPart part, Buffer *out) {
+    const Function *constant = find_entity_constant(stage, part.owner);
     Property property = MIN(key_property(part.key), PROPERTY_COUNT - 1);
     uint8_t index = key_index(part.key);
     if (part.owner == BACKGROUND_ID)
@@ -106,14 +107,6 @@ static void describe_part(ScreenPart part, const Function *constant, Buffer *out
     if (part.key == PRESENCE) return;
     buffer_format(out, "'s %s", PROPERTY_NAMES[property]);
     if (property == PROPERTY_IMAGE && index) buffer_format(out, " part %d", index);
-}
-
-void screen_describe_part(ScreenPart part, Buffer *out) {
-    describe_part(part, NULL, out);
-}
-
-void screen_name_part(Stage *stage, ScreenPart part, Buffer *out) {
-    describe_part(part, find_entity_constant(stage, part.owner), out);
 }
 
 bool screens_agree_on(const Stage *stage, Value a, Value b, ScreenPart part) {
