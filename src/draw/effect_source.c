@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/embedded.h"
+#include "base/fields.h"
 
 extern const EmbeddedFile SHADER_FILES[];
 
@@ -83,17 +84,9 @@ bool source_is_fit(const Wgsl *wgsl, ShaderRole role, WgslFault *fault) {
            wgsl_fail(fault, start, "it needs `struct Args`, or else `alias Args = KgNoArgs;`");
 }
 
-/* Removes the first line from `text`, and gives it. */
-static Str take_line(Str *text) {
-    const char *end = memchr(text->data, '\n', text->size);
-    Str line = {text->data, end ? (size_t)(end - text->data) : text->size};
-    *text = (Str){text->data + line.size + !!end, text->size - line.size - !!end};
-    return line;
-}
-
 /* What follows the first `mark`; `data` is NULL if there is none. */
 static Str text_after(Str text, const char *mark) {
-    for (size_t at = 0; at < text.size; at++) {
+    for (size_t at = 0; text.data && at < text.size; at++) {
         Str rest = {text.data + at, text.size - at};
         if (str_starts_with(rest, mark))
             return (Str){rest.data + strlen(mark), rest.size - strlen(mark)};
@@ -112,7 +105,7 @@ static Str find_underlined(Str text, Underline underline) {
     Str line = {text.data, 0};
     for (unsigned long i = 0; i < underline.line; i++) {
         if (!text.size) return (Str){0};
-        line = take_line(&text);
+        line = str_take_field(&text, '\n');
     }
     if (str_ends_with(line, "\r")) line.size--;
     size_t width = str_display_width(line);
@@ -138,7 +131,7 @@ static Report read_report(Str file, Str text) {
     Underline quoted = {0};
     bool has_headline = false;
     while (text.data && text.size) {
-        Str line = take_line(&text), trimmed = line;
+        Str line = str_take_field(&text, '\n'), trimmed = line;
         while (str_starts_with(trimmed, " ")) trimmed = (Str){trimmed.data + 1, trimmed.size - 1};
         Str carets = str_starts_with(trimmed, "│") ? text_after(line, " ^") : (Str){0};
         Str error = text_after(line, "error: ");
