@@ -4,8 +4,10 @@ The sound files are ramps and steady levels, so one sample tells what is playing
 """
 
 import numpy as np
+import pytest
 from pytest import approx
 
+from harness import ROOT
 from playing import RATE, Run, render, wav, write_game
 from systems import system
 
@@ -58,6 +60,18 @@ def test_loop_points_are_exact(tmp_path):
         ".apply_animation(switch());"], "wait 950")
     frames = np.concatenate([np.arange(21600), np.arange(9600, 21600), np.arange(9600, 21600)])
     assert sound[1000:] == approx(frames[1000:] / RATE / 4, abs=1e-4)
+
+
+@pytest.mark.parametrize("region, start, lap", [("", 4800, 7200),
+                                                (".region(ms(50), None)", 2400, 12000)])
+def test_a_files_loop_tags_apply_unless_a_region_is_given(tmp_path, region, start, lap):
+    items = render("r", f's.music().change(looped(asset("a.ogg")){region})'
+                   ".apply_animation(switch());")
+    game = write_game(tmp_path, "s!(render = r);", items,
+                      {"a.ogg": (ROOT / "tests/media/looping.ogg").read_bytes()})
+    sound = Run(game, "wait 600", "--audio").sound()
+    first, second = sound[start:start + lap], sound[start + lap:start + 2 * lap]
+    assert first.max() > 0.1 and second == approx(first, abs=1e-4)
 
 
 def test_fades(tmp_path):

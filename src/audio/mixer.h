@@ -29,7 +29,8 @@ typedef struct {
     double start;   /* Where in the file to begin. */
     bool has_end;   /* Otherwise `end` is the file's. */
     double end;
-    /* At `end`, goes back to `loop_start` for ever. An empty region does not loop. */
+    /* At `end`, goes back to `loop_start` for ever. An empty region does not loop. With neither
+     * point given, the file's own loop tags apply. */
     bool loops;
     double loop_start;
     uint32_t tag; /* The caller's own, for mixer_take_damage. */

@@ -78,6 +78,8 @@ Stream *stream_create(const PlaybackDesc *desc) {
     stream->end = sound_length(desc->sound);
     if (desc->has_end) stream->end = MIN(stream->end, frames_in(desc->end, rate));
     stream->loop_start = frames_in(desc->loop_start, rate);
+    if (desc->loops && !desc->has_end && !stream->loop_start)
+        sound_loop(desc->sound, &stream->loop_start, &stream->end);
     stream->loops = desc->loops && stream->loop_start < stream->end;
     if (!stream->loops && stream->position >= stream->end) {
         stream_destroy(stream);

@@ -86,6 +86,7 @@ def make_sounds():
     flac = "flac -s -f -8 -b 1024 --no-padding IN -o OUT"
     write_sound("stereo.ogg", 44100, 2, 100003, vorbis)
     write_sound("surround.ogg", 22050, 6, 5003, vorbis)
+    write_sound("looping.ogg", 48000, 1, 14400, vorbis + " -c LOOPSTART=4800 -c LOOPLENGTH=7200")
     write_sound("stereo.opus", 48000, 2, 100003, opus.format(64))
     write_sound("speech.opus", 16000, 1, 30003, opus.format(16))
     write_sound("surround.opus", 48000, 6, 9003, opus.format(256))
