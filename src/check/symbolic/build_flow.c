@@ -70,6 +70,7 @@ void send(Builder *b, Activation *a, Flow flow, uint32_t pc) {
     FlowList *flows = map_get_pointer(&a->waiting, pc);
     if (!flows) flows = ARENA_NEW(&b->scratch, FlowList);
     map_put_pointer(&a->waiting, pc, flows);
+    a->is_awaited[pc] = true;
     LIST_ADD(&b->scratch, *flows, flow);
 }
 
@@ -254,7 +255,15 @@ const Term *inline_function(Builder *b, Activation *a, uint32_t *node) {
             map_put(&a->waiting, map_pair(1, pc + function->code[pc].x), pc + 1);
     }
     a->flow.node = *node;
+    a->is_awaited = NEW_ARRAY(bool, function->code_size + 1);
     for (uint32_t pc = 0; pc < function->code_size && !b->model->obstacle; pc++) {
+        /* A call with known arguments may use little of a long function, such as an event sheet's.
+         */
+        if (a->flow.node == NO_NODE) {
+            const bool *next = memchr(a->is_awaited + pc, true, function->code_size - pc);
+            if (!next) break;
+            pc = (uint32_t)(next - a->is_awaited);
+        }
         a->pc = pc;
         FlowList *arriving = map_get_pointer(&a->waiting, pc);
         if (arriving) {
@@ -268,5 +277,6 @@ const Term *inline_function(Builder *b, Activation *a, uint32_t *node) {
             refuse(b, a, "the story is too large once its calls are written out");
     }
     map_free(&a->waiting);
+    memory_free(a->is_awaited);
     return join_returns(b, a, a->returns, node);
 }

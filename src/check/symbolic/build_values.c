@@ -191,6 +191,10 @@ const Term *jump_condition(Builder *b, const Flow *flow, Instruction in) {
         b->model->obstacle = "references are compared";
         return b->terms->truth;
     }
+    /* A `match` on a known value passes one of these for each arm, too many to make terms of. */
+    if (in.op == OP_IF_NE_N && operands[0]->kind == TERM_CONSTANT &&
+        value_is_int(operands[0]->value))
+        return value_int(operands[0]->value) != in.number ? b->terms->truth : b->terms->falsehood;
     return term_apply(b->terms, in, operands, 1 + has_two);
 }
 

@@ -32,6 +32,7 @@ typedef struct Activation {
     uint32_t depth;
     IndexList held_locals; /* The variables that the callers hold. */
     Map waiting;           /* By instruction, a FlowList. */
+    bool *is_awaited;      /* By instruction: whether there is one. */
     FlowList returns;      /* With the result in register 0. */
     uint32_t pc;
     Flow flow;

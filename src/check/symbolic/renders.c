@@ -106,6 +106,37 @@ static bool build_screen(Renders *renders, const PartValues *known, Value *scree
     return true;
 }
 
+/* A part that is not known has its initial value in a run, but for the presence of an owner that
+ * has been given a property. */
+static bool is_implied(const Renders *renders, const Known *known, uint32_t part) {
+    ScreenPart address = renders->parts.items[part].address;
+    LIST_EACH (each, known->reads) {
+        const Part *other = &renders->parts.items[each->part];
+        if (address.key == PRESENCE && other->address.owner == address.owner &&
+            each->value != other->initial)
+            return true;
+    }
+    return false;
+}
+
+/* Makes `effect` the first of the run's reads that is not known, with the others behind it. Most
+ * turn out as they did in this run, which saves running it again for each. False if there are none.
+ */
+static bool describe_reads(Renders *renders, Effect *effect, const Known *known) {
+    Effect *last = NULL;
+    LIST_EACH (read, renders->reads) {
+        bool is_known = false;
+        LIST_EACH (each, known->reads) is_known |= each->part == *read;
+        for (const Effect *each = effect; last && each; each = each->if_initial)
+            is_known |= each->part == *read;
+        if (is_known) continue;
+        last = last ? (last->if_initial = ARENA_NEW(&renders->arena, Effect)) : effect;
+        *last = (Effect){.kind = *read == READS_CAST ? EFFECT_LISTS : EFFECT_READS, .part = *read};
+        if (*read == READS_CAST || is_implied(renders, known, *read)) break;
+    }
+    return last != NULL;
+}
+
 static Effect *observe(Renders *renders, uint32_t render, const Known *known) {
     Stage *stage = renders->stage;
     Effect *effect = ARENA_NEW(&renders->arena, Effect);
@@ -119,14 +150,7 @@ static Effect *observe(Renders *renders, uint32_t render, const Known *known) {
     stage->watcher = renders;
     bool succeeded = vm_call(stage->vm, value_from_int(render),
                              &(Value){screen_watched(stage, screen)}, 1, &result);
-    LIST_EACH (read, renders->reads) {
-        bool is_known = false;
-        LIST_EACH (each, known->reads) is_known |= each->part == *read;
-        if (is_known) continue;
-        *effect =
-            (Effect){.kind = *read == READS_CAST ? EFFECT_LISTS : EFFECT_READS, .part = *read};
-        return effect;
-    }
+    if (describe_reads(renders, effect, known)) return effect;
     if (succeeded) describe_result(renders, effect, result);
     /* Comparing whole screens fails only on one that is watched. */
     else
@@ -145,7 +169,9 @@ Effect *effect_case(Renders *renders, uint32_t render, Effect *effect, const Kno
     LIST_EACH (each, effect->cases) {
         if (each->value == value) return each->effect;
     }
-    LIST_ADD(&renders->arena, effect->cases, (EffectCase){value, observe(renders, render, known)});
+    bool is_foreseen = effect->if_initial && value == renders->parts.items[effect->part].initial;
+    Effect *next = is_foreseen ? effect->if_initial : observe(renders, render, known);
+    LIST_ADD(&renders->arena, effect->cases, (EffectCase){value, next});
     return LIST_LAST(effect->cases).effect;
 }
 

@@ -50,6 +50,8 @@ typedef struct Effect {
     EffectKind kind;
     uint32_t part; /* That it reads. */
     LIST(EffectCase) cases;
+    /* What it reads next if that part has its initial value, as it did in the run. May be NULL. */
+    struct Effect *if_initial;
     PartValues writes;
     LIST(OwnerId) removed;
     bool is_keyframe; /* Every part that it does not write becomes blank. */

@@ -143,12 +143,13 @@ static void write_function(Events *e, const char *head, void (*write_rows)(Event
     output_add(e->out, "\n");
     output_line(e->out, top, "%s {", head);
     if (write_rows != write_apart) output_line(e->out, top, "apart(time);");
+    output_line(e->out, top, "match time {");
     for (uint32_t time = 0; time < e->sheet->times.variants.count; time++) {
-        output_line(e->out, top, "if time == Time::%s {",
-                    e->sheet->times.variants.items[time].identifier);
+        output_line(e->out, top, "Time::%s => {", e->sheet->times.variants.items[time].identifier);
         write_rows(e, e->at_time[time]);
         output_line(e->out, top, "}");
     }
+    output_line(e->out, top, "}");
     if (last) output_line(e->out, top, "%s", last);
     if (write_rows == write_run) write_return(e->p, e->out, &e->sheet->run, top);
     output_line(e->out, top, "}");
