@@ -7,4 +7,6 @@ find_library(WGPU_LIBRARY wgpu_native REQUIRED HINTS ${prefixes} PATH_SUFFIXES l
 
 butai_layer(draw USES base formats text stage LIBRARIES "${WGPU_LIBRARY}" m)
 target_include_directories(butai_draw SYSTEM PRIVATE "${WGPU_INCLUDE_DIRECTORY}")
+# Vector loads that straddle the stores of an Affine's fields must wait for them, on every quad.
+target_compile_options(butai_draw PRIVATE -fno-tree-slp-vectorize)
 butai_embed(draw SHADER_FILES src/draw/wgsl *.wgsl)

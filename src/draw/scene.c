@@ -201,13 +201,31 @@ static void draw_content(const Painting *painting) {
     canvas_end_mask(canvas, mask, place, size);
 }
 
+/* As most of a crowd are: one image at rest, and nothing else. */
+static bool is_bare_image(const FrameEntity *entity) {
+    const FrameLayer *layer = entity->layers;
+    return entity->layer_count == 1 && layer == sizing_layer(entity) && !entity->has_fill_size &&
+           !(entity->fill.a > 0) && layer->to.kind == CONTENT_IMAGE &&
+           !transition_shows_old(&layer->transition) && transition_shows_new(&layer->transition);
+}
+
+static void draw_bare_image(const Painting *painting) {
+    Side side;
+    measure(painting, &painting->entity->layers->to, &side);
+    side.place = box_place(painting, side.size);
+    draw_side(painting, &side);
+}
+
 static void draw_entity(const Painting *painting) {
     static const FrameEffects NO_EFFECTS;
     Canvas *canvas = painting->canvas;
     const FrameEntity *entity = painting->entity;
     const FrameEffects *effects = entity->effects ? entity->effects : &NO_EFFECTS;
     if (!entity->effects && entity->opacity >= 1) {
-        draw_content(painting);
+        if (is_bare_image(entity))
+            draw_bare_image(painting);
+        else
+            draw_content(painting);
         return;
     }
     /* A mix applies the opacity itself. */

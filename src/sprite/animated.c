@@ -153,6 +153,12 @@ static void follow_line(Animated *a, double now) {
     }
 }
 
+void animated_prefetch(const Animated *a) {
+    __builtin_prefetch(a->sprite.segments.items);
+    __builtin_prefetch(a->sprite.cel.patches.items);
+    __builtin_prefetch(a->name.data);
+}
+
 void animated_advance(Animated *a, double now) {
     int64_t due = MIN(a->frame_due, sprite_next_change(&a->sprite));
     int64_t lag = due == SPRITE_NEVER ? 0 : animated_age(a, now) - due;

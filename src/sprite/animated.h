@@ -55,6 +55,8 @@ void animated_init(Animated *animated, const AnimatedHost *host, Str path, doubl
                    uint64_t seed);
 void animated_free(Animated *animated);
 
+/* Asks the processor for what advancing will touch beyond the Animated itself. */
+void animated_prefetch(const Animated *animated);
 void animated_advance(Animated *animated, double now);
 /* INFINITY if it is at rest for good. */
 double animated_next_change(const Animated *animated);

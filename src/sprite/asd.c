@@ -204,7 +204,27 @@ static void link_tag(Reader *r, TagKind kind) {
         LIST_PUSH(r->open, number);
 }
 
+const char *const TAG_NUMBER_NAMES[TAG_KIND_COUNT][TAG_NUMBER_LIMIT] = {
+    [TAG_COPY] = {"dx", "dy", "sw", "sh", "sx", "sy"},
+    [TAG_CLIP] = {"left", "top"},
+    [TAG_WAIT] = {"time"},
+};
+
+static bool fix_numbers(Tag *tag) {
+    const char *const *names = TAG_NUMBER_NAMES[tag->kind];
+    for (uint32_t i = 0; i < tag->attribute_count; i++)
+        if (tag->attributes[i].kind != ATTRIBUTE_TEXT) return false;
+    for (uint32_t i = 0; i < TAG_NUMBER_LIMIT && names[i]; i++) {
+        const Attribute *attribute = tag_attribute(tag, names[i]);
+        if (!attribute || !attribute->text.data) return false;
+        AsdValue value = asd_literal(attribute->text);
+        tag->numbers[i] = asd_to_integer(&value);
+    }
+    return names[0] != NULL;
+}
+
 static void add_tag(Reader *r, Tag tag) {
+    tag.is_fixed = fix_numbers(&tag);
     if (r->problem.code) tag.problem = arena_copy(r->arena, &r->problem, sizeof r->problem);
     r->problem = (AsdProblem){0};
     tag.branch = tag.end = r->file->tags.count + 1;

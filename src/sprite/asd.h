@@ -52,8 +52,16 @@ typedef struct {
     const Expr *expr;         /* Of one that is computed, or is the text of an `exp` or a `cond`. */
 } Attribute;
 
+enum { TAG_NUMBER_LIMIT = 6 };
+
+/* By kind: the attributes of `copy`, `clip` and `wait`, which are all numbers. */
+extern const char *const TAG_NUMBER_NAMES[TAG_KIND_COUNT][TAG_NUMBER_LIMIT];
+
 typedef struct {
     TagKind kind;
+    /* It is one of those, with each number written out, so that it runs without reading them. */
+    bool is_fixed;
+    int32_t numbers[TAG_NUMBER_LIMIT];
     Str spelling;
     uint64_t name;
     const Attribute *attributes; /* Without the condition. */

@@ -87,8 +87,10 @@ static AsdValue given(const Running *r, const char *name) {
     return value ? *value : (AsdValue){0};
 }
 
-static int32_t given_integer(const Running *r, const char *name) {
-    AsdValue value = given(r, name);
+/* By its place among TAG_NUMBER_NAMES. */
+static int32_t given_number(const Running *r, uint32_t place) {
+    if (r->tag->is_fixed) return r->tag->numbers[place];
+    AsdValue value = given(r, TAG_NUMBER_NAMES[r->tag->kind][place]);
     return asd_to_integer(&value);
 }
 
@@ -144,11 +146,11 @@ static void copy(Running *r) {
     Sprite *sprite = r->sprite;
     if (!sprite->cell) load_cell(r, (AsdValue){0});
     if (!sprite->cell || !is_measured(r, sprite->cell) || !is_measured(r, sprite->image)) return;
-    CelPatch patch = {str_from(sprite->cell->path),
-                      {given_integer(r, "dx"), given_integer(r, "dy"), given_integer(r, "sw"),
-                       given_integer(r, "sh")},
-                      given_integer(r, "sx"),
-                      given_integer(r, "sy")};
+    CelPatch patch = {
+        str_from(sprite->cell->path),
+        {given_number(r, 0), given_number(r, 1), given_number(r, 2), given_number(r, 3)},
+        given_number(r, 4),
+        given_number(r, 5)};
     announce(r, (SpriteEvent){.kind = SPRITE_COPIED, .copy = patch});
     CelRect base = {0, 0, (int32_t)sprite->image->width, (int32_t)sprite->image->height};
     if (!patch_trim(&patch, sprite->cell->width, sprite->cell->height, base)) return;
@@ -164,8 +166,8 @@ static void clip(Running *r) {
     if (!is_measured(r, sprite->image)) return;
     CelRect asked = sprite->cel.window;
     if (!asked.width) asked = (CelRect){0, 0, (int32_t)sheet->width, (int32_t)sheet->height};
-    asked.x = given_integer(r, "left");
-    asked.y = given_integer(r, "top");
+    asked.x = given_number(r, 0);
+    asked.y = given_number(r, 1);
     if (asked.x < 0 || asked.x + asked.width > (int32_t)sheet->width || asked.y < 0 ||
         asked.y + asked.height > (int32_t)sheet->height) {
         AsdProblem warning = {0};
@@ -180,12 +182,16 @@ static void clip(Running *r) {
     announce(r, (SpriteEvent){.kind = SPRITE_CLIPPED, .copy.to = sprite->cel.window});
 }
 
-static void wait(Running *r) {
+static int32_t computed_time(Running *r) {
     AsdValue time = given(r, "time");
     const Attribute *written = tag_attribute(r->tag, "time");
     if (time.kind == ASD_VOID && (!written || written->kind != ATTRIBUTE_COMPUTED))
         asd_fail(&r->problem, E8108, "`wait` needs a `time`");
-    int32_t ms = time.kind == ASD_UNKNOWN ? 1 : asd_to_integer(&time);
+    return time.kind == ASD_UNKNOWN ? 1 : asd_to_integer(&time);
+}
+
+static void wait(Running *r) {
+    int32_t ms = r->tag->is_fixed ? given_number(r, 0) : computed_time(r);
     r->segment->wake_at = ms < 0 ? SPRITE_NEVER : r->sprite->now + ms;
 }
 
@@ -334,9 +340,9 @@ static TagKind run_tag(Running *r) {
         if (tag->kind == TAG_MACRO) r->segment->place.tag = tag->end + 1;
         return TAG_OTHER;
     }
-    gather_attributes(r);
-    if (r->problem.code) return TAG_OTHER;
     const SegmentMacro *macro = tag->kind < TAG_SCRIPT ? find_macro(r->segment, tag->name) : NULL;
+    if (macro || !tag->is_fixed) gather_attributes(r);
+    if (r->problem.code) return TAG_OTHER;
     if (macro)
         call_macro(r, macro->body);
     else

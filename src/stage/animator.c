@@ -336,6 +336,23 @@ static void take_glimpse(Glimpse *glimpse, double now) {
     glimpse->picture = picture;
 }
 
+static bool is_stale(const Glimpse *glimpse, double now) {
+    /* A click can change when lips next move. */
+    return glimpse->shown && (glimpse->next_change <= now + 1e-6 || glimpse->has_lips);
+}
+
+/* A crowd is out of the cache by the next frame. Fetched together, its sprites wait for memory once
+ * rather than each in turn. */
+static void prefetch_stale(const Animator *animator, double now) {
+    enum { CACHE_LINE = 64 };
+    LIST_EACH (glimpse, animator->glimpses) {
+        for (size_t at = 0; is_stale(glimpse, now) && at < sizeof(Animated); at += CACHE_LINE)
+            __builtin_prefetch((const char *)&glimpse->shown->animated + at);
+    }
+    LIST_EACH (glimpse, animator->glimpses)
+        if (is_stale(glimpse, now)) animated_prefetch(&glimpse->shown->animated);
+}
+
 /* `seen` counts the frame's images so far. */
 static void show_image(Animator *animator, uint64_t key, Str *path, double now, bool is_visible,
                        uint32_t *seen) {
@@ -346,8 +363,7 @@ static void show_image(Animator *animator, uint64_t key, Str *path, double now, 
         animator->glimpses.count = MAX(animator->glimpses.count, *seen);
     }
     if (!glimpse->shown) return;
-    /* A click can change when lips next move. */
-    if (glimpse->next_change <= now + 1e-6 || glimpse->has_lips) take_glimpse(glimpse, now);
+    if (is_stale(glimpse, now)) take_glimpse(glimpse, now);
     *path = glimpse->picture;
     if (is_visible) animator->next_change = fmin(animator->next_change, glimpse->next_change);
 }
@@ -376,6 +392,7 @@ void animator_show(Animator *animator, Timeline *timeline, double now, StageFram
         use_owners(animator, screen_owners(timeline->desc.screen), animator->origin);
     }
     now += animator->origin;
+    prefetch_stale(animator, now);
     uint32_t seen = 0;
     LIST_EACH (entity, frame->entities) {
         for (uint32_t i = 0; i < entity->layer_count; i++)
