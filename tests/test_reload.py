@@ -128,6 +128,24 @@ def test_a_shader_and_an_animation(tmp_path):
     assert run.views("abcd") == [RED, BLUE, BLUE, "error", GREEN]
 
 
+def test_translations_outlast_other_edits_and_follow_their_own(tmp_path):
+    sheet = "source,translation\nOne.,Eins.\n"
+    write_files(tmp_path, {
+        "kagari.toml": MANIFEST.replace("main.kix", "main.play"), "main.play": "One.\nTwo.\n",
+        **{f"lang/{code}.csv": sheet for code in ("da", "de", "es", "fr")}})
+    french = tmp_path / "lang/fr.csv"
+    run = Edited(tmp_path, "wait 3000" + "".join(f"; reload; wait 9000; capture {name}"
+                                                 for name in "abcde"),
+                 replace(tmp_path / "main.play", "Two", "Three"),
+                 replace(tmp_path / "main.play", "Three", "Four"),
+                 replace(french, "Eins.", "Tout autre chose."), write(french, '"'),
+                 write(french, sheet), options=("--story", "--lang", "fr"))
+    text = (slice(520, 600), slice(100, 600))
+    ink = [int((run[name][text] > 200).all(axis=2).sum()) for name in "abce"]
+    assert ink[0] == approx(ink[1], rel=0.05) == ink[3] and ink[2] > 2 * ink[0] > 0
+    assert [has_banner(run[name]) for name in "cde"] == [False, True, False]
+
+
 def test_screenplays_and_sheets_however_they_are_saved(tmp_path):
     write_files(tmp_path, {
         "kagari.toml": MANIFEST.replace("main.kix", "src/main.play"),

@@ -1,9 +1,29 @@
 #include "base/folder.h"
 
+#include <sys/stat.h>
+
 #include "base/map.h"
 #include "base/unicode.h"
 
+/* Whether it is spelt as the folder and then names that are there, none of them a link or `..`.
+ * That takes one call a name, where resolving both paths takes a dozen. */
+static bool is_plainly_below(Arena *arena, const char *folder, const char *file) {
+    const char *prefix = path_join(arena, folder, "");
+    if (!*prefix || !str_starts_with(str_from(file), prefix)) return false;
+    for (const char *name = file + strlen(prefix);;) {
+        const char *end = name + strcspn(name, "/");
+        struct stat info;
+        if (*name == '.' || name == end ||
+            lstat(str_copy(arena, (Str){file, (size_t)(end - file)}), &info) != 0 ||
+            S_ISLNK(info.st_mode))
+            return false;
+        if (!*end) return true;
+        name = end + 1;
+    }
+}
+
 bool folder_holds(Arena *arena, const char *folder, const char *file) {
+    if (is_plainly_below(arena, folder, file)) return true;
     const char *real_file = file_real_path(arena, file);
     const char *real_folder = file_real_path(arena, folder);
     return real_file && real_folder &&
@@ -52,7 +72,8 @@ static void gather(Arena *arena, const char *folder, const char *path, Map *visi
 NameList folder_files(Arena *arena, const char *folder, const char *path) {
     NameList files = {0};
     Map visited = {0};
-    gather(arena, folder, path, &visited, &files);
+    const char *real = file_real_path(arena, folder);
+    if (real) gather(arena, real, path, &visited, &files);
     map_free(&visited);
     return files;
 }

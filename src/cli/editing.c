@@ -33,6 +33,7 @@ typedef struct {
     bool is_stale;
     double stale_since, changed_at;
     Bookmark bookmark;
+    Shelf shelf;
     Arena arena;
 } Follower;
 
@@ -153,7 +154,8 @@ static void rebuild(Follower *f, Player **player) {
     f->refused = NULL;
     Game *game = NEW(Game);
     ReloadDesc reload = {.diags = &game->diags, .bookmark = &f->bookmark};
-    bool has_compiled = game_open(game, &f->project) == EXIT_OK;
+    f->shelf.keeps = true;
+    bool has_compiled = game_reopen(game, &f->project, &f->shelf) == EXIT_OK;
     watch_game(f, game);
     trace("reload-compiled");
     reload.runtime = game->runtime;
@@ -207,6 +209,7 @@ void editing_destroy(Editing *editing) {
     editing_discard(f->refused);
     map_free(&f->changes.names);
     buffer_free(&f->bookmark.save);
+    shelf_free(&f->shelf);
     arena_destroy(&f->arena);
     memory_free(f);
 }

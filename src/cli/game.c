@@ -18,7 +18,9 @@ ExitStatus game_open(Game *game, const ProjectDesc *desc) {
     return game_open_with(game, desc, NULL);
 }
 
-static ExitStatus compile_game(Game *game, const ProjectDesc *desc, Condition *condition) {
+/* Given a shelf, it reads the translations too. */
+static ExitStatus compile_game(Game *game, const ProjectDesc *desc, Condition *condition,
+                               Shelf *shelf) {
     *game = (Game){.diags.sources = &game->sources};
     if (desc->encoding && !unicode_knows_encoding(desc->encoding)) {
         diag_report(&game->diags, E1033, (Span){0}, "there is no encoding `%s`", desc->encoding);
@@ -30,6 +32,7 @@ static ExitStatus compile_game(Game *game, const ProjectDesc *desc, Condition *c
         return EXIT_USAGE;
     }
     if (!project_open(&game->project, desc, &game->diags)) return EXIT_USAGE;
+    if (shelf) shelf_stock(shelf, &game->project);
     game->runtime = runtime_create();
     runtime_set_project(game->runtime, game->project.name, game->project.folder);
     compile(&(CompileDesc){.project = &game->project,
@@ -47,18 +50,24 @@ static ExitStatus compile_game(Game *game, const ProjectDesc *desc, Condition *c
                         .encoding = project->encoding,
                         .diags = &game->diags});
     check_termination(&game->runtime->vm->program, &game->diags);
+    if (shelf && !game->diags.error_count)
+        languages_load(game->runtime, project, shelf, &game->diags);
     return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
 }
 
 ExitStatus game_compile(Game *game, const ProjectDesc *desc) {
-    return compile_game(game, desc, NULL);
+    return compile_game(game, desc, NULL, NULL);
 }
 
 ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condition) {
-    ExitStatus status = compile_game(game, desc, condition);
-    if (status != EXIT_OK) return status;
-    languages_load(game->runtime, &game->project, &game->diags);
-    return game->diags.error_count ? EXIT_GAME_ERRORS : EXIT_OK;
+    Shelf shelf = {0};
+    ExitStatus status = compile_game(game, desc, condition, &shelf);
+    shelf_free(&shelf);
+    return status;
+}
+
+ExitStatus game_reopen(Game *game, const ProjectDesc *desc, Shelf *shelf) {
+    return compile_game(game, desc, NULL, shelf);
 }
 
 ExitStatus game_open_built(Game *game, const char *path) {

@@ -3,6 +3,7 @@
 
 #include "cli/start.h"
 #include "lang/compile.h"
+#include "studio/shelf.h"
 
 /* It holds pointers into itself, so it must stay where it is. */
 typedef struct {
@@ -34,6 +35,8 @@ ExitStatus game_open(Game *game, const ProjectDesc *desc);
 ExitStatus game_compile(Game *game, const ProjectDesc *desc);
 /* Like game_open, with a condition, or NULL, to compile along with it. */
 ExitStatus game_open_with(Game *game, const ProjectDesc *desc, Condition *condition);
+/* Like game_open, with a shelf that keeps its translators' sheets from one time to the next. */
+ExitStatus game_reopen(Game *game, const ProjectDesc *desc, Shelf *shelf);
 /* Opens what `butai build` made, or prints why it cannot. Of the Project it has only the name. */
 ExitStatus game_open_built(Game *game, const char *path);
 /* Opens either kind, and prints the errors if there are any: for commands that go on to run it. */

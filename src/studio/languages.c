@@ -38,16 +38,37 @@ static Edition *add_edition(Languages *languages, const char *code, bool has_she
     return languages_find(languages, code);
 }
 
-/* Files with other names, such as a glossary or an editor's lock, are nobody's language. */
+/* Files with other names, such as a glossary or an editor's lock, are nobody's language: NULL. */
+static const char *language_of_file(Arena *arena, const char *name, Str *extension) {
+    const char *dot = strrchr(name, '.');
+    *extension = str_from(dot ? unicode_fold(arena, str_from(dot)) : "");
+    return dot ? language_tag(arena, (Str){name, (size_t)(dot - name)}) : NULL;
+}
+
+static bool is_of_a_sheet(Str extension) {
+    return str_is(extension, ".xlsx") || str_is(extension, ".csv");
+}
+
+NameList languages_list_sheets(Arena *arena, const Project *project) {
+    NameList names = file_list(arena, path_join(arena, project->folder, LANGUAGE_FOLDER));
+    NameList paths = {0};
+    LIST_EACH (name, names) {
+        Str extension;
+        if (language_of_file(arena, *name, &extension) && is_of_a_sheet(extension))
+            LIST_ADD(arena, paths,
+                     path_join(arena, project->folder, path_join(arena, LANGUAGE_FOLDER, *name)));
+    }
+    return paths;
+}
+
 static void note_file(Languages *languages, const char *folder, const char *name) {
     Arena *arena = &languages->arena;
-    const char *dot = strrchr(name, '.');
-    const char *code = dot ? language_tag(arena, (Str){name, (size_t)(dot - name)}) : NULL;
+    Str extension;
+    const char *code = language_of_file(arena, name, &extension);
     if (!code) return;
-    Str extension = str_from(unicode_fold(arena, str_from(dot)));
-    bool is_sheet = str_is(extension, ".xlsx") || str_is(extension, ".csv");
+    bool is_sheet = is_of_a_sheet(extension);
     const char *path = path_join(arena, folder, name);
-    if (str_is(extension, ".xls") || str_is(extension, ".ods"))
+    if (str_is(extension, ".xls") || str_is(extension, ".ods") || str_is(extension, ".tsv"))
         diag_report(languages->diags, W8545, file_span(languages, path),
                     "this file is not read; save it as `%s.xlsx`", code);
     if (!is_sheet && !str_is(extension, ".toml")) return;
@@ -117,8 +138,10 @@ static void read_sheet(Languages *languages, Edition *edition) {
     Translation *translation = ARENA_NEW(arena, Translation);
     *translation = (Translation){.corpus = languages_corpus(languages), .name = edition->sheet};
     Problem problem;
-    if (translation_open(translation, path_join(arena, project->folder, edition->sheet),
-                         project->encoding, &problem)) {
+    const char *path = path_join(arena, project->folder, edition->sheet);
+    Shelf *shelf = languages->shelf ? languages->shelf : &(Shelf){0};
+    if (shelf_lend(shelf, path, project->encoding, &translation->book, &problem) &&
+        translation_find_table(translation, &problem)) {
         edition->translation = translation;
         translation_match(translation, languages->diags);
         add_translations(languages, edition);
@@ -168,9 +191,10 @@ void languages_close(Languages *languages) {
     arena_destroy(&languages->arena);
 }
 
-void languages_load(Runtime *runtime, const Project *project, Diagnostics *diags) {
+void languages_load(Runtime *runtime, const Project *project, Shelf *shelf, Diagnostics *diags) {
     Languages languages;
     languages_open(&languages, runtime, project, diags, NULL);
+    languages.shelf = shelf;
     languages_attach(&languages, NULL);
     languages_close(&languages);
 }

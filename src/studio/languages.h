@@ -1,8 +1,10 @@
 /* A project's languages and recordings, from its files into the program. */
 #pragma once
 
+#include "base/file.h"
 #include "lang/manifest/language_tag.h"
 #include "lang/project.h"
+#include "studio/shelf.h"
 #include "studio/translation.h"
 
 /* Of sheets and settings, within the project; and of each language's own files, within the assets.
@@ -30,13 +32,16 @@ typedef struct {
     const Project *project;
     Diagnostics *diags;
     LIST(Edition) editions; /* The script's own language is first. */
+    Shelf *shelf;           /* May be NULL. */
     Corpus corpus;          /* Collected only if something needs it. */
     Map assets;             /* The set of the program's, by path and kind. */
     Arena arena;
 } Languages;
 
 /* What opening a game does once it has compiled: open, attach and close. */
-void languages_load(Runtime *runtime, const Project *project, Diagnostics *diags);
+void languages_load(Runtime *runtime, const Project *project, Shelf *shelf, Diagnostics *diags);
+/* The paths of the sheets that it will read. */
+NameList languages_list_sheets(Arena *arena, const Project *project);
 
 /* Finds the languages and reads their settings. `extra`, or NULL, names one more to be translated.
  */

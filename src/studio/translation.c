@@ -17,10 +17,9 @@
 static const TableColumn WITH_IDS[COLUMN_COUNT] = COLUMNS(true);
 static const TableColumn WITHOUT_IDS[COLUMN_COUNT] = COLUMNS(false);
 
-bool translation_open(Translation *t, const char *path, const char *encoding, Problem *problem) {
-    return workbook_open(&t->book, path, encoding, problem) &&
-           (table_find(&t->table, &t->book, WITH_IDS, COLUMN_COUNT, problem) ||
-            table_find(&t->table, &t->book, WITHOUT_IDS, COLUMN_COUNT, problem));
+bool translation_find_table(Translation *t, Problem *problem) {
+    return table_find(&t->table, &t->book, WITH_IDS, COLUMN_COUNT, problem) ||
+           table_find(&t->table, &t->book, WITHOUT_IDS, COLUMN_COUNT, problem);
 }
 
 void translation_create(Translation *t, const char *code) {

@@ -39,8 +39,7 @@ typedef struct {
 } Translation;
 
 /* Set `corpus` and `name` first. Both keep everything in the workbook's arena. */
-bool translation_open(Translation *translation, const char *path, const char *encoding,
-                      Problem *problem);
+bool translation_find_table(Translation *translation, Problem *problem); /* In `book`. */
 void translation_create(Translation *translation, const char *code);
 /* Fills in the matches, and reports what is wrong in the sheet. */
 void translation_match(Translation *translation, Diagnostics *diags);
