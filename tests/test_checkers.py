@@ -112,8 +112,9 @@ def test_among_too_many_states_to_list(tmp_path, body, items, codes):
             replay(tmp_path / "main.kix", report)
 
 
-def test_both_checkers_find_the_same_saturations():
-    game = ROOT / "tests/games/story/saturation"
+@pytest.mark.parametrize("name", ["saturation", "merge_passing.kix", "merge_walkers.kix"])
+def test_the_symbolic_checker_finds_what_is_marked(name):
+    game = ROOT / "tests/games/story" / name
     found = diagnostics(game, "--checker", "symbolic")
     assert [(d["file"], d["line"], d["code"]) for d in found] == [
         mark[:3] for mark in marked_diagnostics(game)]
