@@ -1,8 +1,11 @@
 /* Chooses a checker. Enumeration is exact and plain, and settles a small story at once. A larger
  * one goes to the symbolic checker, and back to enumeration, in full, only if that leaves something
- * undecided. */
+ * undecided. A short story can be slow for either and quick for the other, so there each first has
+ * a brief turn. */
 #include "check/states.h"
 #include "check/symbolic/prove.h"
+
+enum { BRIEF_STATE_CAP = 50000 };
 
 static void rule_out_the_rest(uint8_t *reaches, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
@@ -27,16 +30,26 @@ static bool enumerate(Findings *findings, uint32_t cap) {
     return true;
 }
 
+/* True if that leaves nothing undecided. Otherwise the questions are left for the next turn. */
+static bool settle_by_enumeration(Findings *findings, uint32_t cap) {
+    findings->undecided.count = 0;
+    bool is_settled = enumerate(findings, cap) && !findings->undecided.count;
+    findings->undecided.count = 0;
+    return is_settled;
+}
+
 bool decide_story(Findings *findings) {
     const CheckDesc *desc = findings->desc;
     if (desc->checker == CHECKER_ENUMERATING) return enumerate(findings, desc->state_cap);
     /* Even for the symbolic checker, this is what finds each entry's first steps. */
     uint32_t cap = desc->checker == CHECKER_SYMBOLIC ? 1 : MIN(desc->state_cap, QUICK_STATE_CAP);
-    if (enumerate(findings, cap) && !findings->undecided.count) return true;
-    findings->undecided.count = 0;
-    prove_story(findings);
-    if (!findings->undecided.count || desc->checker == CHECKER_SYMBOLIC || cap == desc->state_cap)
-        return false;
+    if (settle_by_enumeration(findings, cap)) return true;
+    bool may_enumerate = desc->checker != CHECKER_SYMBOLIC && cap < desc->state_cap;
+    if (prove_story(findings, may_enumerate)) {
+        if (settle_by_enumeration(findings, MIN(desc->state_cap, BRIEF_STATE_CAP))) return true;
+        prove_story(findings, false);
+    }
+    if (!findings->undecided.count || !may_enumerate) return false;
     uint32_t questions = findings->undecided.count;
     bool finished = enumerate(findings, desc->state_cap) && findings->undecided.count == questions;
     findings->undecided.count = finished ? 0 : questions;

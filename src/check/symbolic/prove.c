@@ -8,6 +8,9 @@
 #include "check/symbolic/sample.h"
 #include "check/symbolic/traps.h"
 
+/* The work is about what enumerating a story of that size costs, if that can be done at all. */
+enum { SHORT_STORY_NODES = 20000, BRIEF_WORK = 3000000 };
+
 static void ask_about_faults(Prover *prover) {
     Map settled = {0};
     for (uint32_t at = 0; at < prover->model.nodes.count; at++) {
@@ -65,11 +68,14 @@ static void ask_about_dead_code(Prover *prover) {
     memory_free(verdicts);
 }
 
-void prove_story(Findings *findings) {
+bool prove_story(Findings *findings, bool is_brief) {
     Prover prover;
+    bool is_cut_short = false;
     sample_story(findings);
     if (prover_init(&prover, findings, NULL)) {
         bool is_whole = !prover.open_cut;
+        is_brief &= prover.model.nodes.count <= SHORT_STORY_NODES;
+        if (is_brief) work_allow(&prover, BRIEF_WORK);
         if (!is_whole && !report_endless_recursion(&prover))
             leave_undecided(
                 findings, prover.model.nodes.items[prover.open_cut].span,
@@ -80,9 +86,11 @@ void prove_story(Findings *findings) {
             prove_screens(&prover);
             if (is_whole && !findings->desc->diags->error_count) prove_loops_can_end(&prover);
         }
+        is_cut_short = is_brief && findings->undecided.count;
     } else {
         leave_undecided(findings, prover.model.obstacle_span,
                         "what the story can do from here on, because %s", prover.model.obstacle);
     }
     prover_destroy(&prover);
+    return is_cut_short;
 }
