@@ -51,6 +51,15 @@ def test_an_interrupted_action_resumes_and_saves_and_rollback_restore_it(tmp_pat
     assert has_balloon(run["repeated"]) and aki(run["repeated"]) == near(-1.5, 3)
 
 
+def test_an_event_begins_where_its_staging_would_begin_a_line(tmp_path):
+    game = event_game(tmp_path, """
+        std::story::pass_step(|s| { let mut s = stage(s); s.wait(secs(3)); s.begin_text(); s });
+        req_wait(FRIEND, 3, || mes(t!["Now"]));
+        s!(t!["After"]);""")
+    run = Run(game, "wait 500; capture staging; wait 3000; capture begun")
+    assert not has_balloon(run["staging"]) and has_balloon(run["begun"])
+
+
 def test_a_click_ends_a_balloon_and_skipping_ends_the_event(tmp_path):
     game = event_game(tmp_path, WALK + 's!(render = to_red, t!["Unread"]);')
     run = Run(game, "wait 500; key Enter; wait 700; key Enter; wait 100; capture clicked; "

@@ -225,6 +225,9 @@ void roaming_update(Player *player) {
         field_play_tick(
             &roaming->field, now,
             (Steering){axis(controls, 0), axis(controls, 1), axis(controls, 2), axis(controls, 3)});
+        /* An event begins where a line would, so that it is not played behind a fade. */
+        if (now < performance->text_start && story_awaits_actors(player->system.narrative.story))
+            continue;
         if (!acting_tick(player)) return;
         const Member *walker = has_control(player) ? field_play_player(&roaming->field) : NULL;
         if (walker && walker->is_placed && !company_feel(&roaming->company, walker))
