@@ -49,17 +49,17 @@ ln -s "$own_licence" "$licences/butai.txt"
     sed -n 's/^PRETTY_NAME="\(.*\)"/\1/p' /etc/os-release
 } >"$licences/README.txt"
 
-mapfile -t patterns < <(realpath "${libraries[@]}" "$fonts/BIZUDPGothic-Regular.ttf" |
-    sed 's|.*/|*/|')
-owners=$(dpkg-query --search "${patterns[@]}" 2>/dev/null || true)
+# The database knows some of what is in /usr/lib as being in /lib.
+mapfile -t paths < <(realpath "${libraries[@]}" "$fonts/BIZUDPGothic-Regular.ttf")
+owners=$(dpkg-query --search "${paths[@]}" "${paths[@]#/usr}" 2>/dev/null || true)
 cut -d: -f1 <<<"$owners" | sort -u | while read -r package; do
-    [[ $package && $package != lib32* ]] || continue
+    [[ $package ]] || continue
     ln -s "/usr/share/doc/$package/copyright" "$licences/$package.txt"
     dpkg-query --show --showformat '${Package} ${Version}\n' "$package" >>"$licences/README.txt"
 done
-for pattern in "${patterns[@]}"; do
-    [[ $owners == *"${pattern#\*}"* || $pattern == */libwgpu* ]] ||
-        echo "runtime.sh: no licence was found for ${pattern#\*/}; add it to $licences" >&2
+for path in "${paths[@]}"; do
+    [[ $owners == *"${path#/usr}"* || $path == */libwgpu* ]] ||
+        echo "runtime.sh: no licence was found for ${path##*/}; add it to $licences" >&2
 done
 
 # wgpu-native's package lists the licences of all that is compiled into it.
