@@ -1,4 +1,4 @@
-"""`cmake --install`, and the man page and completions that it lays out."""
+"""`cmake --install`, the packages, and the man page and completions that they lay out."""
 
 import filecmp
 import os
@@ -40,6 +40,33 @@ def test_it_needs_nothing_from_the_checkout(prefix, tmp_path):
     assert all(path.resolve(strict=True).is_relative_to(prefix) for path in prefix.rglob("*"))
     loaded = run("butai", env={**env, "LD_TRACE_LOADED_OBJECTS": "1"})
     assert f"libwgpu_native.so => {prefix}/" in loaded and f"{ROOT}/" not in loaded
+
+
+def test_the_deb_names_what_it_needs(tmp_path):
+    run(ROOT / "tools/deb.sh", BUTAI.parent, tmp_path,
+        env={**os.environ, "DPKG_DEB_COMPRESSOR_TYPE": "none"})
+    [package] = tmp_path.iterdir()
+    depends = run("dpkg-deb", "--field", package, "Depends")
+    assert "libsdl2" in depends and "libvulkan1" in depends and "butai" not in depends
+    contents = run("dpkg-deb", "--contents", package)
+    assert "./usr/bin/butai -> " in contents and "./usr/share/man/man1/butai.1.gz" in contents
+
+
+def test_the_tarball_carries_its_libraries(tmp_path):
+    # Compressing would take a minute.
+    (write_files(tmp_path, {"xz": "#!/bin/sh\nexec cat\n"}) / "xz").chmod(0o755)
+    env = {**os.environ, **SANITIZERS, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    run(ROOT / "tools/tarball.sh", BUTAI.parent, tmp_path / "out", env=env)
+    run("tar", "-xf", *(tmp_path / "out").iterdir(), cwd=tmp_path, env=env)
+    [command] = tmp_path.glob("butai-*/bin/butai")
+    assert run(command, "check", ROOT / "templates/starter", env=env) == "no diagnostics\n"
+    home = command.resolve().parent
+    loaded = run(command, env={"LD_TRACE_LOADED_OBJECTS": "1"})
+    assert f"libtomlplusplus.so.3 => {home}/" in loaded
+    carried = {path.name for path in home.glob("lib/**/*.so*")
+               if path.resolve().is_relative_to(home)}
+    assert set(re.findall(r"(\S+) => ", loaded)) - carried <= \
+        {"libc.so.6", "libm.so.6", "libdl.so.2", "librt.so.1", "libpthread.so.0"}
 
 
 def test_the_man_page_is_sound_and_has_every_option(prefix):

@@ -3,6 +3,8 @@
 
 static const char HEAD[] =
     ".TH BUTAI 1 \"\" \"Butai " BUTAI_VERSION "\" \"User Commands\"\n"
+    ".nh\n"
+    ".ad l\n"
     ".SH NAME\n"
     "butai \\- write, prove, play and ship story games\n"
     ".SH SYNOPSIS\n"
