@@ -47,7 +47,8 @@ Cast renders_cast(Renders *renders, const IndexList *parts) {
     LIST(OwnerId) owners = {0};
     LIST_EACH (part, *parts) {
         OwnerId owner = renders->parts.items[*part].address.owner;
-        bool is_new = owner != WHOLE_SCREEN;
+        /* No list of entities has a walker in it, and each owner here doubles a render's cases. */
+        bool is_new = owner != WHOLE_SCREEN && owner < FIRST_WALKER;
         LIST_EACH (each, owners) is_new &= *each != owner;
         if (is_new) LIST_PUSH(owners, owner);
     }
