@@ -219,3 +219,9 @@ def test_the_reference_replaces_no_other_file(tmp_path):
     write_files(tmp_path, {"README.md": "Mine"})
     assert butai("doc", "-o", tmp_path).returncode == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["Mine"]
+
+
+def test_without_a_path_it_formats_the_nearest_game(tmp_path):
+    write_files(tmp_path, {"kagari.toml": MANIFEST, "main.kix": "fn  f( ) {}\n", "below/note": ""})
+    assert butai("fmt", cwd=tmp_path / "below").returncode == 0
+    assert (tmp_path / "main.kix").read_text() == "fn f() {}\n"

@@ -104,8 +104,10 @@ int command_fmt(int argc, char **argv) {
                      (size_t)argc};
     if (parse_arguments(&syntax, argc, argv, &run.status)) {
         run.status = check_encoding(run.encoding);
-        for (int i = 0, is_usable = !run.status; is_usable && (!i || paths[i]); i++)
-            format_path(&run, paths[i]);
+        size_t count = 1; /* Without a path, the NULL in its place stands for the nearest game. */
+        while (count < (size_t)argc && paths[count]) count++;
+        if (run.status == EXIT_OK)
+            for (size_t i = 0; i < count; i++) format_path(&run, paths[i]);
     }
     arena_destroy(&run.arena);
     return run.status;
