@@ -28,9 +28,15 @@ int usage_error(const char *format, ...) {
 static void print_help(const Syntax *syntax) {
     printf("%s\n\nUsage: %s %s\n%s", syntax->summary, program_name, syntax->usage,
            syntax->option_count ? "\n" : "");
+    size_t width = 0;
     for (size_t i = 0; i < syntax->option_count; i++) {
         const Option *option = &syntax->options[i];
-        printf("  %s %-*s %s\n", option->name, 23 - (int)strlen(option->name),
+        size_t value_width = option->value_name ? strlen(option->value_name) : 0;
+        width = MAX(width, strlen(option->name) + value_width);
+    }
+    for (size_t i = 0; i < syntax->option_count; i++) {
+        const Option *option = &syntax->options[i];
+        printf("  %s %-*s  %s\n", option->name, (int)(width - strlen(option->name)),
                option->value_name ? option->value_name : "", option->help);
     }
 }
