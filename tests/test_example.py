@@ -2,6 +2,7 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
 from building import build, light_butai  # noqa: F401
@@ -77,6 +78,14 @@ def test_the_old_signal_brings_her_in(shipped, tmp_path):
     script = "wait 2200; " + "".join(f"move {x} 400; {SIGNAL}; " for x in (360, 420, 520))
     assert "bell stopped" in after_playing(shipped, tmp_path, "src/shutter.kix", 'minigame("',
                                            script + "wait 1000")
+
+
+def test_the_language_can_be_changed_without_scrolling(shipped):
+    run = Run(shipped, "wait 500; key Up; key Up; key Up; key Enter; wait 500; capture english; "
+              "click 300 590; wait 500; capture japanese", story=False)
+    heading, own_setting = np.s_[30:80, 70:300], np.s_[480:510, 670:900]
+    for part in heading, own_setting:
+        assert abs(run["english"][part] - run["japanese"][part]).max() > 100
 
 
 def test_every_asset_is_used(shipped):
