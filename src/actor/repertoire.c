@@ -1,6 +1,8 @@
 /* Who the actors are. tasks.c has what they do. */
 #include "actor/repertoire.h"
 
+#include <stdlib.h>
+
 #include "vm/text.h"
 
 enum { MARK_OF_ACTORS = 0xAC7012 };
@@ -17,36 +19,80 @@ bool value_is_actor(Value value) {
            value_field(value, ACTOR_MARK) == value_from_int(MARK_OF_ACTORS);
 }
 
+static uint64_t name_hash(Value actor) {
+    return value_hash(value_field(actor, ACTOR_NAME));
+}
+
+static bool is_myself(Value actor) {
+    return value_tag(value_field(actor, ACTOR_BODY)) == BODY_MYSELF;
+}
+
 uint32_t repertoire_find_actor(const Repertoire *repertoire, uint64_t name) {
-    return (uint32_t)map_get(&repertoire->by_name, name) - 1;
+    for (uint32_t low = 0, high = repertoire->actors.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2, actor = repertoire->by_name[middle];
+        uint64_t hash = name_hash(repertoire->actors.items[actor]);
+        if (hash == name) return actor;
+        if (hash < name)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NO_ACTOR;
 }
 
 uint32_t repertoire_actor_of(const Repertoire *repertoire, Value value) {
     if (!value_is_actor(value)) return NO_ACTOR;
-    if (value_tag(value_field(value, ACTOR_BODY)) == BODY_MYSELF) return MYSELF;
-    return repertoire_find_actor(repertoire, value_hash(value_field(value, ACTOR_NAME)));
+    return is_myself(value) ? MYSELF : repertoire_find_actor(repertoire, name_hash(value));
 }
 
-static void enrol(Repertoire *repertoire, Value actor) {
-    uint32_t known = repertoire_actor_of(repertoire, actor);
-    if (known == NO_ACTOR) {
-        LIST_PUSH(repertoire->actors, actor);
-        map_put(&repertoire->by_name, value_hash(value_field(actor, ACTOR_NAME)),
-                repertoire->actors.count);
-    } else if (known != MYSELF && !value_equal(actor, repertoire->actors.items[known])) {
-        repertoire->twin = actor;
+typedef struct {
+    uint64_t name;
+    Value actor;
+    uint32_t number;
+} Enrolled;
+
+typedef struct {
+    LIST(Enrolled) members;
+    Map by_name;
+} Roll;
+
+static void enrol(Repertoire *repertoire, Roll *roll, Value actor) {
+    Value known = (Value)map_get(&roll->by_name, name_hash(actor));
+    if (known && !value_equal(actor, known)) repertoire->twin = actor;
+    if (known) return;
+    map_put(&roll->by_name, name_hash(actor), (uint64_t)actor);
+    LIST_PUSH(roll->members, (Enrolled){name_hash(actor), actor, roll->members.count});
+}
+
+static int compare_names(const void *left, const void *right) {
+    uint64_t a = ((const Enrolled *)left)->name, b = ((const Enrolled *)right)->name;
+    return (a > b) - (a < b);
+}
+
+/* The tables are no larger than they need be, since a crowd may have thousands. */
+static void close_roll(Repertoire *repertoire, Roll *roll) {
+    uint32_t count = roll->members.count;
+    if (count) qsort(roll->members.items, count, sizeof(Enrolled), compare_names);
+    repertoire->actors = (ValueList){NEW_ARRAY(Value, count + 1), count, count};
+    repertoire->by_name = NEW_ARRAY(uint32_t, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        repertoire->by_name[i] = roll->members.items[i].number;
+        repertoire->actors.items[repertoire->by_name[i]] = roll->members.items[i].actor;
     }
+    LIST_FREE(roll->members);
+    map_free(&roll->by_name);
 }
 
 static void find_actors(Repertoire *repertoire) {
     ValueList queue = {0};
     Map seen = {0};
+    Roll roll = {0};
     LIST_EACH (constant, repertoire->vm->program.constants) {
         LIST_PUSH(queue, *constant);
         for (uint32_t next = 0; next < queue.count; next++) {
             Value value = queue.items[next];
             if (value_is_actor(value)) {
-                enrol(repertoire, value);
+                if (!is_myself(value)) enrol(repertoire, &roll, value);
             } else if (value_count(value) && !map_get(&seen, (uint64_t)value)) {
                 map_put(&seen, (uint64_t)value, 1);
                 for (uint32_t i = 0; i < value_count(value); i++)
@@ -55,6 +101,7 @@ static void find_actors(Repertoire *repertoire) {
         }
         queue.count = 0;
     }
+    close_roll(repertoire, &roll);
     LIST_FREE(queue);
     map_free(&seen);
 }
@@ -71,7 +118,7 @@ void repertoire_destroy(Repertoire *repertoire) {
     LIST_FREE(repertoire->deeds);
     LIST_FREE(repertoire->branches);
     LIST_FREE(repertoire->subjects);
-    map_free(&repertoire->by_name);
+    memory_free(repertoire->by_name);
     map_free(&repertoire->tasks);
     map_free(&repertoire->outlines);
 }

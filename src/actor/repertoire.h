@@ -78,7 +78,7 @@ typedef struct {
 typedef struct {
     Vm *vm;
     ValueList actors;
-    Map by_name;
+    uint32_t *by_name; /* The actors, in the order of their names' hashes. */
     Value twin; /* An actor that has the name of another, or VALUE_NONE. */
     LIST(Deed) deeds;
     IndexList branches;

@@ -3,7 +3,10 @@
 void troupe_init(Troupe *troupe, Repertoire *repertoire) {
     *troupe = (Troupe){.repertoire = repertoire,
                        .tops = NEW_ARRAY(uint32_t, repertoire->actors.count + 1)};
-    LIST_PUSH(troupe->errands, (Errand){0});
+    /* Room for everyone to idle. */
+    troupe->errands.capacity = repertoire->actors.count + 1;
+    troupe->errands.items = NEW_ARRAY(Errand, troupe->errands.capacity);
+    troupe_forget(troupe);
 }
 
 void troupe_destroy(Troupe *troupe) {
@@ -15,6 +18,16 @@ void troupe_forget(Troupe *troupe) {
     troupe->errands.count = 1;
     troupe->spare = troupe->requested = troupe->last_ticket = 0;
     troupe->story = (StoryWait){0};
+}
+
+void troupe_copy_errands(const Troupe *from, Troupe *to) {
+    LIST_RESERVE(to->errands, from->errands.count);
+    memcpy(to->errands.items, from->errands.items, from->errands.count * sizeof(Errand));
+    to->errands.count = from->errands.count;
+    to->spare = from->spare;
+    to->last_ticket = from->last_ticket;
+    to->requested = from->requested;
+    to->story = from->story;
 }
 
 bool troupe_start(Troupe *troupe) {
@@ -154,12 +167,10 @@ void troupe_run_down(Troupe *troupe, Random *random) {
 }
 
 bool troupe_runs_for_ever(const Troupe *troupe) {
-    Troupe copy = *troupe;
-    size_t tops = (troupe->repertoire->actors.count + 1) * sizeof *copy.tops;
-    copy.tops = memcpy(memory_alloc(tops), troupe->tops, tops);
-    copy.errands.items = NULL;
-    copy.errands.count = copy.errands.capacity = 0;
-    LIST_EACH (errand, troupe->errands) LIST_PUSH(copy.errands, *errand);
+    Troupe copy;
+    troupe_init(&copy, troupe->repertoire);
+    troupe_copy_errands(troupe, &copy);
+    memcpy(copy.tops, troupe->tops, troupe->repertoire->actors.count * sizeof *copy.tops);
     Random random = random_seeded(1);
     troupe_run_down(&copy, &random);
     bool waits = troupe_story_waits(&copy);

@@ -34,8 +34,9 @@ typedef struct {
 
 void troupe_init(Troupe *troupe, Repertoire *repertoire);
 void troupe_destroy(Troupe *troupe);
-/* Forgets every errand. It leaves `tops` to the caller. */
+/* These two leave `tops` to the caller. */
 void troupe_forget(Troupe *troupe);
+void troupe_copy_errands(const Troupe *from, Troupe *to);
 /* Puts an errand below another of the actor's, or on top if that is 0. Returns its number. */
 uint32_t troupe_insert(Troupe *troupe, uint32_t actor, uint32_t above, Errand errand);
 

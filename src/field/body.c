@@ -111,7 +111,7 @@ SheetFrame body_frame(const Body *body, SheetLayout layout, double yaw) {
                   : fabs(turn) > 136   ? 4
                   : turn > 0           ? 2
                                        : 6;
-    uint32_t frames = MAX(layout.frames, 1), swings = frames % 2;
+    uint32_t frames = MAX(layout.frames, 1u), swings = frames % 2;
     uint32_t cycle = MAX(swings ? 2 * frames - 2 : frames, 1);
     uint32_t beat = (uint32_t)fmod(ceil(body->stride / TILES_PER_CYCLE * cycle), cycle);
     beat = (beat + swings * (frames / 2)) % cycle;

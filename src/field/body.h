@@ -46,10 +46,10 @@ static inline Vec3 body_destination(const Body *body) {
 /* How a walk sheet is laid out. Its rows face down, left, right and up. With eight directions,
  * down-left, down-right, up-left and up-right are beside them. */
 typedef struct {
-    uint32_t frames; /* An odd number swings about the middle; an even one loops from the first. */
+    uint8_t frames; /* An odd number swings about the middle; an even one loops from the first. */
     bool has_diagonals;
     bool is_in_set; /* Four characters across and two down, */
-    uint32_t index; /* and which of them. */
+    uint8_t index; /* and which of them. */
 } SheetLayout;
 
 typedef struct {

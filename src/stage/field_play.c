@@ -170,7 +170,7 @@ static void dress(FieldPlay *play, Member *member, Value walker) {
     member->layout = (SheetLayout){(uint8_t)value_int(value_field(sheet, SHEET_FRAMES)),
                                    value_field(sheet, SHEET_DIAGONALS) != 0, value_is_some(index),
                                    (uint8_t)value_int(value_field(index, 0))};
-    member->height = decimal_within(value_field(walker, WALKER_HEIGHT), 0.001, 100);
+    member->height = (float)decimal_within(value_field(walker, WALKER_HEIGHT), 0.001, 100);
     member->body.speed = decimal_within(value_field(walker, WALKER_SPEED), 0.1, 60);
 }
 
@@ -178,7 +178,10 @@ static void dress(FieldPlay *play, Member *member, Value walker) {
 static void gather_cast(FieldPlay *play, bool is_same_map) {
     Value owners = screen_owners(play->timeline->desc.screen);
     __typeof__(play->members) cast = {0};
-    for (uint32_t i = owners_position(owners, FIRST_WALKER); i < value_count(owners); i++) {
+    uint32_t first = owners_position(owners, FIRST_WALKER);
+    cast.capacity = value_count(owners) - first + 1;
+    cast.items = NEW_ARRAY(Member, cast.capacity);
+    for (uint32_t i = first; i < value_count(owners); i++) {
         Value owner = value_field(owners, i);
         OwnerId id = owner_id(owner);
         Value walker = owner_get(play->stage, owner, property_key(PROPERTY_WALKER, 0));
@@ -200,6 +203,7 @@ static void gather_cast(FieldPlay *play, bool is_same_map) {
     LIST_EACH (member, play->members) body_free(&member->body);
     LIST_FREE(play->members);
     play->members = cast;
+    play->has_orders = true;
 }
 
 void field_play_enter(FieldPlay *play, Timeline *timeline) {
@@ -247,7 +251,8 @@ void field_play_obey(FieldPlay *play, double now, bool at_once) {
     if (!play->terrain) return;
     timeline_place(play->timeline);
     /* Everyone moves first, so that there is someone to turn toward. */
-    for (OrderKind kind = 0; kind < ORDER_KIND_COUNT; kind++) {
+    bool are_left = false;
+    for (OrderKind kind = 0; kind < ORDER_KIND_COUNT && play->has_orders; kind++) {
         LIST_EACH (member, play->members) {
             for (const TimedCue *cue; (cue = next_order(member, kind)) && cue->start <= now;) {
                 member->obeyed[kind]++;
@@ -257,8 +262,10 @@ void field_play_obey(FieldPlay *play, double now, bool at_once) {
                     send(play, member, cue->value, value_tag(value_field(cue->how, ORDER_MANNER)),
                          at_once);
             }
+            are_left |= next_order(member, kind) != NULL;
         }
     }
+    play->has_orders = are_left;
     for (Nudge nudge = 0; nudge < NUDGE_COUNT; nudge++) {
         if (field_nudge_share(play, nudge, now) != 0) continue;
         play->nudges[nudge] = 0;
@@ -315,8 +322,10 @@ void field_play_tick(FieldPlay *play, double now, Steering steering) {
             steer(play, &member->body,
                   field_play_camera(play, now, 0).yaw +
                       heading_of((Vec3){steering.right, 0, -steering.ahead}));
-        else
+        else if (body_is_moving(&member->body))
             body_tick(&member->body, &play->terrain->surface);
+        else
+            member->body.before = member->body.at;
         double behind = member->level - member->body.at.y;
         member->level = member->body.at.y + (fabs(behind) > 0.002 ? behind * 0.85 : 0);
     }
@@ -325,7 +334,7 @@ void field_play_tick(FieldPlay *play, double now, Steering steering) {
 bool field_play_is_busy(const FieldPlay *play) {
     LIST_EACH (member, play->members) {
         if (body_is_moving(&member->body) || member->level != member->body.at.y) return true;
-        for (OrderKind kind = 0; kind < ORDER_KIND_COUNT; kind++) {
+        for (OrderKind kind = 0; kind < ORDER_KIND_COUNT && play->has_orders; kind++) {
             const TimedCue *order = next_order(member, kind);
             if (order && isfinite(order->start)) return true;
         }

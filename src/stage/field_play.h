@@ -16,15 +16,15 @@ typedef struct {
 typedef enum { ORDERS_TO_GO, ORDERS_TO_FACE, ORDER_KIND_COUNT } OrderKind;
 
 typedef struct {
-    OwnerId id;
     Body body;
-    bool is_placed; /* Otherwise they are not on the map yet. */
-    uint64_t spot;  /* The hash of the name of the last that they were sent to. */
-    double level;   /* Their height for the camera, which does not jolt on stairs. */
+    double level; /* Their height for the camera, which does not jolt on stairs. */
+    OwnerId id;
+    uint64_t spot; /* The hash of the name of the last that they were sent to. */
     Str sheet;
+    float height;
     SheetLayout layout;
-    double height;
     uint32_t figure; /* Which they were in the last picture. */
+    bool is_placed;  /* Otherwise they are not on the map yet. */
     /* This step's cues, and how many have been obeyed. */
     const struct Lane *orders[ORDER_KIND_COUNT];
     uint32_t obeyed[ORDER_KIND_COUNT];
@@ -46,6 +46,7 @@ typedef struct {
     LIST(Member) members; /* By id. */
     double nudges[NUDGE_COUNT];
     bool yields[NUDGE_COUNT]; /* This step's render has yet to take the camera back. */
+    bool has_orders;          /* Some of this step's may still be to come. */
     uint32_t pushing;         /* Ticks that the player has been held up by someone. */
     Buffer problem;           /* The first order that could not be carried out. */
 

@@ -50,7 +50,8 @@ static void move_owner(Heap *heap, Value *from, Value *to, Value owner) {
 static bool ensure_owner(NativeCall *call, Value *screen, OwnerId id) {
     const Stage *stage = call->context;
     Heap *heap = &call->vm->heap;
-    if (value_count(screen[SCREEN_OWNERS]) > ENTITY_LIMIT)
+    Value owners = screen[SCREEN_OWNERS];
+    if (id > BACKGROUND_ID && value_count(owners) - owners_position(owners, BACKGROUND_ID + 1) >= ENTITY_LIMIT)
         return vm_fail(call->vm, E4014, "a screen would hold over %d entities", ENTITY_LIMIT);
     Value owner = owners_find(screen[SCREEN_DESPAWNED], id);
     if (!value_is_some(owner)) owner = owners_find(screen_owners(stage->empty), id);

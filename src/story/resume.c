@@ -102,7 +102,7 @@ Value resume_read_screen(Runtime *runtime, Str bytes) {
     Stage *stage = &runtime->stage;
     Value screen = stage->empty;
     Wire wire = {.rest = bytes};
-    for (uint32_t owners = 0; wire.rest.size && owners <= ENTITY_LIMIT; owners++) {
+    for (uint32_t owners = 0; wire.rest.size && owners <= 2 * ENTITY_LIMIT; owners++) {
         OwnerId id = wire_signed(&wire);
         if (id < WHOLE_SCREEN || id > UINT32_MAX) break;
         /* The background does not begin with every property at its default. */

@@ -13,10 +13,12 @@ typedef struct {
 void strider_init(Strider *strider, Repertoire *repertoire, const Cone *cone) {
     *strider = (Strider){.cone = cone};
     troupe_init(&strider->troupe, repertoire);
+    troupe_init(&strider->as_read, repertoire);
 }
 
 void strider_destroy(Strider *strider) {
     troupe_destroy(&strider->troupe);
+    troupe_destroy(&strider->as_read);
     map_free(&strider->goals);
     LIST_FREE(strider->goal_deeds);
 }
@@ -131,6 +133,15 @@ void strider_write(Strider *strider, IndexList *words) {
     strider->work_left -= words->count;
 }
 
+static void copy(const Cone *cone, const Troupe *from, Troupe *to) {
+    troupe_copy_errands(from, to);
+    LIST_EACH (each, cone->actors) to->tops[each->actor] = from->tops[each->actor];
+}
+
+void strider_return(Strider *strider) {
+    copy(strider->cone, &strider->as_read, &strider->troupe);
+}
+
 void strider_read(Strider *strider, Str state) {
     const uint32_t *word = (const uint32_t *)(const void *)state.data;
     clear(strider);
@@ -146,6 +157,7 @@ void strider_read(Strider *strider, Str state) {
                                            .level = word[0] >> LEVEL_SHIFT & 15,
                                            .has_begun = word[0] & BEGUN_BIT});
     }
+    copy(strider->cone, &strider->troupe, &strider->as_read);
 }
 
 /* False if it asks for nothing. */

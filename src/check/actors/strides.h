@@ -17,7 +17,7 @@ typedef LIST(Stride) StrideList;
 
 typedef struct {
     const Cone *cone;
-    Troupe troupe;
+    Troupe troupe, as_read;
     Map goals; /* By actor, level and deed: a range of `goal_deeds`. */
     IndexList goal_deeds;
     int64_t work_left;
@@ -29,6 +29,8 @@ void strider_destroy(Strider *strider);
 /* States are equal just if their words are. */
 void strider_start(Strider *strider);
 void strider_read(Strider *strider, Str state);
+/* To the state that was read last. */
+void strider_return(Strider *strider);
 void strider_write(Strider *strider, IndexList *words);
 
 /* Adds the ways in which the order can be given or, if that is NULL, what the actors can do next.

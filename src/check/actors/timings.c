@@ -19,7 +19,6 @@ typedef struct {
     Timings *timings;
     const Order *order;
     LIST(Visit) visits;
-    Map by_state;
     /* By how many actors wait. Those with most go first, which finds a circle soon. */
     IndexList ranks[RANKS];
     ArcList progress; /* The strides that happen without the player or an idle task. */
@@ -41,11 +40,12 @@ static uint32_t visit(Search *s, uint32_t before, Stride stride) {
     Strider *strider = &s->timings->strider;
     strider_write(strider, &s->words);
     uint32_t state = interner_add(&s->timings->states, words_of(&s->words)), waiting;
-    if (map_get(&s->by_state, state)) return (uint32_t)map_get(&s->by_state, state) - 1;
-    uint32_t number = s->visits.count;
+    if (state == s->timings->visits.count) LIST_PUSH(s->timings->visits, NO_VISIT);
+    uint32_t number = s->timings->visits.items[state];
+    if (number < s->visits.count && s->visits.items[number].state == state) return number;
+    number = s->timings->visits.items[state] = s->visits.count;
     LIST_PUSH(s->visits,
               (Visit){state, before, stride, troupe_story_waits(&strider->troupe), false});
-    map_put(&s->by_state, state, number + 1);
     strider->work_left -= STORED_STATE_COST + 2 * (int64_t)s->words.count;
     if (strider_has_circle(strider, &waiting)) s->stuck = MIN(s->stuck, number);
     LIST_PUSH(s->ranks[MIN(waiting, RANKS - 1)], number);
@@ -60,7 +60,7 @@ static void expand(Search *s, uint32_t state, uint32_t from) {
     strider_list(strider, from == NO_VISIT ? s->order : NULL,
                  s->order && s->order->tag == ORDER_EXPLORE, &s->strides);
     LIST_EACH (stride, s->strides) {
-        if (stride != s->strides.items) strider_read(strider, state_at(s->timings, state));
+        strider_return(strider);
         bool is_progress = stride->kind == MOVE_RUN &&
                            troupe_top(&strider->troupe, stride->actor)->level != IDLE_LEVEL;
         strider_take(strider, *stride, s->order, NULL);
@@ -139,7 +139,6 @@ static void search_free(Search *s) {
     LIST_FREE(s->progress);
     LIST_FREE(s->words);
     LIST_FREE(s->strides);
-    map_free(&s->by_state);
     for (int i = 0; i < RANKS; i++) LIST_FREE(s->ranks[i]);
 }
 
@@ -183,7 +182,7 @@ static uint32_t trace_back(Timings *timings, uint32_t set, const Order *order, u
     search(&s, timings, set, order);
     if (state == DEADLOCKED) state = s.visits.items[s.stuck].state;
     for (bool is_first = false; !is_first;) {
-        const Visit *at = &s.visits.items[map_get(&s.by_state, state) - 1];
+        const Visit *at = &s.visits.items[timings->visits.items[state]];
         is_first = at->stride.kind == MOVE_ORDER;
         if (order || !is_first) LIST_PUSH(*strides, at->stride);
         state = at->before;
@@ -233,4 +232,5 @@ void timings_destroy(Timings *timings) {
     strider_destroy(&timings->strider);
     interner_free(&timings->states);
     interner_free(&timings->sets);
+    LIST_FREE(timings->visits);
 }
