@@ -4,8 +4,9 @@
 #include "story/story.h"
 
 enum { FRUITLESS_RUNS = 3, RUN_LIMIT = 200, STEPS_PER_SITE = 4, SPARE_STEPS = 2000 };
-/* Roughly what it costs to ask about a step instead, in steps played. */
-enum { STEPS_PER_QUESTION = 300 };
+/* Roughly what it costs to ask about a step instead: so many steps played or, in a long story, a
+ * part of a whole run, since the answer takes a run through the step's chapter. */
+enum { STEPS_PER_QUESTION = 300, QUESTIONS_PER_RUN = 32 };
 
 /* What is known of an arm, in the order of preference. */
 enum { ARM_UNTRIED, ARM_TRIED, ARM_BEFORE_FAULT };
@@ -65,7 +66,7 @@ static bool play_at_random(Findings *findings, const Entry *entry, Random *rando
         else
             story_choose(story, pick_row(story, random, arms));
     }
-    bool is_fruitful = discovered > story->steps_shown / STEPS_PER_QUESTION;
+    bool is_fruitful = discovered > MIN(story->steps_shown / STEPS_PER_QUESTION, QUESTIONS_PER_RUN);
     Route route = route_copy(&story->route);
     bool has_failed = story->status == STORY_FAILED;
     story_destroy(story);
