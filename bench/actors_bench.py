@@ -32,7 +32,8 @@ def write_crowd(folder: Path) -> Path:
     (folder / "assets/map.csv").write_text(
         "shape,name,texture,x,y,z,width,depth\nground,,#406040,0,0,0,20,20\nspot,middle,,0,0,0\n")
     (folder / "crowd.kix").write_text(CROWD % ACTORS + "".join(
-        f'const A{i}: Actor = actor("a{i}").walker(body({i})).idle(pace);\n' for i in range(ACTORS)))
+        f'const A{i}: Actor = actor("a{i}").walker(body({i})).idle(pace);\n'
+        for i in range(ACTORS)))
     return folder / "crowd.kix"
 
 
@@ -61,6 +62,13 @@ def time_crowd(command: Command, runs: int) -> list[float]:
     return [statistics.median(map(float, figure)) for figure in figures]
 
 
+def time_check(game: Path, deadlocks: bool) -> float:
+    seconds, done = run([BUTAI, "check", game], check=False)
+    if ("E8201" in done.stderr) != deadlocks or "W5006" in done.stderr:
+        raise RuntimeError(f"actors: a wrong verdict:\n{done.stderr}")
+    return seconds
+
+
 def bench(options: Options) -> None:
     run(["cmake", "--build", BUTAI.parent, "--target", "actor_timer"])
     with tempfile.TemporaryDirectory() as folder:
@@ -74,10 +82,7 @@ def bench(options: Options) -> None:
         print_row("An actor, with their walker", f"{ours[1] / ACTORS:.0f} bytes",
                   f"Lua 5.4 {lua[1] / ACTORS:.0f} bytes", "", "256 bytes", ours[1] < 256 * ACTORS)
         for closes, name in [(True, "found"), (False, "proved never to close")]:
-            checks = [run([BUTAI, "check", write_cast(Path(folder), options.seed + i, closes)], False)
-                      for i in range(options.runs)]
-            if any(("E8201" in done.stderr) != closes or "W5006" in done.stderr for _, done in checks):
-                raise RuntimeError("actors: a wrong verdict")
-            seconds = max(seconds for seconds, _ in checks)
+            seconds = max(time_check(write_cast(Path(folder), options.seed + i, closes), closes)
+                          for i in range(options.runs))
             print_row(f"A ring of 8 in a cast of 32, {name}", duration(seconds), "", "", "1 s",
                       seconds < 1)

@@ -20,7 +20,7 @@ static mut FLAG: bool = false;
 
 
 class Cast:
-    """Code is lists of statements. A request is (verb, actor, level, task); actor None is MYSELF."""
+    """Code is statements. A request is (verb, actor or None for MYSELF, level, task)."""
 
     def __init__(self, seed):
         self.dice = dice = random.Random(seed)

@@ -26,8 +26,8 @@ def has_balloon(image):
 
 
 def balloons(game, *options):
-    return [(line["who"], line["balloon"]) for line in json_lines(butai("play", game, "--json", *options))
-            if "balloon" in line]
+    lines = json_lines(butai("play", game, "--json", *options))
+    return [(line["who"], line["balloon"]) for line in lines if "balloon" in line]
 
 
 WALK = """s!(render = stage, t!["Before"]);
@@ -75,8 +75,8 @@ def test_talk_and_touch_tasks_run_while_the_player_walks(tmp_path):
                       '.on_talk(|| mes(t!["Good day to you"])).on_touch(|| req(HERO, 0, thrown))')
     game.write_text(game.read_text() + "#[task] pushdown fn thrown() { glide(-3.0, 0.0, 0.0, 5); }")
     run = Run(game, "wait 100; key Enter; wait 50; capture far; " + hold("Right", 200) +
-              "key Enter; " + hold("Left", 200) + "capture talking; wait 3000; " + hold("Right", 340) +
-              "capture thrown")
+              "key Enter; " + hold("Left", 200) + "capture talking; wait 3000; " +
+              hold("Right", 340) + "capture thrown")
     assert not has_balloon(run["far"])
     assert has_balloon(run["talking"]) and aki(run["talking"]) == near(0, 3)
     assert aki(run["thrown"])[0] < -1.4

@@ -53,9 +53,9 @@ def start(name, members):
 
 
 def write_rings(folder, items, steps):
-    return write_files(folder, {"main.kix": (
-        f"#[task] pushdown fn nod() {{ wait_ticks(1); }}\n{items}"
-        f'#[entry] #[scene] pushdown fn Main() {{ s!(t!["Go"]);\n{steps}\njoin(); }}\n')}) / "main.kix"
+    source = f"#[task] pushdown fn nod() {{ wait_ticks(1); }}\n{items}" \
+        f'#[entry] #[scene] pushdown fn Main() {{ s!(t!["Go"]);\n{steps}\njoin(); }}\n'
+    return write_files(folder, {"main.kix": source}) / "main.kix"
 
 
 def test_a_ring_of_eight_in_a_cast_of_thirty_two(tmp_path):

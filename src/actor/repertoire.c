@@ -1,8 +1,7 @@
 /* Who the actors are. tasks.c has what they do. */
 #include "actor/repertoire.h"
 
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "vm/text.h"
 
 enum { MARK_OF_ACTORS = 0xAC7012 };
@@ -46,7 +45,7 @@ uint32_t repertoire_actor_of(const Repertoire *repertoire, Value value) {
 }
 
 typedef struct {
-    uint64_t name;
+    uint64_t name; /* They are sorted by it. */
     Value actor;
     uint32_t number;
 } Enrolled;
@@ -64,15 +63,10 @@ static void enrol(Repertoire *repertoire, Roll *roll, Value actor) {
     LIST_PUSH(roll->members, (Enrolled){name_hash(actor), actor, roll->members.count});
 }
 
-static int compare_names(const void *left, const void *right) {
-    uint64_t a = ((const Enrolled *)left)->name, b = ((const Enrolled *)right)->name;
-    return (a > b) - (a < b);
-}
-
 /* The tables are no larger than they need be, since a crowd may have thousands. */
 static void close_roll(Repertoire *repertoire, Roll *roll) {
     uint32_t count = roll->members.count;
-    if (count) qsort(roll->members.items, count, sizeof(Enrolled), compare_names);
+    LIST_SORT(roll->members, compare_u64);
     repertoire->actors = (ValueList){NEW_ARRAY(Value, count + 1), count, count};
     repertoire->by_name = NEW_ARRAY(uint32_t, count + 1);
     for (uint32_t i = 0; i < count; i++) {

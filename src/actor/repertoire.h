@@ -79,7 +79,7 @@ typedef struct {
     Vm *vm;
     ValueList actors;
     uint32_t *by_name; /* The actors, in the order of their names' hashes. */
-    Value twin; /* An actor that has the name of another, or VALUE_NONE. */
+    Value twin;        /* An actor that has the name of another, or VALUE_NONE. */
     LIST(Deed) deeds;
     IndexList branches;
     ValueList subjects;  /* Only to root them. */

@@ -49,7 +49,7 @@ typedef struct {
     uint8_t frames; /* An odd number swings about the middle; an even one loops from the first. */
     bool has_diagonals;
     bool is_in_set; /* Four characters across and two down, */
-    uint8_t index; /* and which of them. */
+    uint8_t index;  /* and which of them. */
 } SheetLayout;
 
 typedef struct {

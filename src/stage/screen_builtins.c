@@ -51,7 +51,8 @@ static bool ensure_owner(NativeCall *call, Value *screen, OwnerId id) {
     const Stage *stage = call->context;
     Heap *heap = &call->vm->heap;
     Value owners = screen[SCREEN_OWNERS];
-    if (id > BACKGROUND_ID && value_count(owners) - owners_position(owners, BACKGROUND_ID + 1) >= ENTITY_LIMIT)
+    if (id > BACKGROUND_ID &&
+        value_count(owners) - owners_position(owners, BACKGROUND_ID + 1) >= ENTITY_LIMIT)
         return vm_fail(call->vm, E4014, "a screen would hold over %d entities", ENTITY_LIMIT);
     Value owner = owners_find(screen[SCREEN_DESPAWNED], id);
     if (!value_is_some(owner)) owner = owners_find(screen_owners(stage->empty), id);

@@ -1,6 +1,6 @@
 #include "check/actors/timings.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
 
 #define NO_VISIT UINT32_MAX
 #define NO_SET (DEADLOCKED - 1)
@@ -142,11 +142,6 @@ static void search_free(Search *s) {
     for (int i = 0; i < RANKS; i++) LIST_FREE(s->ranks[i]);
 }
 
-static int compare_states(const void *a, const void *b) {
-    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
 /* The states in which the story can go on. */
 static uint32_t find_set(Timings *timings, uint32_t set, const Order *order) {
     Search s;
@@ -155,7 +150,7 @@ static uint32_t find_set(Timings *timings, uint32_t set, const Order *order) {
     LIST_EACH (each, s.visits) {
         if (each->is_expanded && !each->story_waits) LIST_PUSH(states, each->state);
     }
-    if (states.count) qsort(states.items, states.count, sizeof *states.items, compare_states);
+    LIST_SORT(states, compare_u32);
     set = s.stuck == NO_VISIT ? interner_add(&timings->sets, words_of(&states)) : DEADLOCKED;
     LIST_FREE(states);
     search_free(&s);

@@ -10,7 +10,7 @@
 typedef struct {
     Strider strider;
     Interner states, sets;
-    IndexList visits; /* By state: its place in the latest search, if it has one there. */
+    IndexList visits;   /* By state: its place in the latest search, if it has one there. */
     uint32_t state_cap; /* For one order. */
     bool is_cut;        /* Some states are missing. */
 } Timings;
