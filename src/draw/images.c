@@ -84,14 +84,27 @@ CachedImage *images_entry(Images *images, Str path) {
     return images->entries.items[number];
 }
 
+/* Keeps only the latest version of a picture that changes, unless this frame draws an earlier. */
+static CachedImage *changing_entry(Images *images, Str path) {
+    Str name = path;
+    while (name.data[name.size - 1] != '/') name.size--;
+    CachedImage *entry = images_entry(images, name);
+    if (entry->version == hash_bytes(path)) return entry;
+    bool is_in_use = entry->bytes && entry->last_frame == images->frame;
+    entry->version = is_in_use ? 0 : hash_bytes(path);
+    entry->broken = false;
+    if (!is_in_use) images_evict(images, entry);
+    return entry;
+}
+
 CachedImage *images_get_file(Images *images, Str path) {
-    CachedImage *entry = images_entry(images, path);
+    CachedImage *entry =
+        str_starts_with(path, "/") ? changing_entry(images, path) : images_entry(images, path);
     entry->last_frame = images->frame;
     entry->is_unused = false;
     if (!entry->bytes && !entry->broken) {
         if (!preload_finish(images, entry, path)) trace_detail("image-unforeseen", path);
-        if (!entry->bytes)
-            load(images, images->paths.strings.items[interner_add(&images->paths, path)], entry);
+        if (!entry->bytes) load(images, path, entry);
     }
     return entry->broken ? NULL : entry;
 }

@@ -13,7 +13,7 @@ typedef struct {
     Texture levels[IMAGE_LEVELS];
     PixelRect visible; /* Outside this it is transparent. */
     bool opaque, broken;
-    uint64_t last_frame;
+    uint64_t last_frame, version;
     size_t bytes;
     /* These three are preload.c's. */
     struct Preload *preload;
@@ -37,7 +37,8 @@ typedef struct Images {
 } Images;
 
 /* By path, recipe or cel name (see sprite/cel.h). NULL if it cannot be loaded. It stays on the GPU
- * until the frame ends. */
+ * until the frame ends. A path that begins with `/` is of a picture that changes, such as a save's,
+ * and its last segment tells one version from another. */
 CachedImage *images_get(Images *images, Str path);
 /* The level to draw from when a pixel of the target spans `shrink` pixels of the image. */
 Texture *images_level(Images *images, CachedImage *image, double shrink);
