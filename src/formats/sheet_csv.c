@@ -10,6 +10,8 @@
 /* How much of a file is enough to tell its delimiter. */
 enum { SAMPLE_SIZE = 1 << 15, SAMPLE_WIDTH = 64 };
 
+static const char DELIMITERS[] = ",;\t|";
+
 typedef struct {
     Workbook *book;
     Sheet *sheet;
@@ -138,11 +140,14 @@ static bool read_text(Workbook *book, Str text, Problem *problem) {
     /* Excel's way for a file to name its delimiter. */
     if (bytes_match(text, 0, "sep=") && bytes_at(text, 5) == '\n') {
         book->delimiter = text.data[4];
-        return parse(book, bytes_from(text, 6), 2, problem);
+        bool is_read = parse(book, bytes_from(text, 6), 2, problem);
+        /* That line is not written back, since Excel then ignores the byte order mark. */
+        if (!strchr(DELIMITERS, book->delimiter)) book->delimiter = ',';
+        return is_read;
     }
     uint32_t best = 0;
     book->delimiter = ',';
-    for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
+    for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
         uint32_t score = regularity(text, *delimiter);
         if (score > best) book->delimiter = *delimiter;
         best = MAX(best, score);
