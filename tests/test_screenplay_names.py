@@ -87,6 +87,20 @@ def test_a_bad_names_sheet(tmp_path, files, place):
     assert (found["code"], found["file"], found["line"], found["column"]) == ("E8508", *place)
 
 
+def test_files_are_found_whatever_their_case_and_accents(tmp_path):
+    game = write_play(tmp_path, "@include café\n@include acts\n@include rules\n-> A", {
+        "Cafe\u0301.play": "# A\nren: Hi.\n-> B", "Acts/b.PLAY": "# B\n@call C",
+        "Rules.KIX": '#[scene] pub pushdown fn C() { s!(t!["Bye."]); }',
+        "Names.CSV": "kind,name,value\nspeaker,ren,Ren Amamiya"})
+    assert [(step["who"], step["text"]) for step in steps(game)[:-1]] == \
+        [("Ren Amamiya", "Hi."), (None, "Bye.")]
+
+
+def test_a_names_sheet_that_cannot_be_read_is_pointed_out(tmp_path):
+    [found] = diagnostics(write_play(tmp_path, "A.", {"names.ods": b"PK"}))
+    assert (found["code"], found["file"]) == ("W8509", "names.ods")
+
+
 def shot(game, line, *options):
     file = game.with_name("shot.png")
     done = butai("shot", game, "--at", f"main.play:{line}", "-o", file, *options)

@@ -43,7 +43,7 @@ static int refresh(Names *names, const char *file, Wishes wishes) {
     const Project *project = names->project;
     const char *path = path_join(&names->arena, project->folder, file);
     bool is_new = file_kind(path) == FILE_MISSING;
-    bool is_csv = str_ends_with(str_from(file), ".csv");
+    bool is_csv = path_has_extension(file, ".csv");
     if (is_csv && !wishes.converts) {
         printf("Left `%s` as it is: CSV holds no lists. `--convert` makes it a workbook.\n", file);
         return EXIT_OK;
@@ -92,8 +92,8 @@ static int write_sheets(Names *names, Wishes wishes) {
     status = refresh(names, str_format(&names->arena, "%s.xlsx", stem), wishes);
     if (status == EXIT_OK && !names->missing_events)
         printf("To use it, put `%s` in `%s`.\n",
-               str_ends_with(str_from(names->project->entry), ".play") ? "@include events"
-                                                                       : "mod events;",
+               path_has_extension(names->project->entry, ".play") ? "@include events"
+                                                                  : "mod events;",
                names->project->entry);
     return status;
 }

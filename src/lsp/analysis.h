@@ -2,6 +2,7 @@
  * It shares nothing, so one can be made on another thread while an older one answers questions. */
 #pragma once
 
+#include "base/file.h"
 #include "lang/screenplay/production.h"
 #include "lang/sema/sema.h"
 #include "lang/types/observer.h"
@@ -68,7 +69,7 @@ static inline bool analysis_is_std(const Analysis *analysis, Span span) {
 }
 
 static inline bool is_screenplay(const char *file) {
-    return str_ends_with(str_from(file), ".play");
+    return path_has_extension(file, ".play");
 }
 
 static inline bool span_holds(Span span, uint32_t offset) {

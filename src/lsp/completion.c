@@ -93,7 +93,7 @@ static void offer_everything(Completion *c, const Sighting *at, Map *seen) {
     for (Symbol word = SYM_FN; word < SYM_UNDERSCORE; word++)
         complete_with(c, (Candidate){spelling(c, word), .sort = SORT_KEYWORD});
     complete_with_words(c, "pushdown", SORT_KEYWORD);
-    if (str_ends_with(str_from(c->request->document->path), ".kix"))
+    if (path_has_extension(c->request->document->path, ".kix"))
         complete_with_words(
             c,
             "s! t! choice! explore! column! row! layer! text! image! button! toggle! "

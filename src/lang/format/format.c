@@ -2,6 +2,7 @@
  * The result is parsed again, and refused unless every token means what it did. */
 #include "lang/format/format.h"
 
+#include "base/file.h"
 #include "lang/syntax/ast.h"
 
 typedef struct {
@@ -286,14 +287,12 @@ static void format_kagari(const Source *source, Diagnostics *diags, Buffer *out)
 }
 
 bool format_takes(const char *file) {
-    Str name = str_from(file);
-    return str_ends_with(name, ".kis") || str_ends_with(name, ".kix") ||
-           str_ends_with(name, ".play");
+    return path_has_any_extension(file, (const char *[]){".kis", ".kix", ".play", NULL});
 }
 
 bool format_source(Source *source, Diagnostics *diags, Buffer *out) {
     uint32_t errors = diags->error_count;
-    if (str_ends_with(str_from(source->name), ".play"))
+    if (path_has_extension(source->name, ".play"))
         format_screenplay(source, diags, out);
     else
         format_kagari(source, diags, out);

@@ -120,9 +120,8 @@ static const char *take_value(Project *project, Key key, const TomlEntry *entry)
                                        : "must be a version requirement";
     }
     case KEY_ENTRY:
-        if (str_ends_with(str_from(entry->text), ".kis") ||
-            str_ends_with(str_from(entry->text), ".kix") ||
-            str_ends_with(str_from(entry->text), ".play")) {
+        if (path_has_extension(entry->text, ".kis") || path_has_extension(entry->text, ".kix") ||
+            path_has_extension(entry->text, ".play")) {
             return take_path(arena, entry->text, &project->entry);
         }
         return "must name a `.kis`, `.kix` or `.play` file";

@@ -1,5 +1,5 @@
 /* Finds and parses each module's file, and declares the items in it. */
-#include "base/file.h"
+#include "base/folder.h"
 #include "lang/screenplay/screenplay.h"
 
 /* Where items are being declared. */
@@ -14,9 +14,14 @@ enum { MODULE_DEPTH_LIMIT = 64 };
 
 static void declare_items(Names *names, Home home, ItemList items);
 
-static bool module_file_exists(Names *names, bool is_std, const char *file) {
-    if (is_std) return embedded_find(names->std_files, file) != NULL;
-    return file_kind(path_join(&names->arena, names->project->folder, file)) != FILE_MISSING;
+/* How a file's name must be spelt. Other letter cases and accents cost a listing of its folder. */
+typedef enum { SPELT_EXACTLY, SPELT_ANYHOW } Spelling;
+
+static const char *find_file(Names *names, bool is_std, const char *file, Spelling spelling) {
+    if (is_std) return embedded_find(names->std_files, file) ? file : NULL;
+    const char *folder = names->project->folder;
+    if (spelling == SPELT_ANYHOW) return folder_find(&names->arena, folder, file);
+    return file_kind(path_join(&names->arena, folder, file)) != FILE_MISSING ? file : NULL;
 }
 
 Source *names_read_file(Names *names, const char *file, Span named_at) {
@@ -50,20 +55,16 @@ static void declare_source(Names *names, Home home, const Source *source) {
     declare_items(names, home, items);
 }
 
-static bool has_ending(const char *file, const char *ending) {
-    return str_ends_with(str_from(file), ending);
-}
-
 /* A screenplay or a sheet waits until every Kagari item is declared. */
 static void load_file(Names *names, Home home, const char *file, Span named_at) {
-    bool is_sheet = has_ending(file, ".xlsx") || has_ending(file, ".csv");
+    bool is_sheet = path_has_extension(file, ".xlsx") || path_has_extension(file, ".csv");
     Source *source = NULL;
     if (home.parent->is_std)
         source = sources_add(names->diags->sources, path_join(&names->arena, "std", file),
                              embedded_find(names->std_files, file)->contents);
     else if (!is_sheet)
         source = names_read_file(names, file, named_at);
-    if (!is_sheet && !(source && has_ending(file, ".play"))) {
+    if (!is_sheet && !(source && path_has_extension(file, ".play"))) {
         declare_source(names, home, source);
         return;
     }
@@ -84,17 +85,18 @@ static void expand_modules(Names *names) {
         declare_source(names, *home, production_expand(names->production, home->parent));
 }
 
-static const char *find_module_file(Names *names, const Def *module, const char *stem) {
+static const char *find_module_file(Names *names, const Def *module, const char *stem,
+                                    Spelling spelling) {
     static const char *const endings[] = {".kis",  ".kix",      "/mod.kis", "/mod.kix",
                                           ".play", "/mod.play", ".xlsx",    ".csv"};
     const char *found = NULL;
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        const char *file = str_format(&names->arena, "%s%s", stem, endings[i]);
+        const char *file = find_file(names, module->is_std,
+                                     str_format(&names->arena, "%s%s", stem, endings[i]), spelling);
+        if (!file) continue;
         /* A sheet beside a source of its name is that module's data. */
-        bool is_data = has_ending(file, ".xlsx") || has_ending(file, ".csv");
-        if ((is_data && found && !has_ending(found, ".xlsx")) ||
-            !module_file_exists(names, module->is_std, file))
-            continue;
+        bool is_data = path_has_extension(file, ".xlsx") || path_has_extension(file, ".csv");
+        if (is_data && found && !path_has_extension(found, ".xlsx")) continue;
         if (found) {
             diag_help(diag_report(names->diags, E1003, module->name.span,
                                   "the module `%s` could be `%s` or `%s`", def_name(names, module),
@@ -104,6 +106,8 @@ static const char *find_module_file(Names *names, const Def *module, const char 
         }
         found = file;
     }
+    if (!found && spelling == SPELT_EXACTLY)
+        return find_module_file(names, module, stem, SPELT_ANYHOW);
     if (!found) {
         if (strcmp(def_name(names, module), "events") == 0) names->missing_events = stem;
         diag_help(diag_report(names->diags, E1002, module->name.span,
@@ -132,7 +136,7 @@ static void declare_module(Names *names, Home outer, Def *module) {
                               "a module in a file cannot be declared inside a block"),
                   "move it out of the function");
     } else {
-        file = find_module_file(names, module, home.directory);
+        file = find_module_file(names, module, home.directory, SPELT_EXACTLY);
     }
     if (file)
         load_file(names, home, file, module->name.span);
@@ -326,8 +330,9 @@ bool names_load(Names *names) {
                (Binding){.def = names->std, .name = SYM_STD, .is_pub = true});
 
     const Project *project = names->project;
-    if (!has_ending(project->entry, ".kis") && !has_ending(project->entry, ".kix") &&
-        !has_ending(project->entry, ".play")) {
+    if (!path_has_extension(project->entry, ".kis") &&
+        !path_has_extension(project->entry, ".kix") &&
+        !path_has_extension(project->entry, ".play")) {
         const Source *file = sources_add(names->diags->sources, project->entry, str_from(""));
         diag_help(diag_report(names->diags, E1001, (Span){file->base, file->base},
                               "`%s` is not a Kagari source file", project->entry),

@@ -1,6 +1,6 @@
 /* Gathers the names that a screenplay can give to pictures, sounds and people: the rows of the
  * names sheet, and the asset files. */
-#include "base/file.h"
+#include "base/folder.h"
 #include "lang/screenplay/production.h"
 
 enum { FOLDER_DEPTH_LIMIT = 16, SCREEN_SIDE_LIMIT = 16384 };
@@ -138,15 +138,22 @@ static void add_row(Production *p, const Table *table, const SheetRow *row) {
 
 static void read_sheet(Production *p) {
     static const char *const files[] = {"names.xlsx", "names.csv"};
+    /* Often the original that one of those was saved from. */
+    static const char *const unread_files[] = {"names.ods", "names.xls", "names.tsv"};
+    const char *folder = p->names->project->folder;
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        if (file_kind(path_join(&p->arena, p->names->project->folder, files[i])) == FILE_MISSING)
-            continue;
-        if (p->sheet_file)
-            diag_report(p->diags, E8508, file_span(p, files[i]),
-                        "there are two names sheets, `%s` and `%s`; keep one", p->sheet_file,
-                        files[i]);
-        else
-            p->sheet_file = files[i];
+        const char *file = folder_find(&p->arena, folder, files[i]);
+        if (file && p->sheet_file)
+            diag_report(p->diags, E8508, file_span(p, file),
+                        "there are two names sheets, `%s` and `%s`; keep one", p->sheet_file, file);
+        else if (file)
+            p->sheet_file = file;
+    }
+    for (size_t i = 0; i < COUNT_OF(unread_files) && !p->sheet_file; i++) {
+        const char *file = folder_find(&p->arena, folder, unread_files[i]);
+        if (file)
+            diag_report(p->diags, W8509, file_span(p, file),
+                        "this file is not read; save it as `names.xlsx` or `names.csv`");
     }
     Workbook book = {0};
     Table table = {.columns = COLUMNS, .count = COUNT_OF(COLUMNS)};

@@ -1,7 +1,7 @@
 /* A screenplay's text to its lines. Each is known by how it begins; what is not plainly something
  * else is prose. */
 #include "base/ascii.h"
-#include "base/file.h"
+#include "base/folder.h"
 #include "base/unicode.h"
 #include "lang/screenplay/production.h"
 
@@ -330,8 +330,12 @@ void read_lines(Production *p, Source *source, bool is_included) {
     }
 }
 
-static bool exists(Production *p, const char *file, FileKind kind) {
-    return file_kind(path_join(&p->arena, p->names->project->folder, file)) == kind;
+/* As the folder spells it. NULL if there is none of that kind. */
+static const char *find_file(Production *p, const char *path, FileKind kind) {
+    const char *folder = p->names->project->folder;
+    if (file_kind(path_join(&p->arena, folder, path)) == kind) return path;
+    path = folder_find(&p->arena, folder, path);
+    return path && file_kind(path_join(&p->arena, folder, path)) == kind ? path : NULL;
 }
 
 static void include_file(Production *p, const char *file, Span named_at) {
@@ -352,21 +356,25 @@ static void include(Production *p, Line line, Output *modules) {
         diag_report(p->diags, E1002, span, "a screenplay can include only files of the project");
         return;
     }
-    const char *file = str_ends_with(name, ".play") ? path : str_format(arena, "%s.play", path);
-    if (exists(p, file, FILE_REGULAR)) {
-        include_file(p, file, span);
+    bool names_screenplay = path_has_extension(path, ".play");
+    const char *file = names_screenplay ? path : str_format(arena, "%s.play", path);
+    const char *found = find_file(p, file, FILE_REGULAR);
+    if (found) {
+        include_file(p, found, span);
         return;
     }
     bool has_any = false;
-    NameList entries = file_list(arena, path_join(arena, p->names->project->folder, path));
+    NameList entries = {0};
+    found = find_file(p, path, FILE_DIRECTORY);
+    if (found) entries = file_list(arena, path_join(arena, p->names->project->folder, found));
     LIST_EACH (entry, entries) {
-        if (**entry == '.' || !str_ends_with(str_from(*entry), ".play")) continue;
-        include_file(p, path_join(arena, path, *entry), span);
+        if (**entry == '.' || !path_has_extension(*entry, ".play")) continue;
+        include_file(p, path_join(arena, found, *entry), span);
         has_any = true;
     }
     if (has_any) return;
     const char *stem = str_copy(arena, before(name, find_any(name, ".")));
-    if (strcmp(identifier_for(arena, str_from(stem)), stem) != 0 || str_ends_with(name, ".play")) {
+    if (strcmp(identifier_for(arena, str_from(stem)), stem) != 0 || names_screenplay) {
         diag_report(p->diags, E1002, span, "there is no screenplay `%s`", file);
         return;
     }

@@ -1,6 +1,8 @@
 /* Token handling, error reports and recovery for the grammar rules beside this file. */
 #include "lang/syntax/parser.h"
 
+#include "base/file.h"
+
 static const Token END_OF_INPUT = {.kind = TOKEN_END};
 
 bool at_operator(const Parser *p, const char *spelling) {
@@ -248,7 +250,7 @@ ItemList parse_file_marking(const Source *source, Interner *symbols, Diagnostics
                      .arena = arena,
                      .token = tokens.items,
                      .marks = marks,
-                     .allows_forms = str_ends_with(str_from(source->name), ".kix")};
+                     .allows_forms = path_has_extension(source->name, ".kix")};
     LIST_EACH (token, tokens) parser.missing_braces += (token->kind == '{') - (token->kind == '}');
     ItemList items = {0};
     while (!at(&parser, TOKEN_END)) {
