@@ -99,3 +99,15 @@ limit("nested signal functions", 100, "E8303", make=lambda n: signal(
 limit("values of a minigame", 1000, "E8305", lambda n: story(
     'minigame("a", |s| s, f);', "use std::minigame::{Controls, Frame};"
     f"#[signal] fn f(_: Controls) -> Frame<Int<0, {n - 1}>> {{ Frame::new() }}"))
+limit("values of a signal", 65_535, "keeps over", margin=10, slow=True, make=lambda n: signal(
+    "#[signal] fn f(x: f64) -> f64 {" + "hold(0, None);" * n + "x }"))
+
+
+def task(body):
+    return story("req(A, 0, act); join(); s!();",
+                 f'const A: Actor = actor("A"); #[task] pushdown fn act() {{ {body} }}')
+
+
+limit("states of a task", 100_000, "E820", margin=2, slow=True,
+      make=lambda n: task(f"for _ in 0..{n} {{ wait_ticks(1); }}"))
+limit("ticks of an action", 216_000, "E2013", lambda n: task(f"wait_ticks({n});"))

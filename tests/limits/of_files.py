@@ -1,9 +1,5 @@
 """The limits of screenplays, sheets, data files and assets."""
 
-import io
-import zipfile
-from xml.sax.saxutils import escape
-
 from harness import ROOT
 from .trials import KIB, MIB, limit, numbered, padded, png, screenplay, source, staged, story, wav
 
@@ -33,24 +29,9 @@ def hsl(data):
     return {"a.hsl": data}, ["hsl", "a.hsl", "-o", "a.hslb"]
 
 
-def rows(data, suffix="csv"):
+def rows(data):
     """Reads a sheet whose only column that counts is `a`."""
-    return source(f'struct Row {{ a: Option<u8> }} const A: Vec<Row> = data("a.{suffix}");',
-                  **{f"a_{suffix}": data})
-
-
-def workbook(text):
-    """A saved workbook whose first sheet is a header, and a row with that text beside it."""
-    cells = "".join(f'<row><c t="inlineStr"><is><t>{a}</t></is></c>'
-                    f'<c t="inlineStr"><is><t>{escape(b)}</t></is></c></row>'
-                    for a, b in [("a", "b"), ("1", text)])
-    out = io.BytesIO()
-    with zipfile.ZipFile(ROOT / "tests/sheets/libreoffice.xlsx") as old, \
-            zipfile.ZipFile(out, "w") as new:
-        for name in old.namelist():
-            new.writestr(name, f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
-                         if name.endswith("/sheet1.xml") else old.read(name))
-    return out.getvalue()
+    return source('struct Row { a: Option<u8> } const A: Vec<Row> = data("a.csv");', a_csv=data)
 
 
 limit("HSL size", 64 * MIB, "64 MiB", slow=True,
@@ -64,6 +45,11 @@ limit("sheet cells", 1 << 23, "cells", slow=True,
 limit("header's row", 100, "no header", lambda n: rows("\n" * (n - 1) + "a\n1"))
 limit("languages", 250, "over 250", slow=True, make=lambda n: story("s!();", **{
     f"lang__{chr(97 + i // 26)}{chr(97 + i % 26)}x_toml": "" for i in range(n - 1)}))
+limit("characters of a cell", 32_767, "32,767", slow=True, make=lambda n: story(
+    f's!(t!["{"a" * n}"]);', "", "translate", "--lang", "de"))
+limit("fonts of a language", 16, "16 fonts", slow=True, make=lambda n: story(
+    "s!();", lang__de_toml="fonts = [" + '"a.ttf",' * n + "]",
+    assets__a_ttf=(ROOT / "build/runtime/fonts/BIZUDPGothic-Bold.ttf").read_bytes()))
 
 
 def image(data):
