@@ -24,3 +24,13 @@ def test_findings_and_a_seed(target, tmp_path):
 
 def test_every_finding_has_its_target():
     assert {folder.name for folder in corpus.FINDINGS.glob("*")} <= set(corpus.targets(PROGRAM))
+
+
+def test_random_play_neither_crashes_nor_leaks(tmp_path):
+    done = subprocess.run([BUTAI.parent / "butai-soak", corpus.HERE / "game", tmp_path, "1"],
+                          env={**os.environ, **SANITIZERS}, timeout=300, capture_output=True,
+                          text=True)
+    assert done.returncode == 0, done.stderr[-6000:]
+    header, *_, last = (row.split() for row in done.stdout.splitlines())
+    totals = dict(zip(header, map(int, last)))
+    assert totals["seconds"] >= 60 and totals["steps"] and totals["menus"] and totals["saves"]

@@ -17,3 +17,8 @@ if(BUTAI_FUZZ)
     endif()
   endforeach()
 endif()
+
+if(BUTAI_TESTS)
+  add_executable(butai-soak soak/soak.c)
+  target_link_libraries(butai-soak PRIVATE butai_cli butai_warnings m)
+endif()

@@ -39,7 +39,7 @@ def fuzz(target, seconds, scratch):
         done = subprocess.run(
             [*corpus.command(PROGRAM, target, scratch), *LIMITS, f"-max_total_time={seconds}",
              f"-dict={folder}/dictionary", f"-artifact_prefix={folder}/", "-print_final_stats=1",
-             "-entropic_scale_per_exec_time=1", *inputs], stderr=log, env=env)
+             "-entropic_scale_per_exec_time=1", "-mutate_depth=2", *inputs], stderr=log, env=env)
     text = (folder / "log").read_text(errors="replace")
     runs, edges = (int(("0", *re.findall(pattern, text))[-1])
                    for pattern in (r"executed_units: (\d+)", r" cov: (\d+)"))
