@@ -1,6 +1,6 @@
 #include "check/actors/deadlocks.h"
 
-#include "check/actors/monitor.h"
+#include "check/actors/order_flow.h"
 #include "check/actors/rehearsal.h"
 #include "check/states.h"
 #include "story/story.h"
@@ -136,6 +136,7 @@ static ConeVerdict try_cone(Proof *proof, const Cone *cone, uint32_t state_cap, 
     Monitor monitor;
     int64_t work = MIN(proof->work_left, CONE_WORK);
     monitor_init(&monitor, proof->repertoire, cone, state_cap, work);
+    monitor_enter_story(&monitor);
     Route route = {0};
     Span last_order = {0};
     ConeVerdict verdict = monitor.start == DEADLOCKED ? find_any_start(proof, &route)
@@ -153,6 +154,24 @@ static ConeVerdict try_cone(Proof *proof, const Cone *cone, uint32_t state_cap, 
     return *is_cut ? CONE_IS_UNDECIDED : verdict;
 }
 
+static bool is_plainly_safe(Proof *proof, const OrderFlow *flow, const Cone *cone) {
+    Monitor monitor;
+    int64_t work = MIN(proof->work_left, CONE_WORK / 10);
+    monitor_init(&monitor, proof->repertoire, cone, GLANCE_STATES, work);
+    bool is_safe = order_flow_is_safe(flow, &monitor);
+    proof->work_left -= work - monitor.timings.strider.work_left;
+    monitor_destroy(&monitor);
+    return is_safe;
+}
+
+static ConeVerdict decide_cone(Proof *proof, const OrderFlow *flow, const Cone *cone) {
+    if (proof->work_left <= 0) return CONE_IS_UNDECIDED;
+    if (is_plainly_safe(proof, flow, cone)) return CONE_IS_SAFE;
+    bool is_cut = false;
+    ConeVerdict verdict = try_cone(proof, cone, GLANCE_STATES, &is_cut);
+    return is_cut ? try_cone(proof, cone, UINT32_MAX, &is_cut) : verdict;
+}
+
 void prove_no_deadlock(Findings *findings, Repertoire *repertoire, const OrderList *orders) {
     Proof proof = {findings, repertoire, GAME_WORK, 0};
     const Diagnostics *diags = findings->desc->diags;
@@ -164,19 +183,18 @@ void prove_no_deadlock(Findings *findings, Repertoire *repertoire, const OrderLi
     }
     ConeList cones = {0};
     Span doubt = cones_find(repertoire, orders, &cones) ? (Span){0} : some_task;
+    OrderFlow flow = {0};
+    if (cones.count) order_flow_init(&flow, repertoire);
     for (uint32_t i = 0; i < cones.count && diags->error_count < REPORT_LIMIT; i++) {
         tell_progress(findings, "trying the actors' timings", i, cones.count);
-        bool is_cut = false;
-        ConeVerdict verdict = proof.work_left > 0
-                                  ? try_cone(&proof, &cones.items[i], GLANCE_STATES, &is_cut)
-                                  : CONE_IS_UNDECIDED;
-        if (is_cut) verdict = try_cone(&proof, &cones.items[i], UINT32_MAX, &is_cut);
-        if (verdict == CONE_IS_UNDECIDED && !doubt.start) doubt = cones.items[i].span;
+        if (decide_cone(&proof, &flow, &cones.items[i]) == CONE_IS_UNDECIDED && !doubt.start)
+            doubt = cones.items[i].span;
     }
     /* A deadlock in one cone can keep another's from being confirmed. */
     if (doubt.start && !diags->error_count)
         leave_undecided(findings, doubt,
                         "whether this task and those that it deals with can deadlock, because they "
                         "have too many timings");
+    order_flow_destroy(&flow);
     cones_free(&cones);
 }

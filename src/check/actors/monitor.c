@@ -44,7 +44,8 @@ static void replace_direct(Monitor *monitor) {
     static const Shape SETS = {.kind = SHAPE_OPAQUE, .size = SHAPE_UNLISTABLE};
     Vm *vm = monitor->vm;
     Program *program = &vm->program;
-    int32_t global = (int32_t)program->globals.count, native = (int32_t)vm->natives.count;
+    int32_t global = (int32_t)program->globals.count;
+    monitor->native = (int32_t)vm->natives.count;
     LIST_PUSH(program->globals,
               (Global){.name = "actors", .shape = &SETS, .initial = program->constants.count});
     LIST_PUSH(program->constants, value_from_int(monitor->start));
@@ -52,7 +53,7 @@ static void replace_direct(Monitor *monitor) {
     const Instruction code[COUNT_OF(monitor->code)] = {
         {.op = OP_GLOBAL, .rep = REP_INT, .a = 1, .x = global},
         {.op = OP_MOVE, .rep = REP_DATA, .a = 2, .b = 0},
-        {.op = OP_NATIVE, .rep = REP_INT, .a = 1, .c = 2, .x = native},
+        {.op = OP_NATIVE, .rep = REP_INT, .a = 1, .c = 2, .x = monitor->native},
         {.op = OP_SET_GLOBAL, .a = 1, .x = global},
         {.op = OP_INT, .rep = REP_INT, .a = 1},
         {.op = OP_RETURN, .rep = REP_INT, .a = 1}};
@@ -71,6 +72,9 @@ void monitor_init(Monitor *monitor, Repertoire *repertoire, const Cone *cone, ui
     *monitor = (Monitor){.vm = repertoire->vm};
     timings_init(&monitor->timings, repertoire, cone, state_cap, work);
     monitor->start = timings_start(&monitor->timings);
+}
+
+void monitor_enter_story(Monitor *monitor) {
     LIST_EACH (function, monitor->vm->program.functions) {
         if ((*function)->is_std && str_ends_with(str_from((*function)->name), "actor::direct"))
             monitor->direct = *function;

@@ -16,14 +16,17 @@ typedef struct {
     bool has_told;
 
     Vm *vm;
+    int32_t native; /* Takes a set and an order. */
     Function *direct, original;
     Instruction code[6];
     Span spans[6];
 } Monitor;
 
-/* It must stay where it is, and the program is changed until it leaves the story. */
+/* It must stay where it is. */
 void monitor_init(Monitor *monitor, Repertoire *repertoire, const Cone *cone, uint32_t state_cap,
                   int64_t work);
+/* The program is changed until it leaves. */
+void monitor_enter_story(Monitor *monitor);
 void monitor_leave_story(Monitor *monitor);
 void monitor_destroy(Monitor *monitor);
 
