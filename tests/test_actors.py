@@ -105,6 +105,17 @@ def test_a_player_who_is_put_out_of_reach_gets_a_menu(tmp_path):
     assert tuple(run["picked"][360, 640]) == RED
 
 
+def test_a_later_start_finds_everyone_where_earlier_steps_left_them(tmp_path):
+    game = event_game(tmp_path, """s!(render = stage);
+        req_wait(HERO, 0, || glide(-2.0, 0.0, -2.0, 300));
+        s!();
+        let _ = explore!{ id = "e", render = stage, enter("gate") => Go::A };
+        s!();""")
+    for line, place in [(4, near(-2, 1)), (6, pytest.approx((0, -5), abs=1))]:
+        run = Run(game, "capture start", "--at", f"main.kix:{line}", story=False)
+        assert aki(run["start"]) == place
+
+
 def test_an_unchecked_deadlock_stops_the_game_with_its_report(tmp_path):
     game = event_game(tmp_path, "req_wait(HERO, 3, || req_wait(HERO, 3, || wait_ticks(1)));")
     assert "waits for Aki" in Run(game, "wait 100; expect-crash").stderr

@@ -279,7 +279,7 @@ static int begin(Terminal *terminal, const StoryDesc *desc) {
     if (play_saves_open(saves, runtime) != EXIT_OK) return EXIT_USAGE;
     if (saves->load_path && play_saves_load(saves, terminal->pauses ? confirm : NULL) != EXIT_OK)
         return EXIT_USAGE;
-    if (saves->session && !saves->load_path) session_start(saves->session, desc, 0);
+    if (saves->session && !saves->load_path) session_start(saves->session, desc, NULL);
     terminal->story = saves->session ? session_story(saves->session) : story_create(runtime, desc);
     LIST_EACH (name, saves->names) {
         Str text = str_from(*name), key = str_take_field(&text, '=');

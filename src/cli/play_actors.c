@@ -5,8 +5,6 @@
 #include "cli/place.h"
 #include "player/acting.h"
 
-enum { READING_TICKS = 2 * FIELD_TICKS_PER_SECOND };
-
 struct PlayActors {
     PlayActorsDesc desc;
     Assets assets;
@@ -174,8 +172,8 @@ ExitStatus play_actors_enter(PlayActors *actors, const Story *story) {
 }
 
 ExitStatus play_actors_linger(PlayActors *actors) {
-    for (int ticks = 0;
-         actors && !actors->is_replay && actors->company.troupe.requested && ticks < READING_TICKS;
+    for (int ticks = 0; actors && !actors->is_replay && actors->company.troupe.requested &&
+                        ticks < STEP_READING_TICKS;
          ticks++) {
         if (!tick(actors)) return game_print_fault(actors->desc.game);
     }

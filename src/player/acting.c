@@ -35,7 +35,7 @@ static uint32_t say(void *context, uint32_t actor, const Deed *deed) {
     Str voice;
     uint32_t ticks = line_ticks(&player->assets, player->desc.runtime, deed->subject, &voice);
     /* Chatter must not cut the story's own line short. */
-    bool interrupts = is_idle && value_is_some(player->system.narrative.story->step.text);
+    bool interrupts = is_idle && value_is_some(session_story(player->system.session)->step.text);
     if (player->roaming.is_hurrying || interrupts) return ticks;
     if (voice.size) soundtrack_set_voice(&player->soundtrack, voice);
     hearing_read_line(player, who, deed->subject);
@@ -72,14 +72,20 @@ bool acting_tick(Player *player) {
     return player->state != PLAYER_CRASHED;
 }
 
-void acting_hurry(Player *player) {
+uint32_t acting_frame_ticks(const Player *player) {
     /* Turns of actors and walkers: some ten milliseconds. */
     enum { TURNS = 500000 };
+    const Roaming *roaming = &player->roaming;
+    return 1 +
+           TURNS / (roaming->company.repertoire.actors.count + roaming->field.members.count + 10);
+}
+
+void acting_hurry(Player *player, uint32_t ticks) {
     Roaming *roaming = &player->roaming;
-    Company *company = &roaming->company;
-    uint32_t crowd = company->repertoire.actors.count + roaming->field.members.count + 10;
+    Troupe *troupe = &roaming->company.troupe;
+    bool waits = story_awaits_actors(session_story(player->system.session));
     roaming->is_hurrying = true;
-    for (uint32_t ticks = TURNS / crowd + 1; ticks && company->troupe.requested; ticks--) {
+    for (; ticks && (waits ? troupe_story_waits(troupe) : troupe->requested); ticks--) {
         field_play_tick(&roaming->field, player->performance.now, (Steering){0});
         if (!acting_tick(player)) break;
     }

@@ -177,7 +177,9 @@ static void start_game(Player *player, StoryDesc story, Value on_exit) {
     player->started_entry = story.entry;
     story.seed = player->desc.story.seed;
     player->desc.story.seed += player->desc.is_live;
-    session_start(system->session, &story, story.guide ? player->desc.first_step : 0);
+    session_start(
+        system->session, &story,
+        &(SessionLead){story.guide ? player->desc.first_step : 0, catch_up_pass_step, player});
     const Story *started = session_story(system->session);
     if (story.guide && started->status != STORY_FAILED)
         performance_restore_channels(&player->performance, started->previous_screen);
@@ -338,7 +340,7 @@ static double move_time(Player *player) {
     GameSystem *system = &player->system;
     const Performance *performance = &player->performance;
     bool skips = system->narrative.mode == PLAY_SKIP && may_skip(player);
-    if (skips && acting_holds_story(player)) acting_hurry(player);
+    if (skips && acting_holds_story(player)) acting_hurry(player, acting_frame_ticks(player));
     if (skips) return acting_holds_story(player) ? INFINITY : SKIP_MS;
     if (system->chosen_mode == PLAY_SKIP) {
         system->chosen_mode = PLAY_NORMAL;

@@ -29,6 +29,9 @@ void moment_enter_step(Player *player, bool follows_on);
 /* Returns the milliseconds until that next changes by itself. */
 double moment_update(Player *player);
 
+/* catch_up.c: for a SessionLead, with the Player as its context. */
+void catch_up_pass_step(void *context, uint32_t row);
+
 /* saving.c */
 int64_t saving_time_ms(const Player *player);
 /* Gets the picture for a save ready, once the step is at rest. */

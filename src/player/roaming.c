@@ -22,6 +22,7 @@ void roaming_init(Player *player) {
 
 void roaming_destroy(Roaming *roaming) {
     company_destroy(&roaming->company);
+    timeline_destroy(roaming->passed);
     field_play_free(&roaming->field);
     LIST_FREE(roaming->lures);
 }
@@ -155,12 +156,10 @@ static bool find_lures(Roaming *roaming, const Story *story) {
         story->status == STORY_AT_CHOICE ? choice_triggers(story->fiber->value) : VALUE_NONE;
     const Member *walker = field_play_player(&roaming->field);
     if (!value_count(triggers) || !member_is_expected(walker)) return false;
-    for (uint32_t row = 0, arm = 0; row < story->menu.count; row++) {
+    for (uint32_t row = 0; row < story->menu.count; row++) {
         const MenuRow *shown = &story->menu.items[row];
         if (!shown->is_enabled || shown->is_timeout) continue;
-        while (arm < value_count(triggers) && value_field(story->step.arms, arm) != shown->arm)
-            arm++;
-        Lure lure = {row, NO_ACTOR, value_field(triggers, arm), true};
+        Lure lure = {row, NO_ACTOR, row_trigger(story, row), true};
         if (!field_play_expects(&roaming->field, lure.trigger)) return false;
         LIST_PUSH(roaming->lures, lure);
     }
@@ -176,14 +175,17 @@ void roaming_enter(Player *player, Entrance entrance, bool follows_on) {
     Roaming *roaming = &player->roaming;
     FieldPlay *field = &roaming->field;
     Narrative *narrative = &player->system.narrative;
+    follows_on |= roaming->passed != NULL;
     if (!follows_on) field_play_reset(field);
     field_play_enter(field, player->performance.timeline);
+    timeline_destroy(roaming->passed);
+    roaming->passed = NULL;
     acting_enter(player, entrance, follows_on);
     field_play_obey(field, 0, entrance != ENTRANCE_PLAYED);
     roaming->ticks = roaming->next_survey = roaming->lures.count = roaming->tapped = 0;
     roaming->bound_for = roaming->offered = NULL;
     if (entrance == ENTRANCE_SKIPPED) {
-        acting_hurry(player);
+        acting_hurry(player, acting_frame_ticks(player));
         field_play_finish(field, 0);
     }
     roaming->has_fired = false;
@@ -196,7 +198,7 @@ void roaming_enter(Player *player, Entrance entrance, bool follows_on) {
 void roaming_finish(Player *player, bool at_once) {
     field_play_obey(&player->roaming.field, player->performance.now, at_once);
     if (!at_once) return;
-    acting_hurry(player);
+    acting_hurry(player, acting_frame_ticks(player));
     field_play_finish(&player->roaming.field, player->performance.now);
     watch_triggers(player);
 }

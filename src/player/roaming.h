@@ -17,6 +17,7 @@ typedef struct {
     FieldPlay field;
     Company company;
     bool is_hurrying;
+    Timeline *passed;     /* Of the last step that was caught up with, until one is shown. */
     uint64_t ticks;       /* Of this step. */
     uint64_t next_survey; /* The tick at which to see again that every arm can be walked to. */
     LIST(Lure) lures;

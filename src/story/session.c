@@ -112,10 +112,11 @@ void session_leave(Session *session) {
     session->revision++;
 }
 
-static void follow_guide(Playthrough *play, uint64_t first_step) {
+static void follow_guide(Playthrough *play, const SessionLead *lead) {
     Story *story = play->story;
     for (uint32_t row = 0;
-         story->steps_shown < first_step && story_look_onward(story, &row) == GUIDE_ONWARD;) {
+         story->steps_shown < lead->first_step && story_look_onward(story, &row) == GUIDE_ONWARD;) {
+        lead->pass_step(lead->context, row);
         if (story->status == STORY_AT_LINE)
             playthrough_advance(play);
         else
@@ -126,7 +127,8 @@ static void follow_guide(Playthrough *play, uint64_t first_step) {
     runtime_discard_writes(story->runtime);
 }
 
-void session_start(Session *session, const StoryDesc *desc, uint64_t first_step) {
+void session_start(Session *session, const StoryDesc *desc, const SessionLead *lead) {
+    uint64_t first_step = lead ? lead->first_step : 0;
     Runtime *runtime = session->desc.runtime;
     const Route *guide = desc->guide;
     Value arguments =
@@ -141,7 +143,7 @@ void session_start(Session *session, const StoryDesc *desc, uint64_t first_step)
         story_create(runtime, &played), arguments, desc->seed, session->desc.backlog);
     if (guide) play->first_kept = first_step - MIN(first_step, playthrough_span(play->backlog));
     playthrough_note_step(play);
-    if (guide && first_step) follow_guide(play, first_step);
+    if (guide && first_step) follow_guide(play, lead);
     arrive(session, false);
 }
 

@@ -27,9 +27,16 @@ Story *session_story(const Session *session);
 /* Changes whenever the step or the history does. */
 uint64_t session_revision(const Session *session);
 
-/* A new game. With a guide, it follows it, committing nothing, as far as step `first_step` (from
- * 1), and then forgets the guide. With zero it keeps the guide, and only begins. */
-void session_start(Session *session, const StoryDesc *desc, uint64_t first_step);
+/* How far a new game follows its guide, committing nothing, before it forgets the guide. */
+typedef struct {
+    uint64_t first_step; /* From 1. With zero it keeps the guide, and only begins. */
+    /* Is called at each step before that one, with the row that is picked if it is a choice. */
+    void (*pass_step)(void *context, uint32_t row);
+    void *context;
+} SessionLead;
+
+/* `lead` may be NULL. */
+void session_start(Session *session, const StoryDesc *desc, const SessionLead *lead);
 /* Ends the game, after noting where it was for Continue. Autosave first if it is being quit. */
 void session_leave(Session *session);
 /* As story_advance and story_choose. They mark the step that is left as read. */

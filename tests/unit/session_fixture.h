@@ -45,7 +45,7 @@ static inline void rig_close(Rig *rig) {
 static inline void rig_start(Rig *rig, uint64_t seed) {
     StoryDesc desc = {.seed = seed};
     assert_int_equal(choose_start(rig->runtime->vm, &(StartDesc){0}, &desc), EXIT_OK);
-    session_start(rig->session, &desc, 0);
+    session_start(rig->session, &desc, NULL);
 }
 
 /* The same seed and step always pick the same row. */

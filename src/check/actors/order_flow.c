@@ -14,7 +14,8 @@ static const Term *find_order(const Monitor *monitor, const Node *node) {
     return NULL;
 }
 
-static OrderList read_orders(OrderFlow *flow, Model *model, Repertoire *repertoire, const Term *term) {
+static OrderList read_orders(OrderFlow *flow, Model *model, Repertoire *repertoire,
+                             const Term *term) {
     const ValueList *values = term_values(model, term);
     OrderList orders = {0};
     flow->is_known &= values != NULL;
@@ -36,7 +37,8 @@ static bool has_one_past(const Model *model, uint32_t node, const uint32_t *plac
     return sources.count;
 }
 
-static void condense(OrderFlow *flow, Model *model, const Monitor *monitor, Repertoire *repertoire) {
+static void condense(OrderFlow *flow, Model *model, const Monitor *monitor,
+                     Repertoire *repertoire) {
     uint32_t *places = NEW_ARRAY(uint32_t, model->nodes.count);
     IndexList kept = {0};
     for (uint32_t at = 0; at < model->nodes.count; at++) {
@@ -94,13 +96,14 @@ bool order_flow_is_safe(const OrderFlow *flow, Monitor *monitor) {
         Arrival arrival = LIST_POP(arrivals);
         const OrderList *orders = &flow->nodes.items[arrival.node];
         for (uint32_t i = 0; i < MAX(orders->count, 1) && is_safe; i++) {
-            uint32_t set =
-                orders->count ? monitor_follow(monitor, arrival.set, orders->items[i]) : arrival.set;
+            uint32_t set = orders->count ? monitor_follow(monitor, arrival.set, orders->items[i])
+                                         : arrival.set;
             timings->strider.work_left -= ARRIVAL_COST;
             is_safe = set != DEADLOCKED && !timings->is_cut && timings->strider.work_left > 0;
             if (map_get(&seen, map_pair(arrival.node, set))) continue;
             map_put(&seen, map_pair(arrival.node, set), 1);
-            for (uint32_t arc = flow->next.first[arrival.node]; arc < flow->next.first[arrival.node + 1]; arc++)
+            for (uint32_t arc = flow->next.first[arrival.node];
+                 arc < flow->next.first[arrival.node + 1]; arc++)
                 LIST_PUSH(arrivals, (Arrival){flow->next.nodes[arc], set});
         }
     }
