@@ -69,7 +69,7 @@ static void replace_direct(Monitor *monitor) {
 
 void monitor_init(Monitor *monitor, Repertoire *repertoire, const Cone *cone, uint32_t state_cap,
                   int64_t work) {
-    *monitor = (Monitor){.vm = repertoire->vm};
+    *monitor = (Monitor){.vm = repertoire->vm, .native = -1};
     timings_init(&monitor->timings, repertoire, cone, state_cap, work);
     monitor->start = timings_start(&monitor->timings);
 }

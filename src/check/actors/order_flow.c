@@ -28,13 +28,15 @@ static OrderList read_orders(OrderFlow *flow, Model *model, Repertoire *repertoi
     return orders;
 }
 
-/* Whether the same order, or meeting of ways, is the last on every way there. */
-static bool has_one_past(const Model *model, uint32_t node, const uint32_t *places) {
+/* The order, or meeting of ways, that is the last on every way there. NO_NODE if there is none. */
+static uint32_t find_only_past(const Model *model, uint32_t node, const uint32_t *places) {
     IndexList sources = sources_of(model, node);
+    uint32_t past = NO_NODE;
     LIST_EACH (source, sources) {
-        if (*source >= node || places[*source] != places[*sources.items]) return false;
+        if (*source >= node || (past != NO_NODE && places[*source] != past)) return NO_NODE;
+        past = places[*source];
     }
-    return sources.count;
+    return past;
 }
 
 static void condense(OrderFlow *flow, Model *model, const Monitor *monitor,
@@ -44,10 +46,8 @@ static void condense(OrderFlow *flow, Model *model, const Monitor *monitor,
     for (uint32_t at = 0; at < model->nodes.count; at++) {
         const Term *order = find_order(monitor, &model->nodes.items[at]);
         flow->is_known &= model->nodes.items[at].kind != NODE_CUT;
-        if (!order && has_one_past(model, at, places)) {
-            places[at] = places[*sources_of(model, at).items];
-            continue;
-        }
+        places[at] = order ? NO_NODE : find_only_past(model, at, places);
+        if (places[at] != NO_NODE) continue;
         places[at] = kept.count;
         LIST_PUSH(kept, at);
         LIST_ADD(&flow->arena, flow->nodes,
