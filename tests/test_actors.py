@@ -21,8 +21,8 @@ def event_game(folder, steps, habits="", **options):
     return field_game(folder, steps, items=ACTORS + FRIEND % habits + COVERS, **options)
 
 
-def has_balloon(image):
-    return (image == PAPER).all(-1).sum() > 2000
+def has_balloon(image, paper=PAPER):
+    return (image == paper).all(-1).sum() > 2000
 
 
 def balloons(game, *options):
@@ -72,13 +72,14 @@ def test_a_click_ends_a_balloon_and_skipping_ends_the_event(tmp_path):
 
 def test_talk_and_touch_tasks_run_while_the_player_walks(tmp_path):
     game = event_game(tmp_path, explore('examine("far")'),
+                      '.balloon(rgb(9, 9, 90), WHITE)'
                       '.on_talk(|| mes(t!["Good day to you"])).on_touch(|| req(HERO, 0, thrown))')
     game.write_text(game.read_text() + "#[task] pushdown fn thrown() { glide(-3.0, 0.0, 0.0, 5); }")
     run = Run(game, "wait 100; key Enter; wait 50; capture far; " + hold("Right", 200) +
               "key Enter; " + hold("Left", 200) + "capture talking; wait 3000; " +
               hold("Right", 340) + "capture thrown")
-    assert not has_balloon(run["far"])
-    assert has_balloon(run["talking"]) and aki(run["talking"]) == near(0, 3)
+    assert not has_balloon(run["far"], (9, 9, 90))
+    assert has_balloon(run["talking"], (9, 9, 90)) and aki(run["talking"]) == near(0, 3)
     assert aki(run["thrown"])[0] < -1.4
 
 

@@ -1,11 +1,12 @@
 #include <math.h>
 
 #include "player/player_private.h"
+#include "ui/style.h"
 
 enum { BALLOON_LIMIT = 24 };
 
-static const RunColor PAPER = {253, 251, 245, 255}, INK = {34, 32, 44, 255},
-                      NAME_INK = {150, 78, 40, 255}, SHADE = {0, 0, 12, 70};
+static const RunColor SHADE = {0, 0, 12, 70}, OVERLAY = {0, 0, 12, 200},
+                      WHITE = {255, 255, 255, 255};
 
 static TextStyle style_of(const Player *player, float share, RunColor color) {
     const UiContext *context = &player->system.context;
@@ -38,7 +39,11 @@ static void add_balloon(Player *player, uint32_t actor, const Value *words) {
     if (balloons->count == balloons->kept.count) LIST_PUSH(balloons->kept, (Balloon){0});
     Balloon *balloon = &balloons->kept.items[balloons->count++];
     anchor(player, company_member(company, actor), balloon);
-    TextStyle style = style_of(player, 1 / 30.f, INK), small = style_of(player, 1 / 44.f, NAME_INK);
+    Value speaker = company->repertoire.actors.items[actor];
+    RunColor ink = color_from_value(value_field(speaker, ACTOR_INK));
+    TextStyle style = style_of(player, 1 / 30.f, ink), small = style_of(player, 1 / 44.f, ink);
+    small.run.color.a = (uint8_t)(ink.a * 2 / 3);
+    balloon->paper = color_from_value(value_field(speaker, ACTOR_PAPER));
     uint64_t key = hash_mix(hash_mix(hash_mix(0, actor), words ? (uint64_t)*words : 1),
                             map_pair((uint32_t)context->text_revision, (uint32_t)style.run.size));
     if (balloon->key == key) return;
@@ -61,7 +66,7 @@ static void add_balloon(Player *player, uint32_t actor, const Value *words) {
 static void list_tasks(Player *player) {
     Buffer words = {0};
     troupe_describe(&player->roaming.company.troupe, player->desc.diags->sources, &words);
-    TextStyle style = style_of(player, 1 / 48.f, PAPER);
+    TextStyle style = style_of(player, 1 / 48.f, WHITE);
     rich_text_set_plain(&player->balloons.tasks, buffer_str(&words), &style);
     rich_text_layout(&player->balloons.tasks, &player->host, (float)player->width * 0.95f);
     buffer_free(&words);
@@ -116,7 +121,7 @@ static void paint_tail(Canvas *canvas, const Balloon *balloon, CanvasRect rect, 
         float along = (float)row / length, half = 0.6f * unit * (1 - along) + 0.5f;
         float middle = root + (balloon->x - root) * along;
         canvas_box(canvas, &(CanvasBox){.rect = {middle - half, top + (float)row, 2 * half, 1},
-                                        .color = PAPER});
+                                        .color = balloon->paper});
     }
 }
 
@@ -144,7 +149,7 @@ void balloons_paint(const Balloons *balloons, Canvas *canvas, Rect bounds) {
     for (uint32_t i = 0; i < balloons->count; i++) {
         const Balloon *balloon = &balloons->kept.items[i];
         float x = rects[i].x + 1.3f * unit, y = rects[i].y + 0.7f * unit;
-        canvas_box(canvas, &(CanvasBox){rects[i], PAPER, .radius = unit});
+        canvas_box(canvas, &(CanvasBox){rects[i], balloon->paper, .radius = unit});
         paint_words(canvas, &balloon->name, x, y);
         paint_words(canvas, &balloon->words, x, y + balloon->name.layout.height);
     }
@@ -152,7 +157,7 @@ void balloons_paint(const Balloons *balloons, Canvas *canvas, Rect bounds) {
     const TextLayout *tasks = &balloons->tasks.layout;
     canvas_box(canvas,
                &(CanvasBox){.rect = {0, 0, tasks->width + 2 * unit, tasks->height + 2 * unit},
-                            .color = {0, 0, 12, 200}});
+                            .color = OVERLAY});
     paint_words(canvas, &balloons->tasks, unit, unit);
 }
 

@@ -10,6 +10,7 @@ typedef struct Player Player;
 typedef struct {
     uint64_t key; /* Of what the two texts were set from. */
     RichText name, words;
+    RunColor paper;
     bool is_anchored; /* Otherwise the speaker is not in sight. */
     float x, y;       /* The top of their head. */
 } Balloon;
