@@ -53,7 +53,15 @@ static Equality compare_surface(Value a, Value b, Comparison *inner) {
     return VALUES_EQUAL;
 }
 
-Equality value_compare(Value a, Value b, int64_t *work) {
+static bool was_begun(Map *begun, Comparison items) {
+    uint64_t key = hash_mix(hash_mix(0, (uintptr_t)items.a), (uintptr_t)items.b);
+    if (map_get(begun, key)) return true;
+    map_put(begun, key, 1);
+    return false;
+}
+
+/* With `begun`, no two objects are compared twice. */
+static inline Equality compare(Value a, Value b, int64_t *work, Map *begun) {
     LIST(Comparison) waiting = {0};
     Comparison current;
     Equality result = compare_surface(a, b, &current);
@@ -62,7 +70,7 @@ Equality value_compare(Value a, Value b, int64_t *work) {
         Comparison inner;
         current.count--;
         result = compare_surface(*current.a++, *current.b++, &inner);
-        if (!inner.count) continue;
+        if (!inner.count || (begun && was_begun(begun, inner))) continue;
         if (current.count) LIST_PUSH(waiting, current);
         current = inner;
         *work -= 1 + inner.count / 64;
@@ -72,23 +80,37 @@ Equality value_compare(Value a, Value b, int64_t *work) {
     return result;
 }
 
-bool value_equal(Value a, Value b) {
-    int64_t work = INT64_MAX;
-    return a == b || value_compare(a, b, &work) == VALUES_EQUAL;
+Equality value_compare(Value a, Value b, int64_t *work) {
+    return compare(a, b, work, NULL);
 }
 
-static uint64_t hash_to_depth(Value value, int depth) {
+/* Shared parts can make a small value endless to walk, and so can damaged code that puts a record
+ * inside itself. Past this many objects, a walk allows for that. */
+enum { PLAIN_WALK_LIMIT = 1 << 20 };
+
+bool value_equal(Value a, Value b) {
+    if (a == b) return true;
+    Equality result = value_compare(a, b, &(int64_t){PLAIN_WALK_LIMIT});
+    if (result != VALUES_TOO_LARGE) return result == VALUES_EQUAL;
+    Map begun = {0};
+    result = compare(a, b, &(int64_t){INT64_MAX}, &begun);
+    map_free(&begun);
+    return result == VALUES_EQUAL;
+}
+
+static uint64_t hash_to_depth(Value value, int depth, int64_t *work) {
     if (value_is_int(value)) return (uint64_t)value;
     const Object *object = value_object(value);
     uint64_t hash = hash_mix(object->kind, object->tag);
     if (!object_holds_values(object)) return hash_mix(hash, hash_bytes(object_bytes(object)));
+    if (--*work < 0) return hash;
     for (uint32_t i = 0; depth > 0 && i < compared_count(object); i++) {
-        hash = hash_mix(hash, hash_to_depth(object->items[i], depth - 1));
+        hash = hash_mix(hash, hash_to_depth(object->items[i], depth - 1, work));
     }
     return hash;
 }
 
 uint64_t value_hash(Value value) {
     /* Deeper than any screen or text. */
-    return hash_to_depth(value, 100);
+    return hash_to_depth(value, 100, &(int64_t){PLAIN_WALK_LIMIT});
 }

@@ -210,6 +210,22 @@ TEST(damaged_snapshots_are_refused_or_run_safely) {
     close_sample(&game);
 }
 
+static Value record_within_itself(Heap *heap) {
+    Value record = HEAP_RECORD(heap, 0, VALUE_UNIT, VALUE_UNIT);
+    value_object(record)->items[0] = value_object(record)->items[1] = record;
+    return record;
+}
+
+TEST(comparing_and_hashing_end_on_a_record_within_itself) {
+    Vm *vm = vm_create();
+    Value a = record_within_itself(&vm->heap), b = record_within_itself(&vm->heap);
+    assert_true(value_equal(a, b));
+    assert_false(value_equal(HEAP_RECORD(&vm->heap, 0, a, value_from_int(1)),
+                             HEAP_RECORD(&vm->heap, 0, b, value_from_int(2))));
+    assert_int_equal(value_hash(a), value_hash(b));
+    vm_destroy(vm);
+}
+
 static void damage(Instruction *in, Random *random) {
     uint16_t small = (uint16_t)random_up_to(random, 7);
     switch (random_up_to(random, 5)) {
@@ -260,6 +276,7 @@ int main(void) {
         cmocka_unit_test(closures_are_reclaimed_even_in_cycles),
         cmocka_unit_test(a_restored_fiber_goes_on_alike_with_its_references),
         cmocka_unit_test(damaged_snapshots_are_refused_or_run_safely),
+        cmocka_unit_test(comparing_and_hashing_end_on_a_record_within_itself),
         cmocka_unit_test(whatever_passes_the_verifier_runs_safely),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
