@@ -291,6 +291,10 @@ def test_large_source(name, tmp_path):
     assert codes(check_source(tmp_path, source)) == ({code} if code else set())
 
 
+def test_a_screenplay_with_one_line_of_many_comments(tmp_path):
+    assert told(write_play(tmp_path, "/**/ " * 200_000 + "Here.")) == ["Here."]
+
+
 def test_a_match_that_encodes_a_hard_problem_is_refused(tmp_path):
     rng = random.Random(1)
     width = 60

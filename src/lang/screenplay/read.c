@@ -55,9 +55,13 @@ static uint32_t measure_indent(Str line) {
     return indent;
 }
 
+static Str without_indent(Str text) {
+    while (begins_blank(text)) take_character(&text);
+    return text;
+}
+
 static Str trim_line(Str line) {
-    while (begins_blank(line)) take_character(&line);
-    for (; line.size; line = without_last(line)) {
+    for (line = without_indent(line); line.size; line = without_last(line)) {
         size_t last = without_last(line).size;
         if (!begins_blank((Str){line.data + last, line.size - last})) break;
     }
@@ -289,12 +293,15 @@ static void read_line(Production *p, Line *line, Str *rest) {
     }
 }
 
-static void skip_block_comment(Production *p, Str opening, Str *rest) {
-    Str text = spanning(opening, *rest);
-    take(&text, "/*");
+/* It looks no further than the comment, since one line may hold any number of them. */
+static bool skip_block_comment(Production *p, Str *rest) {
+    Str start = without_indent(*rest), text = start;
+    if (!take(&text, "/*")) return false;
+    Str opening = before(start, text);
     while ((text = find_any(text, "*")).size && !begins(text, "*/")) take_character(&text);
     if (!take(&text, "*/")) REPORT_AT(p, E8506, opening, "this comment is never closed by `*/`");
     *rest = text;
+    return true;
 }
 
 static bool is_declaration(const Line *line) {
@@ -314,14 +321,11 @@ void read_lines(Production *p, Source *source, bool is_included) {
     p->source = source;
     bool is_in_scene = false;
     for (Str rest = source->text; rest.size;) {
+        if (skip_block_comment(p, &rest)) continue;
         Str raw = take_line(&rest);
         Line line = {.indent = measure_indent(raw), .source = source, .all = trim_line(raw)};
         bool may_be_comment = is_among(first_character(line.all), "/;");
         if (!line.all.size || (may_be_comment && is_comment(line.all))) continue;
-        if (may_be_comment && begins(line.all, "/*")) {
-            skip_block_comment(p, line.all, &rest);
-            continue;
-        }
         read_line(p, &line, &rest);
         if (!is_in_scene && line.kind != LINE_SCENE && !is_declaration(&line))
             open_scene(p, &line, is_included);
