@@ -198,6 +198,30 @@ def test_a_long_story_shows_only_the_choices_that_decide(tab, tmp_path):
     assert len(tab.texts(".choice")) == 51
 
 
+def test_scenes_have_their_writer_s_names_and_staging_is_no_scene(tab, tmp_path):
+    write_files(tmp_path, {"main.play": """# Dim it
+@bg black
+-> The Long Watch
+# The Long Watch
+? Well?
+* Wait [once]
+    @call Flash it
+    -> The Long Watch
+* Sleep [once]
+    @call Flash it
+    @end Good night, all
+# Flash it
+@flash red
+"""})
+    report(tmp_path / "main.play", tmp_path / "site", "--screens", "0")
+    tab.open(tmp_path / "site/flowchart.html")
+    assert arrows(tab) == {
+        ("Start", "The Long Watch"), ("The Long Watch", "Well?"), ("Well?", "Wait"),
+        ("Wait", "Well?"), ("Well?", "Sleep"), ("Sleep", "Good night, all")}
+    tab.open(tmp_path / "site/ending-1.html")
+    assert tab.texts(".turn")[0] == "start Dim it"
+
+
 def test_a_story_that_drifts_for_ever_stops_at_the_limit(tmp_path):
     path = game(tmp_path, "loop { s!(render = drift); }", """
         const fn drift(mut s: Screen) -> Screen {
@@ -205,6 +229,7 @@ def test_a_story_that_drifts_for_ever_stops_at_the_limit(tmp_path):
         s.camera().zoom().change(zoom + 0.1).apply_animation(instant()); s }""")
     done = report(path, tmp_path / "site", "--screens", "3", status=1)
     assert "E5005" in done.stderr and "stopped after 3 screens" in done.stderr
+    assert "butai play --route r1/" in (tmp_path / "site/warnings.html").read_text()
     assert "No playthrough came to an end" in (tmp_path / "site/endings.html").read_text()
 
 

@@ -156,6 +156,11 @@ const char *sources_term(const Sources *sources, Str value) {
     return map_get_pointer(&sources->terms, hash_bytes(value));
 }
 
+const char *sources_written_name(const Sources *sources, const char *identifier) {
+    const char *term = sources_term(sources, str_from(identifier));
+    return term ? term : identifier;
+}
+
 void sources_destroy(Sources *sources) {
     map_free(&sources->terms);
     LIST_EACH (file, sources->files) {

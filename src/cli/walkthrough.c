@@ -6,6 +6,7 @@
 
 typedef struct {
     Vm *vm;
+    const Sources *sources;
     Arena *arena;
     Walkthrough way;
     Buffer words;
@@ -26,7 +27,7 @@ static void tell_start(Teller *t, const Route *route) {
     const Function *scene = program->functions.items[route->entry->function];
     const ShapeVariant *parameters = route->entry->arguments->variants;
     Value arguments = shape_value(&t->vm->heap, route->entry->arguments, route->arguments);
-    buffer_format(&t->words, "start %s", scene->name);
+    buffer_format(&t->words, "start %s", sources_written_name(t->sources, scene->name));
     for (uint32_t i = 0; i < parameters->field_count; i++) {
         buffer_add(&t->words, str_from(i ? ", " : "("));
         describe_value(program, parameters->fields[i].shape, value_field(arguments, i), &t->words);
@@ -70,7 +71,7 @@ static void tell_arrival(Teller *t, const Story *story) {
 }
 
 Walkthrough walk_through(Game *game, const Route *route, Arena *arena) {
-    Teller t = {.vm = game->runtime->vm, .arena = arena};
+    Teller t = {.vm = game->runtime->vm, .sources = &game->sources, .arena = arena};
     tell_start(&t, route);
     Story *story = story_create(game->runtime, &(StoryDesc){.guide = route, .skips_renders = true});
     uint32_t told = 0;

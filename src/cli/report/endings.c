@@ -2,15 +2,15 @@
 #include "cli/report/report.h"
 #include "cli/walkthrough.h"
 
-static void add_command(Report *r, const char *route) {
+static void add_command(Report *r, const char *command, const char *route) {
     HTML(r, "<details><summary>Play this route</summary>");
-    html_element(r, "pre", str_format(&r->arena, "butai run --route %s", route));
+    html_element(r, "pre", str_format(&r->arena, "butai %s --route %s", command, route));
     HTML(r, "</details>\n");
 }
 
 static void add_turn(Report *r, const Turn *turn) {
     HTML(r, "<tr><td>");
-    bool is_step = turn->kind != TURN_START && r->steps[turn->site].is_reached;
+    bool is_step = turn->kind != TURN_START && r->steps[turn->site].is_charted;
     if (is_step) html_scene_link(r, r->steps[turn->site].scene);
     HTML(r, "<td>");
     if (is_step && turn->kind == TURN_CHOICE && *r->steps[turn->site].words)
@@ -45,7 +45,7 @@ static void write_ending(Report *r, uint32_t number) {
     played.visits = ending->last_seen.visits;
     Buffer route = {0};
     route_format(&r->game->runtime->vm->program, &played, &route);
-    if (played.visits) add_command(r, route.data);
+    if (played.visits) add_command(r, "run", route.data);
     buffer_free(&route);
     HTML(r, "<h2>Walkthrough</h2><table><thead><tr><th>Scene<th>What to do<th>Where<tbody>\n");
     LIST_EACH (turn, way.turns) add_turn(r, turn);
@@ -90,7 +90,7 @@ static uint64_t add_way(Report *r, const char *text, const char *file, const cha
     HTML(r, "<figure>");
     if (pixels) HTML(r, "<img loading=lazy alt=\"%s\" src=\"%s\">", caption, file);
     HTML(r, "<figcaption><b>%s</b>", caption);
-    add_command(r, text);
+    add_command(r, "run", text);
     HTML(r, "</figcaption></figure>\n");
     return pixels;
 }
@@ -116,7 +116,10 @@ static void add_diagnostic(Report *r, const Diagnostic *diag, uint32_t number) {
     html_place(r, diag->span);
     if (diag->label) html_element(r, "span class=label", diag->label);
     HTML(r, "</p>\n");
-    if (diag->code == W5004 && diag->routes.count >= 2) add_both_ways(r, diag, number);
+    if (diag->code == W5004 && diag->routes.count >= 2)
+        add_both_ways(r, diag, number);
+    else if (diag->routes.count)
+        add_command(r, "play", diag->routes.items[0]);
     HTML(r, "<ul>");
     LIST_EACH (note, diag->notes) {
         HTML(r, "<li>");

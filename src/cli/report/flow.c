@@ -102,7 +102,10 @@ static void write_box(Report *r, const Box *box, const char *position) {
         Location at = sources_locate(&r->game->sources, site_of(r, box->item)->span);
         bool is_lines = box->kind == BOX_LINES;
         uint32_t lines = is_lines ? count_lines(r, box->item) : 0;
-        title = *step->words ? step->words : is_lines ? "(no words)" : "Choice";
+        title = *step->words                   ? step->words
+                : site_of(r, box->item)->waits ? "(actors' event)"
+                : is_lines                     ? "(no words)"
+                                               : "Choice";
         picture = is_lines ? step->picture : 0;
         remark = str_format(&r->arena, "%s%s%s:%u", lines ? counted(r, lines, "line") : "",
                             lines ? " from " : "", path_name(at.file), at.line);

@@ -35,6 +35,7 @@ typedef struct {
 /* Its words and picture are those of the first visit. */
 typedef struct {
     bool is_reached, is_start;
+    bool is_charted; /* One that only stages is not: it has no scene, and links pass over it. */
     uint32_t scene, picture, ways_in, word_count;
     const char *who, *words; /* Empty if there are none. */
     LIST(Link) links;
@@ -42,7 +43,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    IndexList steps; /* Those that are reached, in the order of the source. */
+    IndexList steps; /* Those that are charted, in the order of the source. */
     LIST(Shot) shots;
     LIST(Arrival) arrivals;
     uint32_t first_site; /* That was met. */

@@ -15,14 +15,21 @@ enum {
     DETOUR_STEPS = 200,         /* With nothing new, before a detour is given up. */
 };
 
+/* What a playthrough has left behind it. */
+typedef struct {
+    uint32_t picture; /* Of the last step that a player sees. */
+    RouteEnd seen;    /* That step. */
+    uint32_t from;    /* The last charted step that was left, or NO_SITE. */
+    uint32_t arm;     /* By which, as in a Link. */
+} Wake;
+
 typedef struct {
     Report *report;
     Map scenes, arms, endings;
     Random random;
     uint64_t steps, finds;
-    uint32_t picture; /* Of the last step that a player sees. */
-    RouteEnd seen;    /* That step. */
-    bool has_staged;  /* Since then. */
+    Wake wake;
+    bool has_staged; /* Since the last step that a player sees. */
     Buffer text;
 } Surveyor;
 
@@ -37,9 +44,9 @@ static uint32_t find_scene(Surveyor *s, uint32_t site) {
     const Catalog *catalog = runtime_catalog(r->game->runtime);
     uint32_t number = catalog_site(catalog, site)->scene;
     if (!map_get(&s->scenes, number)) {
-        const char *path = catalog->scenes.items[number].name;
-        LIST_ADD(&r->arena, r->scenes,
-                 (ReportScene){.name = path_last_segment(str_from(path)).data, .first_site = site});
+        const char *name = path_last_segment(str_from(catalog->scenes.items[number].name)).data;
+        name = sources_written_name(&r->game->sources, name);
+        LIST_ADD(&r->arena, r->scenes, (ReportScene){.name = name, .first_site = site});
         map_put(&s->scenes, number, r->scenes.count);
     }
     return (uint32_t)map_get(&s->scenes, number) - 1;
@@ -48,7 +55,8 @@ static uint32_t find_scene(Surveyor *s, uint32_t site) {
 static void meet_step(Surveyor *s, const Story *story, ReportStep *step) {
     const Step *shown = &story->step;
     step->is_reached = true;
-    step->scene = find_scene(s, story->route.site);
+    step->is_charted = site_stops_play(story->site);
+    if (step->is_charted) step->scene = find_scene(s, story->route.site);
     step->who = value_is_some(shown->who) ? flatten(s, value_field(shown->who, 0)) : "";
     step->words = value_is_some(shown->text) ? flatten(s, value_field(shown->text, 0)) : "";
     step->word_count = count_words(s->report->counter, str_from(step->words));
@@ -58,22 +66,23 @@ static void note_step(Surveyor *s, const Story *story) {
     Report *r = s->report;
     ReportStep *step = &r->steps[story->route.site];
     if (!step->is_reached) meet_step(s, story, step);
+    step->is_start |= step->is_charted && s->wake.from == NO_SITE;
     /* No player sees the screen of a step that only stages. */
     s->has_staged |= story->site->passes;
     if (story->site->passes) return;
-    bool is_same = s->picture && !s->has_staged &&
+    bool is_same = s->wake.picture && !s->has_staged &&
                    screen_owners(story->screen) == screen_owners(story->previous_screen);
-    uint32_t known = r->picture_count, picture = is_same ? s->picture : picture_of(r, story);
+    uint32_t known = r->picture_count, picture = is_same ? s->wake.picture : picture_of(r, story);
     s->has_staged = false;
-    s->seen = (RouteEnd){story->route.decisions.count, story->route.site, story->route.visits};
+    s->wake.seen = (RouteEnd){story->route.decisions.count, story->route.site, story->route.visits};
     ReportScene *scene = &r->scenes.items[step->scene];
     if (picture > known ||
-        (picture && !step->picture && (picture != s->picture || !scene->picture)))
+        (picture && !step->picture && (picture != s->wake.picture || !scene->picture)))
         LIST_ADD(&r->arena, scene->shots, (Shot){story->route.site, picture, picture > known});
     s->finds += picture > known;
     if (!step->picture) step->picture = picture;
     if (!scene->picture) scene->picture = picture;
-    s->picture = picture;
+    s->wake.picture = picture;
 }
 
 /* A story that returns nothing has an ending for each scene that it can end in. */
@@ -87,7 +96,8 @@ static const char *name_ending(Surveyor *s, const Story *story, uint32_t last) {
     bool is_bare = shape->kind == SHAPE_ENUM && !strpbrk(name, "({");
     if (is_bare) name = path_last_segment(str_from(name)).data;
     /* A screenplay gives these two when its writer has named no ending. */
-    if (*name && !(is_bare && (strcmp(name, "None") == 0 || strcmp(name, "End") == 0))) return name;
+    if (*name && !(is_bare && (strcmp(name, "None") == 0 || strcmp(name, "End") == 0)))
+        return sources_written_name(&r->game->sources, name);
     buffer_truncate(&s->text, 0);
     buffer_format(&s->text, "The end of %s", r->scenes.items[r->steps[last].scene].name);
     return s->text.data;
@@ -110,8 +120,8 @@ static bool note_ending(Surveyor *s, const Story *story, uint32_t last, uint32_t
         return true;
     route_free(&ending->route);
     ending->route = route_copy(&story->route);
-    ending->picture = s->picture;
-    ending->last_seen = s->seen;
+    ending->picture = s->wake.picture;
+    ending->last_seen = s->wake.seen;
     return true;
 }
 
@@ -150,23 +160,25 @@ static void note_link(Surveyor *s, uint32_t from, Link link) {
 
 /* `row` is that of the menu, if there is one. */
 static void move_on(Surveyor *s, Story *story, uint32_t row) {
-    uint32_t from = story->route.site;
-    Link link = {0};
+    Wake *wake = &s->wake;
+    if (site_stops_play(story->site)) wake->from = story->route.site, wake->arm = 0;
+    uint32_t from = wake->from;
     s->steps++;
     if (story->status == STORY_AT_CHOICE) {
         /* The first visit numbers the arms in the order of the menu. */
         for (uint32_t i = 0; i < story->menu.count && !s->report->steps[from].links.count; i++)
             times_taken(s, story, i);
-        link.arm = find_arm(s, story, &story->menu.items[row]);
-        s->report->arms.items[link.arm - 1].times_taken++;
+        wake->arm = find_arm(s, story, &story->menu.items[row]);
+        s->report->arms.items[wake->arm - 1].times_taken++;
         story_choose(story, row);
     } else {
         story_advance(story);
     }
-    link.to = story->route.site;
-    link.ends = story->status == STORY_ENDED;
+    Link link = {story->route.site, story->status == STORY_ENDED, wake->arm};
     if (story_is_at_step(story)) note_step(s, story);
-    if (link.ends ? note_ending(s, story, from, &link.to) : story_is_at_step(story))
+    if (from == NO_SITE) return;
+    if (link.ends ? note_ending(s, story, from, &link.to)
+                  : story_is_at_step(story) && site_stops_play(story->site))
         note_link(s, from, link);
 }
 
@@ -184,8 +196,7 @@ static void wander(Surveyor *s, Story *story, uint64_t patience, bool makes_deto
 static void try_other_arms(Surveyor *s, Story *story) {
     Vm *vm = story->runtime->vm;
     const Route *guide = story->guide;
-    uint32_t picture = s->picture;
-    RouteEnd seen = s->seen;
+    Wake wake = s->wake;
     for (uint32_t row = 0; story->status == STORY_AT_CHOICE && row < story->menu.count; row++) {
         StoryMark mark = {0};
         if (times_taken(s, story, row) == 0 && story_mark(story, &mark)) {
@@ -196,8 +207,7 @@ static void try_other_arms(Surveyor *s, Story *story) {
             wander(s, story, DETOUR_STEPS, false);
             story_return(story, &mark);
             story->guide = guide;
-            s->picture = picture;
-            s->seen = seen;
+            s->wake = wake;
             vm_remove_roots(vm, &mark);
         }
         buffer_free(&mark.fiber);
@@ -219,12 +229,8 @@ static void play(Surveyor *s, StoryDesc desc, bool makes_detours) {
     Runtime *runtime = s->report->game->runtime;
     desc.seed = random_next(&s->random);
     Story *story = story_create(runtime, &desc);
-    s->picture = 0;
-    s->seen = (RouteEnd){0};
-    if (story_is_at_step(story)) {
-        note_step(s, story);
-        s->report->steps[story->route.site].is_start = true;
-    }
+    s->wake = (Wake){.from = NO_SITE};
+    if (story_is_at_step(story)) note_step(s, story);
     for (uint32_t row = 0; desc.guide && story_look_onward(story, &row) == GUIDE_ONWARD;) {
         if (makes_detours) try_other_arms(s, story);
         move_on(s, story, row);
@@ -265,6 +271,7 @@ static void sum_up(Report *r) {
                 LIST_ADD(&r->arena, r->missed, site);
             continue;
         }
+        if (!step->is_charted) continue;
         LIST_SORT(step->links, compare_links);
         ReportScene *scene = &r->scenes.items[step->scene];
         LIST_ADD(&r->arena, scene->steps, site);

@@ -27,6 +27,8 @@ Role *role_add(Production *p, RoleKind kind, Str name, Span span) {
     const char *identifier = identifier_for(&p->arena, name);
     if (kind == ROLE_UNLOCK) identifier = str_format(&p->arena, "unlocked_%s", identifier);
     if (kind != ROLE_ENDING) identifier = unique_identifier(p, &p->script->identifiers, identifier);
+    if ((kind == ROLE_SCENE || kind == ROLE_ENDING) && !str_is(name, identifier))
+        sources_add_term(p->diags->sources, str_from(identifier), name);
     return register_role(p, (Role){kind, name, span, identifier, .module = p->script->module});
 }
 
