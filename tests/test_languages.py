@@ -111,7 +111,7 @@ def test_the_example_is_wholly_in_japanese_too():
         texts = [text for step in japanese
                  for text in (step.get("text"), step.get("balloon"), step["who"],
                               *step.get("arms", []))
-                 if text and not text.startswith("Outcome::")]
+                 if text and text not in ("Answered", "OutOfOil")]
         assert len(texts) > 100 and not any(text.isascii() for text in texts)
 
 

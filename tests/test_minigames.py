@@ -60,7 +60,7 @@ def backdrop(picture):
 
 
 @pytest.mark.parametrize("result, value, arms", [
-    ("Go", "Go::Green", ["Go::Red", "Go::Green", "Go::Blue"]),
+    ("Go", "Go::Green", ["Red", "Green", "Blue"]),
     ("bool", "true", ["false", "true"]),
     ("Int<5, 7>", "6", ["5", "6", "7"]),
 ])

@@ -290,8 +290,9 @@ def test_a_setting_is_listed_as_its_page_shows_it_and_an_unlock_is_not(tmp_path)
 
 
 def test_the_names_of_spots_and_of_segments_get_no_row_unless_they_are_shown(tmp_path):
-    write_game(tmp_path, 'explore!{ id = "e", render = yard, examine("Well") => Go::On };', """
-        enum Go { On }
+    write_game(tmp_path, 'explore!{ id = "e", render = yard, examine("well") => Go::On,'
+               't!["In"] at examine("Back door") => Go::In };', """
+        enum Go { On, In }
         const REN: Walker = walker(0, t!["Ren"], std::screen::field::four_way(asset("a.png")));
         const fn home() -> Text { "Back door" }
         const fn yard(mut s: Screen) -> Screen {
@@ -308,8 +309,9 @@ def test_the_names_of_spots_and_of_segments_get_no_row_unless_they_are_shown(tmp
         "assets/a.png": (ROOT / "tests/media/rgb.png").read_bytes(),
         "assets/a.asd": "@s\n*talk\n@s\n*wave\n@s\n",
         "assets/yard.csv": "shape,name,texture,x,y,z,width,depth\nground,,#406040,0,0,0,8,8\n"
-                           "spot,Back door,,0,0,0\nspot,Well,,2,0,0\n"})
-    assert sorted(row["source"] for row in refresh(tmp_path, "ja")) == ["Ren", "Well", "noon"]
+                           "spot,Back door,,0,0,0\nspot,well,,2,0,0\n"})
+    assert sorted(row["source"] for row in refresh(tmp_path, "ja")) == \
+        ["In", "Ren", "noon", "well"]
 
 
 def test_two_who_say_each_other_s_names_do_not_share_a_translation(tmp_path):

@@ -25,6 +25,8 @@ void catalog_destroy(Catalog *catalog) {
     LIST_FREE(catalog->entries);
     LIST_FREE(catalog->scenes);
     LIST_FREE(catalog->blanks);
+    LIST_FREE(catalog->prompts);
+    LIST_FREE(catalog->results);
     map_free(&catalog->by_name);
     map_free(&catalog->by_call);
     map_free(&catalog->by_id);

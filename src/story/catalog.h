@@ -70,6 +70,9 @@ typedef struct Catalog {
     LIST(CatalogScene) scenes;
     Value blank; /* The string "{}". */
     LIST(CatalogBlank) blanks;
+    /* Labels that are plain strings, frozen: the names of spots and areas that an `explore!` shows,
+     * and of minigames' results, which no player sees. */
+    ValueList prompts, results;
     bool is_identified;
     /* Why butai.ids could not be used, with its line; NULL if it could, or if there is none. */
     const char *problem;

@@ -144,9 +144,13 @@ static void add_site(Builder *b, Instruction in) {
     b->catalog->by_site[index] = place;
     add_text(b, value_field(step.history, 0),
              (CatalogEntry){.kind = CATALOG_HISTORY, .site = index, .speaker = entry.speaker});
-    for (uint32_t i = 0; i < value_count(step.arms); i++)
-        add_text(b, arm_label(value_field(step.arms, i)),
-                 (CatalogEntry){.kind = CATALOG_ARM, .site = index});
+    for (uint32_t i = 0; i < value_count(step.arms); i++) {
+        Value label = arm_label(value_field(step.arms, i));
+        add_text(b, label, (CatalogEntry){.kind = CATALOG_ARM, .site = index});
+        if (!value_is(label, OBJECT_STRING) || value_object(label)->line) continue;
+        if (step.minigame) LIST_PUSH(b->catalog->results, label);
+        if (site->explores) LIST_PUSH(b->catalog->prompts, label);
+    }
 }
 
 static void add_call(Builder *b, const Function *callee) {

@@ -16,12 +16,13 @@ typedef struct {
     Corpus *corpus;
     const Sources *sources;
     Heap *heap;
-    Map pieces;    /* The strings within lines, by address. */
+    Map pieces;    /* The strings within lines, and others that are never listed, by address. */
+    Map prompts;   /* Spots and areas whose names are shown, by their hash. */
     Map phrases;   /* The plain strings that are listed or ruled out, by their hash. */
     Map values;    /* By line id: the constants that are texts. */
     Map functions; /* By the hash of the name. */
     Map asset_keys;
-    bool is_in_scene; /* There, a spot's name can be what an `explore!` shows. */
+    bool is_in_scene; /* There, a string on its own is for a line, even if a spot has that name. */
     Span span;
     const char *scene;
     int64_t work;
@@ -70,10 +71,11 @@ static bool looks_like_a_key(Str words) {
 static void add_phrase(Collector *c, Value string, bool is_shown) {
     Str words = value_str(string);
     uint64_t hash = hash_bytes(words);
+    bool is_key = map_get(&c->asset_keys, hash) ? !(is_shown && c->is_in_scene)
+                                                : !is_shown && looks_like_a_key(words);
     if (map_get(&c->pieces, (uint64_t)string) || map_get(&c->phrases, hash) || !has_letter(words) ||
         catalog_name(c->corpus->catalog, words) || strstr(words.data, "::") ||
-        (!is_shown && looks_like_a_key(words)) ||
-        (!c->is_in_scene && map_get(&c->asset_keys, hash)))
+        (is_key && !map_get(&c->prompts, hash)))
         return;
     map_put(&c->phrases, hash, 1);
     add_text(c, (CorpusText){hash >> (64 - 5 * (STABLE_ID_LENGTH - 1)) | 1, CATALOG_UI, string,
@@ -172,6 +174,9 @@ void corpus_collect(Corpus *corpus, Runtime *runtime, const Sources *sources) {
     LIST_EACH (function, runtime->vm->program.functions)
         map_put(&c.functions, hash_bytes(str_from((*function)->name)), 1);
     LIST_EACH (constant, runtime->vm->program.constants) note_constant(&c, *constant);
+    LIST_EACH (label, corpus->catalog->results) map_put(&c.pieces, (uint64_t)*label, 1);
+    LIST_EACH (label, corpus->catalog->prompts)
+        map_put(&c.prompts, hash_bytes(value_str(*label)), 1);
     add_entries(&c, true);
     add_entries(&c, false);
     find_asset_keys(&runtime->vm->program, &c.asset_keys);
@@ -180,6 +185,7 @@ void corpus_collect(Corpus *corpus, Runtime *runtime, const Sources *sources) {
     map_free(&c.functions);
     map_free(&c.values);
     map_free(&c.pieces);
+    map_free(&c.prompts);
     map_free(&c.phrases);
     buffer_free(&c.markup);
 }

@@ -1,5 +1,6 @@
 /* `minigame(id, render, game)` becomes a choice with an arm for each value of its result, so
  * nothing but the player needs to know that it is one. */
+#include "base/fields.h"
 #include "lang/sema/checker.h"
 #include "vm/describe.h"
 
@@ -25,11 +26,11 @@ static Ir *list_arms(Checker *c, Span span, Type *result, const Shape *shape) {
     for (uint32_t i = 0; i < arms->count; i++) {
         Value value = shape_value(&vm->heap, shape, i);
         buffer_truncate(&name, 0);
-        /* Spelt as code, which is not offered to translators. */
         describe_value(&vm->program, shape, value, &name);
         Ir *arm = arms->operands[i] = ir_create(c, IR_RECORD, span, arm_type, CHOICE_ARM_VALUE + 1);
         arm->operands[0] =
-            ir_value(c, span, types->text, heap_bytes(&vm->heap, OBJECT_STRING, buffer_str(&name)));
+            ir_value(c, span, types->text,
+                     heap_bytes(&vm->heap, OBJECT_STRING, path_last_segment(buffer_str(&name))));
         arm->operands[1] = ir_integer(c, span, types->boolean, true);
         arm->operands[CHOICE_ARM_VALUE] = ir_value(c, span, result, value);
     }
