@@ -158,6 +158,16 @@ def test_a_save_that_no_longer_fits(tmp_path):
     assert share(run["asked"], GREEN) == 0 and color(run["resumed"]) in (RED, GREEN)
 
 
+def test_the_notice_of_a_lost_line_is_in_the_game_s_language(tmp_path):
+    notices = []
+    for words in ("The first line.", "これが最初の文章です。"):
+        folder, first = tmp_path / words, f's!(render = red, t!["{words}"]);'
+        play(game(folder, first + 's!(t!["2"]);'), keys("Enter F5"))
+        run = play(game(folder, first), "key F9", DEVICES["keyboard"]["yes"], "told")
+        notices.append(run["told"][30:70, 300:980])
+    assert notices[0].std(axis=(0, 1)).all() and (notices[0] != notices[1]).any()
+
+
 def test_a_damaged_save_is_refused_and_kept(tmp_path):
     path = game(tmp_path, LINES)
     play(path, QUICK["save"], FIRST_SLOT)

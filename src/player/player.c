@@ -61,8 +61,7 @@ static void show_notice(Player *player, Str words) {
 
 void player_complain(Player *player, const char *japanese, const char *details) {
     Buffer words = {0};
-    if (str_starts_with(str_from(locale_current(locale_of(player))->code), "ja"))
-        buffer_format(&words, "%s\n", japanese);
+    if (locale_is_japanese(locale_of(player))) buffer_format(&words, "%s\n", japanese);
     buffer_add(&words, str_from(details));
     show_notice(player, buffer_str(&words));
     buffer_free(&words);

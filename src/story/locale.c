@@ -72,6 +72,11 @@ const Language *locale_language(Locale *locale, uint32_t index) {
     return &locale->languages.items[index].language;
 }
 
+bool locale_is_japanese(Locale *locale) {
+    Str code = str_from(locale_current(locale)->code);
+    return str_is(code, "ja") || str_starts_with(code, "ja-");
+}
+
 const Language *locale_current(Locale *locale) {
     locale_count(locale);
     return &locale->languages.items[locale->current].language;

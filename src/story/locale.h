@@ -23,6 +23,8 @@ void locale_destroy(Locale *locale);
 uint32_t locale_count(Locale *locale);
 const Language *locale_language(Locale *locale, uint32_t index);
 const Language *locale_current(Locale *locale);
+/* The engine's own messages to players are in English and Japanese. */
+bool locale_is_japanese(Locale *locale);
 /* Takes "pt-BR", "pt_BR.UTF-8" or "pt", and picks the nearest. False if the game has nothing in
  * that language; then nothing changes. */
 bool locale_select(Locale *locale, const char *code);

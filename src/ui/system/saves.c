@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "base/trace.h"
+#include "story/locale.h"
 #include "story/seal.h"
 #include "story/system_builtins.h"
 #include "ui/system/queries.h"
@@ -105,10 +106,19 @@ static bool save(NativeCall *call) {
     return true;
 }
 
+static const char *const JAPANESE_REMARKS[] = {
+    [LOAD_REPLAYED] = "セーブした文章がなくなったため、その前後の文章から再開します。",
+    [LOAD_EARLIER] = "ストーリーが更新されたため、セーブした場面の手前から再開します。",
+    [LOAD_OFFERED] = "ストーリーが更新されたため、セーブした場面からは再開できません。",
+    [LOAD_REFUSED] = "データが壊れているか、このバージョンのゲームでは再開できない内容です。",
+};
+
 LoadResult system_load(GameSystem *system, Slot slot, bool accepts_earlier) {
     if (!system->session) return (LoadResult){LOAD_REFUSED, "The game has not started yet."};
     trace("load-begin");
     LoadResult result = session_load(system->session, slot, accepts_earlier);
+    if (*result.message && locale_is_japanese(system->desc.runtime->locale))
+        result.message = JAPANESE_REMARKS[result.status];
     if (!load_succeeded(result)) return result;
     system_show_step(system, session_story(system->session));
     system->requests.count = system->requests_taken;
