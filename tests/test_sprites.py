@@ -4,6 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from building import build, light_butai  # noqa: F401
 from harness import butai, diagnostics, json_lines, write_files
@@ -155,6 +156,10 @@ def test_lips_follow_the_voice_or_else_the_text(tmp_path):
                     1510: (True, "green", "red"), 2500: (False, "red", "red"),
                     70: (False, "red", "blue"), 3000: (False, "red", "red"),
                     71: (False, "red", "red")}
+    line = source.read_text().partition("v.wav")[0].count("\n") + 1
+    butai("shot", source, "--at", f"main.kix:{line}", "-o", tmp_path / "shot.png")
+    settled = np.asarray(Image.open(tmp_path / "shot.png").convert("RGB")).astype(int)
+    assert (shows(settled, TALKING), swatch(settled, 200)) == (False, "red")
 
 
 def test_loops_and_blinks_from_lists(tmp_path):

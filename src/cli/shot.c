@@ -20,6 +20,7 @@ static int shoot(const ProjectDesc *project, const PlaceDesc *desc, const char *
                                         .starts_story = true,
                                         .first_step = place.step,
                                         .stays_on_step = true,
+                                        .starts_finished = isinf(shot->ms),
                                         .language = language},
                           shot, &error);
         game_print_diagnostics(&game, false, false);

@@ -183,7 +183,7 @@ static void start_game(Player *player, StoryDesc story, Value on_exit) {
     const Story *started = session_story(system->session);
     if (story.guide && started->status != STORY_FAILED)
         performance_restore_channels(&player->performance, started->previous_screen);
-    open_game(player, ENTRANCE_PLAYED);
+    open_game(player, player->desc.starts_finished ? ENTRANCE_SKIPPED : ENTRANCE_PLAYED);
 }
 
 static void start_entry(Player *player, Request request) {

@@ -29,7 +29,8 @@ typedef struct {
     /* With a guide: how many steps it has. Play begins on the last, as if the others had been read,
      * except that what they asked to persist is dropped. */
     uint64_t first_step;
-    bool stays_on_step; /* No time limit moves it on. */
+    bool stays_on_step;   /* No time limit moves it on. */
+    bool starts_finished; /* As when skipping, so that nobody has begun to speak. */
     /* In a real session each game takes the next seed, and saves bear the real time. */
     bool is_live;
     bool is_edited;          /* Its files may change, so one that cannot be loaded stops nothing. */
