@@ -122,7 +122,7 @@ def test_an_unchecked_deadlock_stops_the_game_with_its_report(tmp_path):
     assert "waits for Aki" in Run(game, "wait 100; expect-crash").stderr
 
 
-CHAT = """const FROG: Actor = actor(t!["Frog"]);
+CHAT = """const FROG: Actor = actor("Frog");
 #[task] pushdown fn chat() { mes(t!["One"]); wait_ticks(200); mes(t!["Two"]); }
 """
 CHAT_STEPS = 'req(FROG, 3, chat); s!(t!["A"]); s!(t!["B"]); join(); s!(t!["C"]);'

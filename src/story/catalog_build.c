@@ -85,7 +85,8 @@ static Str add_name(Builder *b, Value name, uint32_t site) {
         catalog->entries.items[met - 1].kind = CATALOG_NAME;
     uint32_t known = (uint32_t)map_get(&catalog->by_name, hash_bytes(words));
     if (!known) {
-        entry.span = line ? b->program->lines.items[line - 1] : b->program->sites.items[site].span;
+        entry.span = line ? b->program->lines.items[line - 1] : b->function->spans[b->pc];
+        if (!line && site != NO_SITE) entry.span = b->program->sites.items[site].span;
         known = met ? met : add_entry(b, entry);
         map_put(&catalog->by_name, hash_bytes(words), known);
     }
@@ -185,7 +186,7 @@ static void search_value(Builder *b, Value value, const Span *extent, int depth)
         if (b->function->kind == KIND_TASK && b->speakers && start >= body.start &&
             start < body.end) {
             entry.kind = CATALOG_LINE;
-            entry.speaker = words_of(b, b->speakers[b->function->index]);
+            entry.speaker = add_name(b, b->speakers[b->function->index], NO_SITE);
         }
         if (!extent || (start >= extent->start && start < extent->end)) add_text(b, value, entry);
     }
