@@ -222,3 +222,10 @@ def test_what_cannot_be_refreshed_is_left_alone(tmp_path):
     write_files(game, {"events.xlsx": archive.getvalue()})
     assert butai("events", game).returncode == 2
     assert (game / "events.xlsx").read_bytes() == archive.getvalue()
+
+
+def test_a_sheet_can_have_thousands_of_times(tmp_path):
+    rows = "".join(f"Day{n},Roof,Ren,,\n" for n in range(12_000))
+    game = write_play(tmp_path, "@include events\n@event Last Roof\n# Dusk\nDusk.\n",
+                      {"events.csv": f"{HEADER}{rows}Last,Roof,Ren,,Dusk\n"})
+    assert told(game)[0] == "Dusk."

@@ -294,6 +294,7 @@ bool model_build(Model *model, Vm *vm, const Wanted *wanted, const Map *depths) 
     fork_add(&b, NO_NODE, FORK_ENTRY);
     for (uint32_t i = 0; i < program->entries.count && !model->obstacle; i++)
         translate_entry(&b, i);
+    map_free(&b.traits);
     arena_destroy(&b.scratch);
     if (!model->obstacle) model_place_nodes(model);
     return !model->obstacle;

@@ -44,9 +44,20 @@ Flow flow_copy(Builder *b, const Activation *a, uint32_t node) {
                                    a->function->register_count * sizeof(Term *))};
 }
 
+bool function_has(Builder *b, const Function *function, int trait) {
+    uint64_t traits = map_get(&b->traits, function->index);
+    if (traits) return traits & trait;
+    for (uint32_t pc = 0; pc < function->code_size; pc++) {
+        if (OPCODE_INFO[function->code[pc].op].x == X_BACK) traits |= TRAIT_LOOPS;
+        if (function->code[pc].op == OP_TAIL_CALL) traits |= TRAIT_JUMPS;
+    }
+    map_put(&b->traits, function->index, traits | TRAITS_KNOWN);
+    return traits & trait;
+}
+
 /* The end of the loop that begins at `pc`, or 0. Only there can a jump go backward. */
 static uint32_t loop_end_at(const Activation *a, uint32_t pc) {
-    return (uint32_t)map_get(&a->waiting, map_pair(1, pc));
+    return a->has_loops ? (uint32_t)map_get(&a->waiting, map_pair(1, pc)) : 0;
 }
 
 /* Passing the tests that are already decided takes each arm of a choice straight to its own code,
@@ -250,7 +261,8 @@ const Term *join_returns(Builder *b, Activation *a, FlowList returns, uint32_t *
 
 const Term *inline_function(Builder *b, Activation *a, uint32_t *node) {
     const Function *function = a->function;
-    for (uint32_t pc = 0; pc < function->code_size; pc++) {
+    a->has_loops = function_has(b, function, TRAIT_LOOPS);
+    for (uint32_t pc = 0; a->has_loops && pc < function->code_size; pc++) {
         if (OPCODE_INFO[function->code[pc].op].x == X_BACK)
             map_put(&a->waiting, map_pair(1, pc + function->code[pc].x), pc + 1);
     }

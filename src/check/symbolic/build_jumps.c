@@ -241,16 +241,9 @@ void translate_tail_call(Builder *b, Activation *a, Instruction in) {
     a->flow.node = NO_NODE;
 }
 
-static bool has_jumps(const Function *function) {
-    for (uint32_t pc = 0; pc < function->code_size; pc++) {
-        if (function->code[pc].op == OP_TAIL_CALL) return true;
-    }
-    return false;
-}
-
 const Term *inline_call(Builder *b, Activation *callee, uint32_t *node) {
     callee->called = callee->function;
-    if (!has_jumps(callee->function)) return inline_function(b, callee, node);
+    if (!function_has(b, callee->function, TRAIT_JUMPS)) return inline_function(b, callee, node);
     Region region = {.call = *callee};
     LIST_PUSH(region.members, (Member){.function = callee->function});
     map_put(&region.numbers, callee->function->index, 1);

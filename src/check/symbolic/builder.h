@@ -11,6 +11,7 @@ typedef struct {
     const Wanted *wanted;
     const Term **globals; /* Each a tree of variables. */
     const Map *depths;
+    Map traits; /* By function. */
     uint64_t work;
     Arena scratch;
 } Builder;
@@ -33,12 +34,17 @@ typedef struct Activation {
     IndexList held_locals; /* The variables that the callers hold. */
     Map waiting;           /* By instruction, a FlowList. */
     bool *is_awaited;      /* By instruction: whether there is one. */
-    FlowList returns;      /* With the result in register 0. */
+    bool has_loops;
+    FlowList returns; /* With the result in register 0. */
     uint32_t pc;
     Flow flow;
 } Activation;
 
+enum { TRAIT_LOOPS = 1, TRAIT_JUMPS = 2, TRAITS_KNOWN = 4 };
+
 /* build_flow.c */
+/* Remembered, since a long function may be called from thousands of places. */
+bool function_has(Builder *b, const Function *function, int trait);
 uint32_t node_add(Builder *b, NodeKind kind, uint32_t previous);
 uint32_t assume(Builder *b, uint32_t branch, const Term *condition, bool truth);
 void end_flow(Builder *b, Activation *a, NodeKind kind);

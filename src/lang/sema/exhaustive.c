@@ -235,22 +235,45 @@ static bool is_mentioned(Coverage *v, const RowList *rows, Head head, uint32_t r
     return false;
 }
 
+/* By tag, the rows that a variant may match, so that a long `match` is not searched again for each.
+ * NULL unless the rows name variants and nothing else. */
+static RowList *sort_by_variant(Coverage *v, const RowList *rows, HeadList heads) {
+    if (heads.count < 2 || heads.items[0].kind != HEAD_RECORD) return NULL;
+    uint32_t count = LIST_LAST(heads).tag + 1;
+    if (count > 2 * rows->count) return NULL;
+    LIST_EACH (row, *rows) {
+        const Pat *pat = row->cells->pat;
+        if (pat && (pat->kind != PAT_RECORD || pat->tag >= count)) return NULL;
+    }
+    RowList *by_tag = ARENA_ARRAY(v->arena, RowList, count);
+    LIST_EACH (row, *rows) {
+        const Pat *pat = row->cells->pat;
+        if (pat) LIST_ADD(v->arena, by_tag[pat->tag], *row);
+        if (pat || (v->work -= heads.count) < 0) continue;
+        LIST_EACH (head, heads) LIST_ADD(v->arena, by_tag[head->tag], *row);
+    }
+    return by_tag;
+}
+
 static WitnessList explore_column(Coverage *v, const RowList *rows, const Cell *columns,
                                   bool wants_witnesses) {
     HeadList mentioned = {0};
     HeadList missing = {0};
     HeadList heads = all_heads(v, columns->type, rows);
+    const RowList *by_tag = sort_by_variant(v, rows, heads);
     LIST_EACH (head, heads) {
         if (v->work < 0) break;
-        if (is_mentioned(v, rows, *head, rows->count))
+        const RowList *own = by_tag ? &by_tag[head->tag] : rows;
+        if (is_mentioned(v, own, *head, own->count))
             LIST_ADD(v->arena, mentioned, *head);
         else if (missing.count < WITNESS_LIMIT)
             LIST_ADD(v->arena, missing, *head);
     }
     WitnessList witnesses = {0};
     LIST_EACH (head, mentioned) {
-        WitnessList inner = specialize(v, rows, columns, *head, !missing.count,
-                                       wants_witnesses && witnesses.count < WITNESS_LIMIT);
+        WitnessList inner =
+            specialize(v, by_tag ? &by_tag[head->tag] : rows, columns, *head, !missing.count,
+                       wants_witnesses && witnesses.count < WITNESS_LIMIT);
         LIST_EACH (witness, inner)
             LIST_ADD(v->arena, witnesses, prepend(v, columns->type, *head, false, *witness));
     }
