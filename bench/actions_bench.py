@@ -10,7 +10,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import BUTAI, Command, Options, Table, duration, growth, run
+from measure import BUTAI, Command, Options, add_growth_table, run
 from saga import EPILOGUE_STEPS, Saga
 from window import build
 
@@ -94,8 +94,4 @@ def time_size(lines: int, options: Options) -> dict[str, float]:
 
 
 def bench(options: Options) -> None:
-    small, usual, large = (time_size(lines, options) for lines in options.sizes)
-    table = Table("Action", *(f"{lines:,} lines" for lines in options.sizes), "Growth")
-    for name in small:
-        table.add(name, *(duration(seconds[name]) for seconds in (small, usual, large)),
-                  growth(usual[name], large[name]))
+    add_growth_table("Action", options, [time_size(lines, options) for lines in options.sizes])

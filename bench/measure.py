@@ -77,6 +77,14 @@ def growth(usual: float, large: float) -> str:
     return judged(f"{large / usual:.1f}×", large <= GROWTH_ALLOWED * usual)
 
 
+def add_growth_table(heading: str, options: Options, by_size: list[dict[str, float]]) -> None:
+    """`by_size` has the seconds that each thing took at each of `options.sizes`."""
+    table = Table(heading, *(f"{lines:,} lines" for lines in options.sizes), "Growth")
+    for name in by_size[0]:
+        small, usual, large = (seconds[name] for seconds in by_size)
+        table.add(name, duration(small), duration(usual), duration(large), growth(usual, large))
+
+
 def run(command: Command, check: bool = True) -> tuple[float, subprocess.CompletedProcess[str]]:
     start = time.perf_counter()
     done = subprocess.run(command, text=True, capture_output=True, stdin=subprocess.DEVNULL)

@@ -38,14 +38,22 @@ def write_block(name: str, text: str) -> None:
                     "utf-8")
 
 
-def describe_run(options: Options, seconds: float) -> str:
+def others_seconds() -> float:
+    """The processor time that the machine has spent outside this process and its children."""
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return (user + nice + system) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+
+
+def describe_run(options: Options, seconds: float, others: float) -> str:
+    cores = len(os.sched_getaffinity(0))
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
     return (f"The figures are from `./dev bench --lines {options.lines} --runs {options.runs} "
             f"--seed {options.seed}`, which took {seconds / 60:.0f} minutes\non "
-            f"{len(os.sched_getaffinity(0))} cores of {(processor or [platform.machine()])[0]} "
+            f"{cores} cores of {(processor or [platform.machine()])[0]} "
             f"with {memory:.0f} GiB, {platform.freedesktop_os_release()['PRETTY_NAME']} and\n"
-            f"`{run(['cc', '--version'])[1].stdout.splitlines()[0]}`.")
+            f"`{run(['cc', '--version'])[1].stdout.splitlines()[0]}`. Other work took "
+            f"{max(others, 0) / seconds / cores:.0%} of the cores meanwhile.")
 
 
 def run_section(name: str, options: Options, writes: bool) -> bool:
@@ -82,10 +90,10 @@ def main() -> None:
     arguments = parser.parse_args()
     options = Options(arguments.lines, arguments.runs, arguments.seed, arguments.tools)
     print(f"--seed {options.seed}")
-    start = time.monotonic()
+    start, others = time.monotonic(), others_seconds()
     failed = [name for name in arguments.only or SECTIONS
               if not run_section(name, options, arguments.write)]
-    description = describe_run(options, time.monotonic() - start)
+    description = describe_run(options, time.monotonic() - start, others_seconds() - others)
     print(f"\n{description}")
     if arguments.write and not arguments.only:
         write_block("run", description)

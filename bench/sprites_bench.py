@@ -59,7 +59,7 @@ def measure(source: Path, screen: str, method: str, count: int, runs: int) -> tu
     with Window(build(source), screen, "--story") as game:
         game.wait_for("frame", 30)
         frames, seconds = len(game.times("frame")), game.main_thread_seconds()
-        time.sleep(5 + runs)  # The kernel counts in hundredths of a second.
+        time.sleep(3 + runs)  # The kernel counts in hundredths of a second.
         seconds = game.main_thread_seconds() - seconds
         return seconds * 1000 / (len(game.times("frame")) - frames), len(game.times("upload"))
 

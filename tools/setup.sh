@@ -19,7 +19,7 @@ TEST_PACKAGES=(
 )
 PACKAGING_PACKAGES=(dpkg-dev xz-utils)
 FUZZ_PACKAGES=(clang libclang-rt-14-dev llvm)
-BENCH_PACKAGES=(python3 time lua5.4 renpy renpy-thequestion xvfb fonts-dejavu-core)
+BENCH_PACKAGES=(python3 python3-pil time lua5.4 renpy renpy-thequestion xvfb xdotool fonts-dejavu-core)
 # Other builds of Node.js bring their own npm, and conflict with Debian's.
 command -v npm >/dev/null || BENCH_PACKAGES+=(nodejs npm)
 # Debian's own, which sees the packages above whatever else is on the PATH.
