@@ -174,3 +174,10 @@ def test_a_task_goes_on_in_a_patched_game_unless_its_outline_has_changed(old, ne
     assert balloons(tmp_path, "--steps", 2, "--save", tmp_path / "s") == [("Frog", "One")]
     studio.write_game(tmp_path, CHAT_STEPS, CHAT.replace(old, new))
     assert [words for _, words in balloons(tmp_path, "--load", tmp_path / "s")] == said
+
+
+def test_requests_since_the_last_step_begin_again_if_their_outline_has_changed(tmp_path):
+    studio.write_game(tmp_path, CHAT_STEPS, CHAT)
+    balloons(tmp_path, "--steps", 1, "--save", tmp_path / "s")
+    studio.write_game(tmp_path, CHAT_STEPS, CHAT.replace("wait_ticks(200);", ""))
+    assert balloons(tmp_path, "--load", tmp_path / "s") == [("Frog", "One"), ("Frog", "Two")]

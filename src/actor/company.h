@@ -89,5 +89,5 @@ void company_show(const Company *company, double lag);
 /* company_save.c. The bytes hold the field's live state too, and are untrusted. */
 /* The context is the Company. */
 void company_write(void *context, Buffer *out);
-/* Follows field_play_enter and company_start. False if they hold nothing about actors. */
+/* Follows field_play_enter and company_start. False if everyone is left idle. */
 bool company_read(Company *company, Str bytes);

@@ -190,5 +190,5 @@ bool company_read(Company *company, Str bytes) {
     LIST_FREE(r.tasks);
     if (!is_whole) company_start(company, random.state[0]);
     company->has_strays = has_strays;
-    return true;
+    return is_whole;
 }
