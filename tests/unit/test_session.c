@@ -8,6 +8,7 @@ enum { LONGEST = 400 };
 
 typedef struct {
     Buffer steps[LONGEST + 1]; /* By their numbers. */
+    bool waits[LONGEST + 1];   /* For actors. Rollback passes over such a step. */
     uint64_t count;
 } Playing;
 
@@ -15,8 +16,16 @@ static void play_through(Rig *rig, uint64_t seed, Playing *playing) {
     *playing = (Playing){0};
     rig_start(rig, seed);
     for (; story_is_at_step(session_story(rig->session)) && playing->count < LONGEST;
-         rig_move(rig, seed))
+         rig_move(rig, seed)) {
         playing->steps[++playing->count] = rig_describe(rig);
+        playing->waits[playing->count] = session_story(rig->session)->site->waits;
+    }
+}
+
+/* Zero if there is none. */
+static uint64_t step_before(const Playing *playing, uint64_t step) {
+    while (--step && playing->waits[step]) continue;
+    return step;
 }
 
 static void free_playing(Playing *playing) {
@@ -52,8 +61,11 @@ static void wander(const char *game, const char *patched, uint64_t seeds) {
             bool may_go_back = furthest - step < 50;
             switch (random_up_to(&random, 5)) {
             case 0:
-                for (uint64_t i = 0; may_go_back && i < amount && step > 1; i++, step--)
+                for (uint64_t i = 0; may_go_back && i < amount && step_before(&playing, step);
+                     i++) {
                     assert_true(session_roll_back(rig->session));
+                    step = step_before(&playing, step);
+                }
                 assert_int_equal(step_of(rig), step);
                 break;
             case 1:
