@@ -277,6 +277,12 @@ def test_a_cover_misses_just_what_check_calls_dead(tmp_path, seed):
     assert dead and set().union(*covered_lines(game)) == steps - dead
 
 
+def test_a_replay_tells_which_arm_it_takes(tmp_path):
+    story = write_files(tmp_path, {"a.play": "* Left\n* Right\n    Here.\n"}) / "a.play"
+    assert butai("play", story, "--route", find(story, "a.play:3")).stdout == \
+        "  1. Left\n  2. Right\n> Right\nHere.\n"
+
+
 def test_play_stops_on_the_right_lap_and_repeats_draws_whatever_the_seed(game):
     head, digest = find(game, place("Knock")).split("-1/")
     assert [step["text"] for step in replay(game, f"{head}-3/{digest}")] == ["Knock."] * 3

@@ -163,10 +163,18 @@ static uint64_t decide(Terminal *terminal) {
 /* At a line, the row is not used. */
 static void move_on(Terminal *terminal, uint32_t row) {
     Session *session = terminal->saves.session;
-    if (terminal->story->status == STORY_AT_LINE)
-        session ? session_advance(session) : story_advance(terminal->story);
-    else
-        session ? session_choose(session, row) : story_choose(terminal->story, row);
+    Story *story = terminal->story;
+    if (story->status == STORY_AT_LINE) {
+        session ? session_advance(session) : story_advance(story);
+        return;
+    }
+    if (!terminal->as_json && !terminal->prints_only_last) {
+        Buffer out = {0};
+        add_text(terminal, &out, "> ", row_label(terminal, &story->menu.items[row]), "\n");
+        fputs(out.data, stdout);
+        buffer_free(&out);
+    }
+    session ? session_choose(session, row) : story_choose(story, row);
 }
 
 static int choose(Terminal *terminal, uint64_t position) {
@@ -180,12 +188,6 @@ static int choose(Terminal *terminal, uint64_t position) {
     }
     uint32_t row = 0;
     while ((position -= story->menu.items[row].is_enabled) > 0) row++;
-    if (!terminal->as_json && !terminal->prints_only_last) {
-        Buffer out = {0};
-        add_text(terminal, &out, "> ", row_label(terminal, &story->menu.items[row]), "\n");
-        fputs(out.data, stdout);
-        buffer_free(&out);
-    }
     move_on(terminal, row);
     return EXIT_OK;
 }
