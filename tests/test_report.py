@@ -222,6 +222,14 @@ def test_scenes_have_their_writer_s_names_and_staging_is_no_scene(tab, tmp_path)
     assert tab.texts(".turn")[0] == "start Dim it"
 
 
+def test_a_scene_that_only_waits_for_actors_has_its_picture(tab, tmp_path):
+    path = game(tmp_path, 's!(render = red, t!["a"]); Hop();', """const FROG: Actor = actor("Frog");
+        #[scene] pushdown fn Hop() { req_wait(FROG, 1, || wait_ticks(1)); }""")
+    report(path, tmp_path / "site")
+    tab.open(tmp_path / "site/index.html")
+    assert tab.texts(".card b") == ["Main", "Hop"] and colors(tab, ".card img") == [RED, RED]
+
+
 def test_a_story_that_drifts_for_ever_stops_at_the_limit(tmp_path):
     path = game(tmp_path, "loop { s!(render = drift); }", """
         const fn drift(mut s: Screen) -> Screen {

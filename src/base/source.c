@@ -2,6 +2,8 @@
 
 #include <unicode/utf8.h>
 
+#include "base/fields.h"
+
 Source *sources_add(Sources *sources, const char *name, Str text) {
     const Source *last = sources->files.count ? LIST_LAST(sources->files) : NULL;
     /* The gap of one lets a span point at the end of a file. */
@@ -156,9 +158,10 @@ const char *sources_term(const Sources *sources, Str value) {
     return map_get_pointer(&sources->terms, hash_bytes(value));
 }
 
-const char *sources_written_name(const Sources *sources, const char *identifier) {
-    const char *term = sources_term(sources, str_from(identifier));
-    return term ? term : identifier;
+const char *sources_written_name(const Sources *sources, const char *path) {
+    Str identifier = path_last_segment(str_from(path));
+    const char *term = sources_term(sources, identifier);
+    return term ? term : identifier.data;
 }
 
 void sources_destroy(Sources *sources) {

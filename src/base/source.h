@@ -71,8 +71,8 @@ Span source_span_at(Source *source, uint32_t line, uint32_t column);
 void sources_add_term(Sources *sources, Str value, Str words);
 /* NULL if they have no words for it. */
 const char *sources_term(const Sources *sources, Str value);
-/* A scene's or an ending's name as it was written, from its name in code. */
-const char *sources_written_name(const Sources *sources, const char *identifier);
+/* A scene's or an ending's name as it was written, from its path in code. */
+const char *sources_written_name(const Sources *sources, const char *path);
 void sources_destroy(Sources *sources);
 
 static inline Span span_join(Span first, Span last) {

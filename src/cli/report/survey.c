@@ -44,8 +44,8 @@ static uint32_t find_scene(Surveyor *s, uint32_t site) {
     const Catalog *catalog = runtime_catalog(r->game->runtime);
     uint32_t number = catalog_site(catalog, site)->scene;
     if (!map_get(&s->scenes, number)) {
-        const char *name = path_last_segment(str_from(catalog->scenes.items[number].name)).data;
-        name = sources_written_name(&r->game->sources, name);
+        const char *name =
+            sources_written_name(&r->game->sources, catalog->scenes.items[number].name);
         LIST_ADD(&r->arena, r->scenes, (ReportScene){.name = name, .first_site = site});
         map_put(&s->scenes, number, r->scenes.count);
     }
@@ -68,8 +68,8 @@ static void note_step(Surveyor *s, const Story *story) {
     if (!step->is_reached) meet_step(s, story, step);
     step->is_start |= step->is_charted && s->wake.from == NO_SITE;
     /* No player sees the screen of a step that only stages. */
-    s->has_staged |= story->site->passes;
-    if (story->site->passes) return;
+    s->has_staged |= !step->is_charted;
+    if (!step->is_charted) return;
     bool is_same = s->wake.picture && !s->has_staged &&
                    screen_owners(story->screen) == screen_owners(story->previous_screen);
     uint32_t known = r->picture_count, picture = is_same ? s->wake.picture : picture_of(r, story);
