@@ -89,12 +89,13 @@ def test_a_language_has_its_own_font_and_size(settings, tmp_path):
 
 
 def test_a_screenplay_is_translated_in_its_writers_terms(tmp_path):
-    write_files(tmp_path, {"main.play": "@set gold += 3\nさくら「<b>{gold}円</b>の灯台《とうだい》」\n"})
+    write_files(tmp_path, {
+        "main.play": "# Day 1: the cape\n@set gold += 3\nさくら「<b>{gold}円</b>の灯台《とうだい》」\n"})
     assert butai("translate", tmp_path / "main.play", "--lang", "en", "--format", "csv").stdout == \
         "lang/en.csv: 0 of 2 translated\n"
     row = read_rows(tmp_path / "lang/en.csv")[1]
     assert (row["source"], row["context"]) == \
-        ("{gold}<b>円</b>の｜灯台《とうだい》", "[Main, main.play:2]")
+        ("{gold}<b>円</b>の｜灯台《とうだい》", "[Day 1: the cape, main.play:3]")
     write_rows(tmp_path / "lang/en.csv", [{**row, "translation": "¥{gold}"}])
     assert shown(tmp_path / "main.play", "en") == ["¥3"]
 

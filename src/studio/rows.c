@@ -54,8 +54,8 @@ void row_set_context(const RowsDesc *desc, SheetRow *row, const CorpusText *text
     if (text->is_std)
         buffer_format(&context, "[standard menus]");
     else
-        buffer_format(&context, "[%s%.*s, %s:%u]", ROLES[text->kind],
-                      STR_ARG(path_last_segment(str_from(text->scene))), place.file, place.line);
+        buffer_format(&context, "[%s%s, %s:%u]", ROLES[text->kind],
+                      sources_written_name(sources, text->scene), place.file, place.line);
     for (char *c = context.data; (c = strchr(c, ']')) != NULL && c[1];) *c = ')';
     if (added.size) buffer_format(&context, " %.*s", STR_ARG(added));
     table_set(desc->table, row, desc->context, buffer_str(&context));

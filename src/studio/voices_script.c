@@ -1,5 +1,4 @@
 /* A character's recording script, as a workbook and as a page to print. */
-#include "base/fields.h"
 #include "formats/xml.h"
 #include "studio/rows.h"
 #include "studio/voices.h"
@@ -137,11 +136,13 @@ void role_write_page(const Voices *voices, const Role *role, Buffer *html) {
     add_element(html, "<small>", str_from(voices->languages->project->name), "");
     buffer_format(html, ", %u line%s</small>\n", role->takes.count,
                   role->takes.count == 1 ? "" : "s");
+    const Sources *sources = voices->languages->diags->sources;
     const char *scene = NULL;
     for (uint32_t i = 0; i < role->takes.count; i++) {
         const Take *take = role->takes.items[i];
         if (take->text->scene != scene)
-            add_element(html, "<h2>", path_last_segment(str_from(take->text->scene)), "</h2>\n");
+            add_element(html, "<h2>", str_from(sources_written_name(sources, take->text->scene)),
+                        "</h2>\n");
         scene = take->text->scene;
         add_take(html, take, i + 1);
     }
