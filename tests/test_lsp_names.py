@@ -116,6 +116,7 @@ def typing(client, method, name, old, new):
     ("match Mood::Calm { Mood::C‸", "Calm", "TRUST"), ("let v: Vec<Mo‸", "Mood", "purse"),
     ("Vec::<u8>::‸", "new push", "holds"), ("cast::Bag { ‸", "coins", "holds"),
     ("s!(‸", "who render TRUST", "id"), ("TRUST.‸", "saturate into", "holds"),
+    ('explore!{ id = "a", ‸', "talk examine enter", "history"),
     ("s!(render = |mut s| { s.camera().‸ });", "zoom", "entity screen"),
     ('choice!{ id = "a", t!["😀"] if 財布.‸', "holds", "let"),
     ('let a: ImageAsset = asset("ren/‸', "ren/smile.png", "theme.wav"),

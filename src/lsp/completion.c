@@ -70,7 +70,7 @@ static void offer_fields(Completion *c, const Def *owner) {
                                      SORT_FIELD, .type = owner->fields ? owner->fields[i] : NULL});
 }
 
-/* Directly within `s!(` or `choice!{`, where an attribute can begin. */
+/* Directly within `s!(` or `choice!{`, where an attribute or a trigger can begin. */
 static void offer_step_attributes(Completion *c, const Surroundings *around, const Token *last) {
     uint32_t open = around->open.count ? LIST_LAST(around->open) : 0;
     if (open < 2 || !around->tokens.items) return;
@@ -80,6 +80,7 @@ static void offer_step_attributes(Completion *c, const Surroundings *around, con
     if (str_is(form, "s")) complete_with_words(c, "who voice render history", SORT_FIELD);
     if (is_one_of(form, "choice explore"))
         complete_with_words(c, "id render who voice text", SORT_FIELD);
+    if (str_is(form, "explore")) complete_with_words(c, "talk examine enter", SORT_FORM);
 }
 
 static void offer_everything(Completion *c, const Sighting *at, Map *seen) {
