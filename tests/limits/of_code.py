@@ -66,7 +66,7 @@ limit("size of a text", 256 * KIB, "E4014", margin=16, make=lambda n: story(
     "s!(t![{A} {B}]);",
     f'const A: Text = "{"a" * (n // 2)}"; const B: Text = "{"b" * (n - n // 2)}";', "play"))
 limit("entities", 10_000, "E4014", lambda n: staged(
-    f"for i in 0..{n}u32 {{ s.entity(EntityId(i)).set_z(1); }}"), slow=True)
+    f"for i in 1..{n + 1}u32 {{ s.entity(EntityId(i)).set_z(1); }}"))
 limit("cues of a step", 100_000, "E4003", slow=True, make=lambda n: staged(
     f"let pause = ms(1); for _ in 0..{n}u32 {{ s.wait(pause); }}"))
 limit("duration", 4_294_967_295, "E4013", lambda n: staged(
