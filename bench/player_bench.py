@@ -36,6 +36,10 @@ const fn stage(mut s: Screen) -> Screen {
 """
 
 
+def medians(pairs: list[tuple[float, float]]) -> list[float]:
+    return [statistics.median(pair[n] for pair in pairs) for n in (0, 1)]
+
+
 def time_start(built: Path, screen: str) -> tuple[float, float]:
     with Window(built, screen, "--story") as game:
         return game.wait_for("frame") - game.started, game.resident_mib()
@@ -121,10 +125,10 @@ def bench(options: Options) -> None:
         built, fading = build(story), build(story / "fade.kix")
         time_start(built, screen)  # Fills the caches, as time-peers does.
         starts = [time_start(built, screen) for _ in range(3 * options.runs)]
-        first, resident = map(statistics.median, zip(*starts))
+        first, resident = medians(starts)
         save, load, idle = time_saves(built, screen, options.runs)
         fades = [time_crossfade(fading, screen) for _ in range(min(options.runs, 3))]
-        fade, interval = map(statistics.median, zip(*fades))
+        fade, interval = medians(fades)
         steps, waits = count_waits(build(write_slides(Path(scratch) / "slides")), screen)
     peer = {}
     for what in "renpy-start", "renpy-skip", "renpy-fade":

@@ -61,6 +61,12 @@ def test_every_planted_fault_is_found_with_its_routes(tmp_path, shape):
         assert_routes_show(tmp_path, fault)
 
 
+def test_a_route_that_needs_side_counters_kept_up_is_found(tmp_path):
+    """Here a player who minds only the counters that the goal asks for falls short."""
+    write_game(tmp_path, "gated", 5000, 97, faults=True)
+    assert verdicts(diagnostics(tmp_path)) == read_expected(tmp_path)
+
+
 def test_a_long_check_shows_its_progress_on_a_terminal(tmp_path):
     """The process is held still again and again, so it seems long however fast the machine is."""
     write_game(tmp_path, "faces", 30_000, 1, faults=True)

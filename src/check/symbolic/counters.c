@@ -1,10 +1,14 @@
 /* A bound refutes demands that ask more than all the choices can give together. A greedy player,
  * who favours the demands that are furthest behind, finds a route for most of the others. */
 #include "base/random.h"
-#include "check/symbolic/demands.h"
+#include "check/symbolic/gates.h"
 #include "check/symbolic/steer.h"
 
-enum { LEAST_ATTEMPTS = 12, MOST_ATTEMPTS = 300, ATTEMPT_WORK = 1000000, LOOKAHEAD = 200 };
+enum { LEAST_ATTEMPTS = 12, MOST_ATTEMPTS = 1000, ATTEMPT_WORK = 1000000, LOOKAHEAD = 200 };
+/* Of a point: of a counter that is not demanded, and of one that is, for each point it lags by. */
+enum { SIDE_WORTH = 8, LAG_WORTH = 32 };
+/* After a miss by so small a share of what is asked, more attempts beat diagrams. */
+enum { CLOSE_SHARE = 20, CLOSE_WORK = 8000000 };
 
 /* The most that a write can add to the sum. Saturation may cancel any loss. Negative if unknown. */
 static int64_t best_gain(const Model *model, uint32_t writer, uint32_t counter, int64_t factor) {
@@ -58,6 +62,9 @@ typedef struct {
     int64_t at_start[DEMAND_LIMIT];
     int64_t urgency[DEMAND_LIMIT]; /* What earlier attempts have fallen short by. */
     int64_t tolerance;             /* A demand this far ahead of the neediest is ignored. */
+    Gates gates;
+    int64_t care;    /* For the next gate. */
+    uint64_t tastes; /* Two bits for each counter, which multiply that. */
     Random random;
 } Player;
 
@@ -71,17 +78,23 @@ static int64_t surplus(const Demands *demands, uint32_t demand, const Value *val
 /* Roughly what an option does before it meets its alternatives. */
 typedef struct {
     int64_t changes[COUNTER_LIMIT];
-    int64_t other_gains; /* Of counters that are not demanded, but may open later gains. */
-    bool is_risky;       /* It passes a branch that can lose the goal. */
+    int64_t side_worth; /* Of changes to any counter, for the later gains that they may open. */
+    bool is_risky;      /* It passes a branch that can lose the goal. */
 } Outlook;
 
-static void add_changes(const Demands *demands, const Node *node, Outlook *outlook) {
+static void add_changes(const Player *player, uint32_t at, const Value *values, Outlook *outlook) {
+    const Demands *demands = player->demands;
+    const Node *node = &player->model->nodes.items[at];
     LIST_EACH (assignment, node->assignments) {
         int64_t change;
         if (!is_increment(demands->model, *assignment, &change)) continue;
-        uint32_t c = 0;
-        while (c < demands->counter_count && demands->counters[c] != assignment->variable) c++;
-        *(c < demands->counter_count ? &outlook->changes[c] : &outlook->other_gains) += change;
+        uint32_t counter = assignment->variable, c = 0;
+        while (c < demands->counter_count && demands->counters[c] != counter) c++;
+        bool is_demanded = c < demands->counter_count;
+        if (is_demanded) outlook->changes[c] += change;
+        int64_t care = player->care * (int64_t)(1 + (player->tastes >> counter % 32 * 2 & 3));
+        int64_t worth = gates_worth(&player->gates, at, counter, value_int(values[counter]), care);
+        outlook->side_worth += change * (is_demanded ? worth : worth + SIDE_WORTH);
     }
 }
 
@@ -100,7 +113,7 @@ static Outlook look_ahead(const Player *player, uint32_t option, const Value *va
          left && at != NO_NODE && at != player->demands->goal && dominates(model, option, at);
          left--) {
         const Node *node = &model->nodes.items[at];
-        if (node->kind == NODE_ASSIGN) add_changes(player->demands, node, &outlook);
+        if (node->kind == NODE_ASSIGN) add_changes(player, at, values, &outlook);
         uint32_t next = NO_NODE;
         for (uint32_t i = 0; i < model->places[at].successor_count; i++) {
             uint32_t successor = successors_of(model, at)[i];
@@ -125,9 +138,9 @@ static int64_t worth_of(const Player *player, const Outlook *outlook, uint32_t o
                   player->urgency[d];
         worst = MAX(worst, lags[d]);
     }
-    int64_t worth = outlook->other_gains;
+    int64_t worth = outlook->side_worth;
     for (uint32_t d = 0; d < demands->count; d++) {
-        int64_t weight = 4 * MAX(player->tolerance + lags[d] - worst, 0);
+        int64_t weight = LAG_WORTH * MAX(player->tolerance + lags[d] - worst, 0);
         for (uint32_t c = 0; c < demands->counter_count; c++)
             worth += weight * demands->sums[d].factors[c] * outlook->changes[c];
     }
@@ -144,6 +157,18 @@ static uint64_t cost_of_option(void *context, uint32_t option, const Value *valu
     return (rank << 1 | outlook.is_risky) << 16 | random_up_to(&player->random, UINT16_MAX);
 }
 
+/* Makes the player mind the demands that the last attempt missed. Gives how far it fell short. */
+static int64_t learn_from_miss(Player *player, const Value *values, int64_t *weights) {
+    int64_t total = 0;
+    for (uint32_t d = 0; d < player->demands->count; d++) {
+        int64_t shortfall = MAX(-surplus(player->demands, d, values), 0);
+        player->urgency[d] += shortfall - player->urgency[d] / 8;
+        weights[d] += shortfall > 0;
+        total += shortfall;
+    }
+    return total;
+}
+
 Verdict answer_by_counting(Prover *prover, uint32_t goal) {
     Model *model = &prover->model;
     Demands demands = demands_of(model, goal);
@@ -155,6 +180,7 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal) {
     Player player = {.model = model,
                      .demands = &demands,
                      .leads_to_goal = find_ways_to(model, goal),
+                     .gates = gates_before(model, goal),
                      .random = random_seeded(1)};
     track_rewind(&prover->track, model, 0);
     const Value *values = prover->track.values.items;
@@ -165,24 +191,24 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal) {
         weights[d] = 0;
     }
     Verdict verdict = VERDICT_UNDECIDED;
-    int64_t enough = MAX(prover->work - ATTEMPT_WORK, 0);
-    for (int attempt = 0; attempt < MOST_ATTEMPTS && verdict == VERDICT_UNDECIDED &&
-                          prover->work > (attempt < LEAST_ATTEMPTS ? 0 : enough);
-         attempt++) {
+    int64_t enough = prover->work - ATTEMPT_WORK, least = INT64_MAX;
+    for (int attempt = 0; attempt < MOST_ATTEMPTS && verdict == VERDICT_UNDECIDED; attempt++) {
+        bool is_close = least && least <= longest / CLOSE_SHARE;
+        int64_t floor = is_close ? enough - CLOSE_WORK : attempt < LEAST_ATTEMPTS ? 0 : enough;
+        if (prover->work <= MAX(floor, 0)) break;
         player.tolerance = 4 + attempt % 16 + longest / (1 << attempt % 5);
+        player.care = 4 << (attempt + 3) % 7;
+        player.tastes = attempt % 3 ? random_next(&player.random) : 0;
         if (steer_by_cost(prover, goal, (Chooser){cost_of_option, &player})) {
             verdict = VERDICT_POSSIBLE;
             break;
         }
-
-        for (uint32_t d = 0; d < demands.count; d++) {
-            int64_t shortfall = MAX(-surplus(&demands, d, values), 0);
-            player.urgency[d] += shortfall - player.urgency[d] / 8;
-            weights[d] += shortfall > 0;
-        }
+        int64_t shortfall = learn_from_miss(&player, values, weights);
+        least = MIN(least, shortfall);
         if (is_out_of_reach(&demands, weights)) verdict = VERDICT_IMPOSSIBLE;
     }
 
+    gates_free(&player.gates);
     memory_free(player.leads_to_goal);
     return verdict;
 }

@@ -153,3 +153,13 @@ Demands demands_of(const Model *model, uint32_t goal) {
     demand_guards(&demands, goal, 0, &(int){SEARCH_LIMIT});
     return demands;
 }
+
+Demands demands_since_fork(const Model *model, uint32_t goal) {
+    Demands demands = {.model = model, .goal = goal};
+    uint32_t fork = goal;
+    for (int left = SEARCH_LIMIT; left && fork && model->nodes.items[fork].kind != NODE_FORK;
+         left--)
+        fork = model->nodes.items[fork].previous;
+    demand_guards(&demands, goal, fork, &(int){SEARCH_LIMIT});
+    return demands;
+}

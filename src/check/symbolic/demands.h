@@ -21,6 +21,8 @@ typedef struct {
 
 /* demands.c. It may leave some out. */
 Demands demands_of(const Model *model, uint32_t goal);
+/* Only those since the last choice. */
+Demands demands_since_fork(const Model *model, uint32_t goal);
 /* A story variable that holds a number too wide for diagrams to be cheap. */
 bool is_counter(const Model *model, uint32_t variable);
 /* True if the assignment adds `*change` to its variable, saturating. */
