@@ -71,7 +71,8 @@ def bench(options: Options) -> None:
     for shape, speedup in CHECK_SPEEDUPS.items():
         for faults in (False, True):
             check, expected = check_story(tools, shape, lines, seed, faults, runs)
-            large, expected_there = check_story(tools, shape, 10 * lines, seed, faults, 1)
+            large, expected_there = check_story(tools, shape, 10 * lines, seed, faults,
+                                                min(runs, 3))
             ratio = renpy / check.seconds
             table.add(shape + ", with faults" * faults, duration(check.seconds),
                       judged(f"{ratio:.0f}× (target {speedup}×)", ratio >= speedup),
