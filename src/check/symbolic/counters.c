@@ -7,7 +7,7 @@
 enum { LEAST_ATTEMPTS = 12, MOST_ATTEMPTS = 1000, ATTEMPT_WORK = 1000000, LOOKAHEAD = 200 };
 /* Of a point: of a counter that is not demanded, and of one that is, for each point it lags by. */
 enum { SIDE_WORTH = 8, LAG_WORTH = 32 };
-/* Among gates, after a miss by so small a share of what is asked, more attempts beat diagrams. */
+/* After a miss by so small a share of what is asked, more attempts are worth this much work. */
 enum { CLOSE_SHARE = 20, CLOSE_WORK = 8000000 };
 
 /* The most that a write can add to the sum. Saturation may cancel any loss. Negative if unknown. */
@@ -192,11 +192,11 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal) {
     }
     Verdict verdict = VERDICT_UNDECIDED;
     /* The more counters are in play, the less hope there is in diagrams. */
-    bool has_gates = player.gates.nodes.count > 0;
-    int sure_attempts = has_gates || demands.counter_count > 2 ? LEAST_ATTEMPTS : 2;
+    bool has_many = demands.counter_count > 2 || player.gates.nodes.count > 0;
+    int sure_attempts = has_many ? LEAST_ATTEMPTS : 2;
     int64_t enough = prover->work - ATTEMPT_WORK, least = INT64_MAX;
     for (int attempt = 0; attempt < MOST_ATTEMPTS && verdict == VERDICT_UNDECIDED; attempt++) {
-        bool is_close = has_gates && least && least <= longest / CLOSE_SHARE;
+        bool is_close = has_many && least && least <= longest / CLOSE_SHARE;
         int64_t floor = attempt < sure_attempts ? 0 : is_close ? enough - CLOSE_WORK : enough;
         if (prover->work <= MAX(floor, 0)) break;
         player.tolerance = 4 + attempt % 16 + longest / (1 << attempt % 5);
