@@ -64,7 +64,7 @@ typedef struct {
     int64_t tolerance;             /* A demand this far ahead of the neediest is ignored. */
     Gates gates;
     int64_t care;    /* For the next gate. */
-    uint64_t tastes; /* Two bits for each counter, which multiply that. */
+    uint64_t tastes; /* Two bits for each counter multiply that. They also seed its whims. */
     Random random;
 } Player;
 
@@ -132,10 +132,13 @@ static int64_t worth_of(const Player *player, const Outlook *outlook, uint32_t o
     const Demands *demands = player->demands;
     int64_t lags[DEMAND_LIMIT];
     int64_t worst = INT64_MIN;
+    uint32_t fork = player->model->nodes.items[option].previous;
     int64_t remaining = demands->goal - MIN(option, demands->goal);
     for (uint32_t d = 0; d < demands->count; d++) {
         lags[d] = player->at_start[d] * remaining / demands->goal - surplus(demands, d, values) +
                   player->urgency[d];
+        /* A whim, the same for each option of a fork, so that attempts do not repeat themselves. */
+        if (player->tastes) lags[d] += (int64_t)(hash_mix(player->tastes + d, fork) >> 62);
         worst = MAX(worst, lags[d]);
     }
     int64_t worth = outlook->side_worth;
@@ -196,7 +199,7 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal) {
     int sure_attempts = has_many ? LEAST_ATTEMPTS : 2;
     int64_t enough = prover->work - ATTEMPT_WORK, least = INT64_MAX;
     for (int attempt = 0; attempt < MOST_ATTEMPTS && verdict == VERDICT_UNDECIDED; attempt++) {
-        bool is_close = has_many && least && least <= longest / CLOSE_SHARE;
+        bool is_close = has_many && least && least <= 1 + longest / CLOSE_SHARE;
         int64_t floor = attempt < sure_attempts ? 0 : is_close ? enough - CLOSE_WORK : enough;
         if (prover->work <= MAX(floor, 0)) break;
         player.tolerance = 4 + attempt % 16 + longest / (1 << attempt % 5);
