@@ -25,6 +25,10 @@ const fn fussy(mut s: Screen) -> Screen {
     if s.contains(EntityId(2)) { s.entity(EntityId(2)).apply_animation(motion()); }
     s
 }
+const fn picky(mut s: Screen) -> Screen {
+    if !s.contains(EntityId(1)) { s.music().volume().change(2.0).apply_animation(instant()); }
+    z::<2, 1>(fussy(s))
+}
 const fn is_odd(n: Int<0, 3>) -> bool { n % 2 == 1 }
 const fn spend(bag: &mut Bag) -> bool { let had = bag.coins > 0; bag.coins -= 1; had }
 pushdown fn flip() { A = !A; }
@@ -42,6 +46,7 @@ class Writer:
         self.lines, self.names, self.longest = [], 0, 7
         # With few renders, a story is more often consistent, which is as much worth testing.
         self.render_rate = self.rng.choice([0.2, 0.8])
+        self.renders = RENDERS + ["fussy", "picky"] * (self.rng.random() < 0.3)
 
     def name(self):
         self.names += 1
@@ -62,7 +67,7 @@ class Writer:
         rng = self.rng
         if rng.random() > self.render_rate:
             return ""
-        first, second = rng.sample(RENDERS + ["fussy"] * (rng.random() < 0.1), 2)
+        first, second = rng.sample(self.renders, 2)
         chosen = f"if {self.condition(scope)} {{ {first} }} else {{ {second} }}"
         return f"render = {chosen if rng.random() < 0.25 else first}, "
 

@@ -21,7 +21,9 @@ def replay(game, report):
     plays = [butai("play", game, "--route", route, "--json", "--last")
              for route in report["routes"]]
     if report["code"].startswith("E"):
-        assert plays[0].returncode != 0 and report["code"] in plays[0].stderr
+        assert plays[0].returncode == 1 and report["code"] in plays[0].stderr
+        if "render" in report["message"]:
+            assert json_lines(plays[0])[-1]["line"] == report["line"]
     elif report["code"] == "W5004":
         one, other = (json_lines(play)[-1] for play in plays)
         assert one["line"] == other["line"] == report["line"]

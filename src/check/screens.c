@@ -7,6 +7,7 @@
 enum {
     SCREEN_LIMIT = 1000000,   /* Different screens in the whole game. */
     ARRIVAL_LIMIT = 20000000, /* Summed over every attempt. */
+    ENDLESS_RUN_LIMIT = 4,    /* Of one render at one step: each uses up a whole budget. */
 };
 
 /* One screen that a state shows, and the first way that it got there. */
@@ -29,6 +30,8 @@ typedef struct {
     Map by_hash;
     Map rendered; /* From a render and a screen to the result. */
     Map ignored;  /* Renders that are taken to do nothing, after E5005. */
+    Map failed;   /* By a render, a screen and a step. */
+    Map endless;  /* By a render and a step: on how many screens it never ended. */
     LIST(Arrival) arrivals;
     Shown *shown; /* By state. */
     uint64_t work;
@@ -74,13 +77,15 @@ static uint32_t show(Spreader *s, uint32_t from, uint32_t edge) {
     uint64_t known = map_get(&s->rendered, map_pair(render, screen));
     if (known) return (uint32_t)known - 1;
     Vm *vm = s->graph->vm;
-    uint64_t failure = hash_mix(map_pair(render, s->graph->states.items[state].site), 0);
+    uint64_t use = map_pair(render, s->graph->states.items[state].site);
+    uint64_t attempt = hash_mix(hash_mix(0, use), screen);
+    if (map_get(&s->failed, attempt) || map_get(&s->endless, use) == ENDLESS_RUN_LIMIT)
+        return screen;
     Value after;
-    if (map_get(&s->ignored, failure)) return screen;
     if (!screen_enter_step(s->stage, s->screens.items[screen],
                            heap_some(&vm->heap, value_from_int(render - 1)), &after)) {
-        /* Once for each step that uses it: a render that never ends is slow to try again. */
-        map_put(&s->ignored, failure, 1);
+        map_put(&s->failed, attempt, 1);
+        if (vm->fault.code == E4003) map_put(&s->endless, use, map_get(&s->endless, use) + 1);
         tell_way(s, report_render_fault(s->desc, state_site(s->graph, state), render - 1),
                  "the player gets there", from, edge);
         return screen;
@@ -359,5 +364,7 @@ void check_screens(StateGraph *graph) {
     map_free(&s.by_hash);
     map_free(&s.rendered);
     map_free(&s.ignored);
+    map_free(&s.failed);
+    map_free(&s.endless);
     memory_free(s.shown);
 }

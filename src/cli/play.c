@@ -282,7 +282,11 @@ static int begin(Terminal *terminal, const StoryDesc *desc) {
     if (saves->load_path && play_saves_load(saves, terminal->pauses ? confirm : NULL) != EXIT_OK)
         return EXIT_USAGE;
     if (saves->session && !saves->load_path) session_start(saves->session, desc, NULL);
-    terminal->story = saves->session ? session_story(saves->session) : story_create(runtime, desc);
+    /* The route to one fault may pass another. Nothing that is to be stored goes on past one. */
+    StoryDesc unsaved = *desc;
+    if (desc->guide) unsaved.render_faults = &terminal->game->diags;
+    terminal->story =
+        saves->session ? session_story(saves->session) : story_create(runtime, &unsaved);
     LIST_EACH (name, saves->names) {
         Str text = str_from(*name), key = str_take_field(&text, '=');
         runtime_set_typed_name(runtime, key, text);
@@ -297,6 +301,13 @@ static int begin(Terminal *terminal, const StoryDesc *desc) {
                               &terminal->actors);
 }
 
+static int print_passed_faults(Game *game) {
+    if (!game->diags.error_count) return EXIT_OK;
+    fflush(stdout);
+    game_print_diagnostics(game, false, false);
+    return EXIT_GAME_ERRORS;
+}
+
 static int play_from(Terminal *terminal, const StoryDesc *desc) {
     Runtime *runtime = terminal->game->runtime;
     Value last_line[2] = {0};
@@ -308,6 +319,7 @@ static int play_from(Terminal *terminal, const StoryDesc *desc) {
     int status = begin(terminal, desc);
     if (status == EXIT_OK) status = play_steps(terminal, last_line);
     if (status == EXIT_OK) status = play_actors_finish(terminal->actors);
+    if (status == EXIT_OK) status = print_passed_faults(terminal->game);
     if (status == EXIT_OK) status = play_saves_save(&terminal->saves);
     if (terminal->saves.prints_timings)
         fprintf(stderr, "%llu steps in %.6f s\n", (unsigned long long)terminal->steps,

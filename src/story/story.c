@@ -129,6 +129,12 @@ static bool render_step(Story *story, bool follows_passing) {
                         ? !value_is_some(render) ||
                               vm_call(stage->vm, value_field(render, 0), &story->screen, 1, &screen)
                         : screen_enter_step(stage, screen, render, &screen);
+    if (!is_drawn && story->render_faults) {
+        vm_report_fault(stage->vm, story->render_faults, story->site->span,
+                        "this step's render fails: ");
+        return follows_passing ||
+               screen_enter_step(stage, story->screen, VALUE_NONE, &story->screen);
+    }
     if (is_drawn) story->screen = screen;
     return is_drawn;
 }
@@ -217,6 +223,7 @@ Story *story_create_empty(Runtime *runtime, const StoryDesc *desc) {
                 .is_played = desc->is_played,
                 .oracle = desc->oracle,
                 .oracle_context = desc->oracle_context,
+                .render_faults = desc->render_faults,
                 .first_drawn = desc->skips_renders ? UINT64_MAX : desc->first_drawn,
                 .screen = runtime->stage.empty,
                 .previous_screen = runtime->stage.empty,

@@ -54,6 +54,7 @@ typedef struct {
     const Route *guide;
     DrawOracle *oracle;
     void *oracle_context;
+    Diagnostics *render_faults;
     bool has_strayed, is_played;
     uint64_t first_drawn; /* No render runs before this step's. */
     /* Every visit so far. Those since the last decision begin at `trail_start`, and `visits`
@@ -77,6 +78,9 @@ typedef struct {
     uint64_t first_drawn; /* The same until this step, counted from 1. */
     DrawOracle *oracle;   /* If it fails, the story has strayed. */
     void *oracle_context;
+    /* If given, a render that fails is reported here and changes nothing, as the checker has it.
+     * Otherwise the story fails with it. */
+    Diagnostics *render_faults;
 } StoryDesc;
 
 /* The entry of that name. Without one: the entry named `Main`, or the only one. NULL if none. */

@@ -32,7 +32,7 @@ typedef struct {
     Invariants invariants;
     PartFacts *facts;
     Map varied;  /* By screen: the parts that have several values in it. */
-    Map settled; /* Sites and parts that have been reported or given up on. */
+    Map settled; /* By site and code: faults of renders that have been reported or given up on. */
     Arena arena;
 } Merges;
 
@@ -231,7 +231,6 @@ static void ask_about_part(Merges *m, uint32_t step, uint32_t part) {
         guess_variables(m, &query, query.floor);
         LIST_EACH (write, query.writes) query_track(&query, write->assignment.term);
         if (!is_refuted_at_once(m, &query)) {
-
             drop_wide_variables(m, &query);
             verdict = query_confirm(m->prover, &query);
         }
@@ -246,18 +245,25 @@ static void ask_about_part(Merges *m, uint32_t step, uint32_t part) {
     query_free(&query);
 }
 
-static void ask_about_failure(Merges *m, uint32_t step) {
-    const Node *node = &m->model->nodes.items[step];
-    if (node->term == m->model->terms.falsehood || map_get(&m->settled, node->site)) return;
-    Query query = {.goal = step, .condition = screen_sets_term(&m->sets, step, RENDER_FAILS)};
-    if (query.condition == m->model->terms.falsehood) return;
+static void ask_about_failure(Merges *m, uint32_t step, const Term *fault, Value code) {
+    uint64_t key = map_pair(m->model->nodes.items[step].site, (uint32_t)value_int(code));
+    if (map_get(&m->settled, key)) return;
+    Query query = {.goal = step, .condition = term_equals(&m->model->terms, fault, code)};
     add_screen_writes(m, &query, query.condition);
     Verdict verdict = query_confirm(m->prover, &query);
     if (verdict == VERDICT_UNDECIDED)
         leave_undecided(m->prover->findings, site_of(m, step)->span,
                         "whether this step's render can fail");
-    if (verdict != VERDICT_IMPOSSIBLE) map_put(&m->settled, node->site, 1);
+    if (verdict != VERDICT_IMPOSSIBLE) map_put(&m->settled, key, 1);
     query_free(&query);
+}
+
+/* `outcome` is one of the cases that `fault` selects from. */
+static void ask_about_failures(Merges *m, uint32_t step, const Term *fault, const Term *outcome) {
+    if (outcome->kind == TERM_CONSTANT && value_int(outcome->value))
+        ask_about_failure(m, step, fault, outcome->value);
+    for (uint32_t i = 1; i < outcome->count; i++)
+        ask_about_failures(m, step, fault, outcome->parts[i]);
 }
 
 static const IndexList *varied_parts(Merges *m, uint32_t step) {
@@ -269,17 +275,26 @@ static const IndexList *varied_parts(Merges *m, uint32_t step) {
     return parts;
 }
 
+static bool may_be_shown(const Merges *m, uint32_t step) {
+    const Node *node = &m->model->nodes.items[step];
+    return node->kind == NODE_STEP && m->sets.after[step] &&
+           m->prover->findings->steps[node->site] != REACH_NEVER;
+}
+
 void prove_screens(Prover *prover) {
     Merges m = {.prover = prover, .model = &prover->model};
     if (screen_sets_find(&m.sets, prover)) {
         m.facts = ARENA_ARRAY(&m.arena, PartFacts, m.sets.renders.parts.count);
+        /* Before any merge is taken as mended, which would hide the screens that it can show. */
         for (uint32_t step = 0; step < m.model->nodes.count; step++) {
-            const Node *node = &m.model->nodes.items[step];
-            if (node->kind != NODE_STEP || !m.sets.after[step] ||
-                prover->findings->steps[node->site] == REACH_NEVER)
+            if (!may_be_shown(&m, step) ||
+                m.model->nodes.items[step].term == m.model->terms.falsehood)
                 continue;
-            ask_about_failure(&m, step);
-            if (!site_stops_play(site_of(&m, step))) continue;
+            const Term *fault = screen_sets_term(&m.sets, step, RENDER_FAILS);
+            ask_about_failures(&m, step, fault, fault);
+        }
+        for (uint32_t step = 0; step < m.model->nodes.count; step++) {
+            if (!may_be_shown(&m, step) || !site_stops_play(site_of(&m, step))) continue;
             LIST_EACH (part, *varied_parts(&m, step)) {
                 if (!is_explained(&m, step, *part)) ask_about_part(&m, step, *part);
             }

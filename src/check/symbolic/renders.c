@@ -152,10 +152,13 @@ static Effect *observe(Renders *renders, uint32_t render, const Known *known) {
     bool succeeded = vm_call(stage->vm, value_from_int(render),
                              &(Value){screen_watched(stage, screen)}, 1, &result);
     if (describe_reads(renders, effect, known)) return effect;
-    if (succeeded) describe_result(renders, effect, result);
-    /* Comparing whole screens fails only on one that is watched. */
-    else
-        effect->kind = stage->vm->fault.code == E4014 ? EFFECT_OPAQUE : EFFECT_FAILS;
+    if (succeeded) {
+        describe_result(renders, effect, result);
+    } else {
+        effect->fault = stage->vm->fault.code;
+        /* Comparing whole screens fails only on one that is watched. */
+        effect->kind = effect->fault == E4014 ? EFFECT_OPAQUE : EFFECT_FAILS;
+    }
     return effect;
 }
 
@@ -229,7 +232,8 @@ static const Term *effect_term(Renders *renders, const Effect *effect, Cast cast
         return term;
     }
     if (part == RENDER_FAILS)
-        return effect && effect->kind == EFFECT_FAILS ? terms->truth : terms->falsehood;
+        return effect && effect->fault ? term_constant(terms, value_from_int(effect->fault))
+                                       : terms->falsehood;
     return effect && effect_writes(renders, effect, part, &value)
                ? term_constant(terms, value)
                : renders->parts.items[part].variable;

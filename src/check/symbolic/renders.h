@@ -55,6 +55,7 @@ typedef struct Effect {
     PartValues writes;
     LIST(OwnerId) removed;
     bool is_keyframe; /* Every part that it does not write becomes blank. */
+    DiagCode fault;   /* With which it fails. */
 } Effect;
 
 typedef struct {
@@ -87,8 +88,8 @@ Cast renders_cast(Renders *renders, const IndexList *parts);
 bool effect_writes(const Renders *renders, const Effect *leaf, uint32_t part, Value *value);
 
 enum { RENDER_FAILS = UINT32_MAX };
-/* What a step's render makes of a part, or with RENDER_FAILS whether it fails, as far as the trees
- * have been explored. */
+/* What a step's render makes of a part, or with RENDER_FAILS the code of its fault or 0, as far as
+ * the trees have been explored. */
 const Term *render_term(Renders *renders, const Term *render, Cast cast, uint32_t part);
 /* Adds the parts that it may write, some more than once. */
 void render_list_writes(Renders *renders, const Term *render, Cast cast, IndexList *parts);
