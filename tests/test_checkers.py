@@ -44,7 +44,7 @@ def with_keyframe(source, line, column):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("write, batch", [*[(random_story, n) for n in range(3)],
+@pytest.mark.parametrize("write, batch", [*[(random_story, n) for n in range(1, 4)],
                                           *[(jumping_story, n) for n in range(1)]])
 def test_the_checkers_agree_on_random_stories(tmp_path, write, batch):
     """A merge can hide those after it, so each is mended in turn, until neither finds any."""
@@ -93,6 +93,12 @@ DOOR = 'if !F0 && F1 && F39 {{ KEY = false; }} while choice!{{ id = "door", t!["
     'Act::Yes, t!["Stay"] => Act::No }} == Act::No {{}}'
 PLACES = "match rng_choose::<Int<0, 299>>() { " + " ".join(
     f"{n} => s!(render = z::<{n}>)," for n in range(300)) + " }"
+TWO_WAYS = f"if {AGAIN} {{ s!(render = z::<1>); }}\ns!();\n"
+MOODY = """const fn moody(mut s: Screen) -> Screen {
+    if s.contains(EntityId(1)) { s.entity(EntityId(1)).apply_animation(motion()); }
+    s.music().volume().change(2.0).apply_animation(instant());
+    s
+}"""
 
 
 @pytest.mark.parametrize("body, items, codes", [
@@ -104,13 +110,15 @@ PLACES = "match rng_choose::<Int<0, 299>>() { " + " ".join(
     ("Dive(0);", DIVE.replace("LIMIT", "41"), ["E4003"]),
     (PLACES + "s!(render = z::<0>);", SET_Z, []),
     (PLACES + "s!();", SET_Z, ["W5004"]),
-], ids=["trap", "no trap", "drift", "deep", "not so deep", "endless", "places", "places merge"])
+    (TWO_WAYS + "s!(render = moody);", SET_Z + MOODY, ["W5004", "E4008", "E4012"]),
+], ids=["trap", "no trap", "drift", "deep", "not so deep", "endless", "places", "places merge",
+        "faults behind a merge"])
 def test_among_too_many_states_to_list(tmp_path, body, items, codes):
     write_files(tmp_path, {"main.kix": with_many_flags(body, items)})
     found = diagnostics(tmp_path / "main.kix")
     assert [d["code"] for d in found] == codes
     for report in found:
-        if report["code"] in ("W5004", "W5013", "E4003"):
+        if report["code"] in ("W5004", "W5013", "E4003", "E4008", "E4012"):
             replay(tmp_path / "main.kix", report)
 
 

@@ -1,6 +1,7 @@
 """`butai route`, and `butai play --route`, which replays whatever it finds."""
 
 import random
+import re
 
 import pytest
 from harness import MANIFEST, butai, diagnostics, json_lines, write_files
@@ -240,6 +241,25 @@ def test_a_render_that_fails_on_the_way_is_reported(tmp_path):
         "#[entry] #[scene] pushdown fn Main() { s!(render = bad);\ns!(); }"
     assert "the game stopped" in refusal(
         1, "route", write_story(tmp_path, source), "--to", "main.kix:3")
+
+
+def test_a_route_is_followed_past_a_render_that_fails(tmp_path):
+    game = write_story(tmp_path, """enum Way { On }
+        const fn bad(mut s: Screen) -> Screen { s.entity(EntityId(1)).set_z(7); halve(s, 0) }
+        #[entry] #[scene] pushdown fn Main() { s!(render = bad); s!(t!["Between"]);
+        choice!{ id = "shut", t!["On"] if SHUT => Way::On }; }
+        const fn halve(s: Screen, mut n: i32) -> Screen { n = 1 / n; s }
+        static mut SHUT: bool = false;""")
+    route, = next(d["routes"] for d in diagnostics(game) if d["code"] == "E5003")
+    done = butai("play", game, "--route", route, "--json")
+    first, between, last = json_lines(done)
+    assert (between["text"], last["line"]) == ("Between", 4)
+    bare = write_story(tmp_path / "bare", "#[entry] #[scene] pushdown fn Main() { s!(); }")
+    assert first["screen"] == json_lines(butai("play", bare, "--json"))[0]["screen"]
+    assert done.returncode == 1 and re.findall(r"error\[(\w+)", done.stderr) == ["E4002", "E5003"]
+    stored = butai("play", game, "--route", route, "--save", tmp_path / "a.save")
+    assert stored.returncode == 1 and "E5003" not in stored.stderr
+    assert not (tmp_path / "a.save").exists()
 
 
 def test_a_cover_shows_every_reachable_step_and_has_no_spare_route(either):

@@ -33,6 +33,12 @@ void text_flatten(Value text, Buffer *out) {
     text_walk(text, &(TextVisitor){.words = add_words, .context = out});
 }
 
+int text_effect_mark(Value effect) {
+    Value mark = value_count(effect) == EFFECT_MARK + 1 ? value_field(effect, EFFECT_MARK) : 0;
+    bool is_set = value_tag(mark) == TAG_SOME && value_count(mark) == 1;
+    return is_set ? (uint8_t)value_int(value_field(value_field(mark, 0), 0)) : -1;
+}
+
 typedef struct {
     bool seen[UINT8_MAX + 1];
     int repeated;
@@ -40,10 +46,8 @@ typedef struct {
 
 static void note_mark(void *context, Value node) {
     Marks *marks = context;
-    Value mark = value_tag(node) == TEXT_EFFECT ? value_field(value_field(node, 1), EFFECT_MARK)
-                                                : VALUE_NONE;
-    if (!value_is_some(mark)) return;
-    uint8_t number = (uint8_t)value_int(value_field(value_field(mark, 0), 0));
+    int number = value_tag(node) == TEXT_EFFECT ? text_effect_mark(value_field(node, 1)) : -1;
+    if (number < 0) return;
     if (marks->seen[number]) marks->repeated = number;
     marks->seen[number] = true;
 }
@@ -52,6 +56,7 @@ static bool finish_text(NativeCall *call, Value text) {
     Marks marks = {.repeated = -1};
     size_t size = text_walk(text, &(TextVisitor){.enter = note_mark, .context = &marks});
     call->vm->fuel -= (int64_t)size / 64;
+    call->vm->text_made += size;
     call->result = text;
     if (size > TEXT_SIZE_LIMIT)
         return vm_fail(call->vm, E4014, "a text would be over %d KiB long or %d levels deep",
@@ -80,9 +85,6 @@ static bool is_node(Value text, TextNode node) {
     return value_is(text, OBJECT_RECORD) && value_tag(text) == node;
 }
 
-/* Deeper than anything written by hand, and well within the limit. */
-enum { SPLICE_DEPTH = TEXT_DEPTH_LIMIT / 3 };
-
 static bool is_deeper_than(Value text, int depth) {
     if (!value_is(text, OBJECT_RECORD)) return false;
     if (depth == 0) return true;
@@ -97,7 +99,7 @@ static bool is_deeper_than(Value text, int depth) {
  * up, so that a text built in a loop does not gain a level with each lap. */
 static void add_piece(Heap *heap, Value *concat, Value piece) {
     Value inner = is_node(piece, TEXT_HOLE) ? value_field(piece, 0) : piece;
-    if (is_node(inner, TEXT_CONCAT) && (inner == piece || is_deeper_than(inner, SPLICE_DEPTH)))
+    if (is_node(inner, TEXT_CONCAT) && (inner == piece || is_deeper_than(inner, TEXT_SPLICE_DEPTH)))
         heap_splice(heap, concat, value_count(*concat), 0, value_object(inner)->items,
                     value_count(inner));
     else

@@ -33,6 +33,9 @@ typedef enum {
 
 /* Nodes plus bytes in one text, and its depth: far beyond a page, and they bound every walk. */
 enum { TEXT_SIZE_LIMIT = 1 << 18, TEXT_DEPTH_LIMIT = 64 };
+/* `concat` opens up a hole that holds a deeper `concat` than this, which is deeper than anything
+ * written by hand. */
+enum { TEXT_SPLICE_DEPTH = TEXT_DEPTH_LIMIT / 3 };
 
 /* Any of the callbacks may be NULL. Readings are not walked; `enter` is given the ruby's node. */
 typedef struct {
@@ -46,4 +49,6 @@ typedef struct {
 size_t text_walk(Value text, const TextVisitor *visitor);
 /* Appends the words alone, without readings. */
 void text_flatten(Value text, Buffer *out);
+/* The number of the mark that a `TextEffect` sets, or -1. */
+int text_effect_mark(Value effect);
 void text_register_builtins(Vm *vm);

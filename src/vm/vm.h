@@ -90,8 +90,9 @@ struct Vm {
     /* If given, a COUNT in story code that saturates is a fault, unless its span's start is here.
      */
     const Map *may_saturate;
-    bool is_supposing; /* What runs is a checker's term, on values that may never occur. */
-    Fiber *caller;     /* Runs vm_call. */
+    bool is_supposing;  /* What runs is a checker's term, on values that may never occur. */
+    uint64_t text_made; /* The sizes of all the texts that have been put together. */
+    Fiber *caller;      /* Runs vm_call. */
 };
 
 enum {

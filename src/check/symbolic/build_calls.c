@@ -1,12 +1,8 @@
-/* Calls, steps and draws, and the entries that start it all. */
+/* Calls, steps and draws. */
 #include "check/symbolic/builder.h"
 #include "story/step.h"
 
-enum {
-    OUTCOME_LIMIT = 4096, /* Of a draw, or of one argument of an entry: each gets a node. */
-    LEAF_LIMIT = 100000,  /* Variables in one story variable. */
-    CALL_DEPTH_LIMIT = 200,
-};
+enum { CALL_DEPTH_LIMIT = 200 };
 
 static bool is_named(const Builder *b, Instruction in, const char *prefix) {
     return in.op == OP_NATIVE &&
@@ -23,11 +19,36 @@ static bool may_write_through_references(const Builder *b, Instruction in) {
     return !function;
 }
 
+/* The same `concat` of only some of its pieces. */
+static const Term *with_pieces(Builder *b, const Term *text, uint64_t kept) {
+    const Term *all = text->parts[0];
+    if (all->kind != TERM_RECORD) return text;
+    const Term **pieces = ARENA_ARRAY(&b->scratch, const Term *, all->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (kept & piece_bit(i)) pieces[count++] = all->parts[i];
+    }
+    const Term *some =
+        term_make(b->terms, (Term){.kind = TERM_RECORD, .parts = pieces, .count = count});
+    return term_apply(b->terms, text->instruction, &some, 1);
+}
+
+static void check_text(Builder *b, Activation *a, const Term *text) {
+    uint64_t call = map_pair(a->function->index, a->pc);
+    if (text->kind == TERM_CONSTANT) {
+        if (text->value == b->terms->fault) check_for_fault(b, a, text);
+    } else if (map_get(b->doubted_pieces, call)) {
+        check_for_fault(b, a, with_pieces(b, text, map_get(b->doubted_pieces, call)));
+    } else {
+        LIST_PUSH(b->texts, (BuiltText){text, call, .span = current_span(a)});
+    }
+}
+
 static void call_pure(Builder *b, Activation *a, Instruction in) {
     const Term **registers = a->flow.registers;
     uint32_t first = in.op == OP_CALL_VALUE;
     Term call = {.kind = TERM_APPLY,
-                 .instruction = {.op = in.op, .c = in.c, .x = in.x},
+                 .instruction = {.op = in.op, .rep = in.rep, .c = in.c, .x = in.x},
                  .count = first + in.c};
     const Term **given = ARENA_ARRAY(&b->scratch, const Term *, 2 * call.count);
     const Term **parts = given + call.count;
@@ -43,9 +64,10 @@ static void call_pure(Builder *b, Activation *a, Instruction in) {
     if (b->model->obstacle) return;
     call.parts = parts;
     const Term *outcome = term_make(b->terms, call);
-    /* Showing a number cannot fail, and asking would mean listing every number that can be shown.
-     */
-    if (!is_named(b, in, "narrative::text::")) check_for_fault(b, a, outcome);
+    if (is_named(b, in, "narrative::text::"))
+        check_text(b, a, outcome);
+    else
+        check_for_fault(b, a, outcome);
     if (call.boxed && may_write_through_references(b, in)) {
         outcome = detach(b, &a->flow.node, &(uint32_t){0}, outcome, MENTIONS_MUTABLE);
         registers[in.a] = term_field(b->terms, outcome, 0);
@@ -127,18 +149,6 @@ void translate_call(Builder *b, Activation *a, Instruction in) {
     }
 }
 
-static uint32_t fork_add(Builder *b, uint32_t previous, uint32_t site) {
-    uint32_t fork = node_add(b, NODE_FORK, previous);
-    LIST_LAST(b->model->nodes).site = site;
-    return fork;
-}
-
-static uint32_t option_add(Builder *b, uint32_t fork, const Term *condition, uint64_t answer) {
-    uint32_t option = assume(b, fork, condition, true);
-    LIST_LAST(b->model->nodes).answer = answer;
-    return option;
-}
-
 static void offer(Builder *b, Activation *a, uint32_t option, uint32_t reg, Value answer) {
     Flow flow = flow_copy(b, a, option);
     flow.registers[reg] = term_constant(b->terms, answer);
@@ -209,107 +219,4 @@ void translate_wait(Builder *b, Activation *a, Instruction in) {
         a->flow.registers[in.a] = b->terms->falsehood;
     else
         translate_choice(b, a, in, term_field(b->terms, step, CHOICE_ARMS_FIELD));
-}
-
-const Term *model_add_variable(Model *model, uint32_t mentions, Value initial) {
-    const Term *term = term_make(
-        &model->terms,
-        (Term){.kind = TERM_VARIABLE, .number = model->variables.count, .mentions = mentions});
-    LIST_PUSH(model->variables,
-              (Variable){.term = term, .initial = value_intern(&model->terms, initial)});
-    return term;
-}
-
-/* Each part of a struct, a tuple or an array is a variable of its own. */
-static const Term *split_global(Builder *b, const Shape *shape, Value initial) {
-    bool splits =
-        shape->kind == SHAPE_TUPLE || shape->kind == SHAPE_STRUCT || shape->kind == SHAPE_ARRAY;
-    if (!splits || !value_count(initial) ||
-        b->model->variables.count + value_count(initial) > LEAF_LIMIT) {
-        const Term *variable = model_add_variable(b->model, MENTIONS_MUTABLE, initial);
-        LIST_LAST(b->model->variables).shape = shape;
-        return variable;
-    }
-    const Term **parts = ARENA_ARRAY(&b->scratch, const Term *, value_count(initial));
-    for (uint32_t i = 0; i < value_count(initial); i++) {
-        parts[i] =
-            split_global(b, shape->element ? shape->element : shape->variants->fields[i].shape,
-                         value_field(initial, i));
-    }
-    return term_make(b->terms,
-                     (Term){.kind = TERM_RECORD, .parts = parts, .count = value_count(initial)});
-}
-
-/* `weight` is what each further value adds to the number of the argument tuple. */
-static const Term *choose_argument(Builder *b, uint32_t *node, const Shape *shape,
-                                   uint64_t weight) {
-    const Term *variable = model_add_variable(b->model, 0, 0);
-    uint32_t fork = fork_add(b, *node, FORK_ARGUMENT);
-    IndexList sources = {0};
-    for (uint64_t i = 0; i < shape->size; i++) {
-        uint32_t option = option_add(b, fork, b->terms->truth, i * weight);
-        assign(b, &option, &(uint32_t){0}, variable,
-               term_constant(b->terms, shape_value(&b->terms->vm->heap, shape, i)));
-        LIST_ADD(&b->model->arena, sources, option);
-    }
-    *node = node_add(b, NODE_JOIN, NO_NODE);
-    LIST_LAST(b->model->nodes).sources = sources;
-    return variable;
-}
-
-static void translate_entry(Builder *b, uint32_t index) {
-    const Entry *entry = &b->program->entries.items[index];
-    Activation a = {.function = b->program->functions.items[entry->function]};
-    a.flow.registers = ARENA_ARRAY(&b->scratch, const Term *, a.function->register_count);
-    uint32_t node = option_add(b, 0, b->terms->truth, index);
-    uint64_t weight = entry->arguments->size;
-    for (uint32_t i = 0; i < a.function->arity && weight; i++) {
-        const Shape *shape = entry->arguments->variants->fields[i].shape;
-        if (shape->size > OUTCOME_LIMIT || entry->arguments->size >= SHAPE_UNLISTABLE - 1) {
-            refuse(b, &a, "an argument of this entry has over 4,096 values");
-            return;
-        }
-        weight /= shape->size;
-        a.flow.registers[i] = choose_argument(b, &node, shape, weight);
-    }
-    if (!weight) return;
-    inline_call(b, &a, &node);
-    if (node != NO_NODE) node_add(b, NODE_END, node);
-}
-
-bool model_build(Model *model, Vm *vm, const Wanted *wanted, const Map *depths) {
-    *model = (Model){0};
-    terms_init(&model->terms, vm);
-    const Program *program = &vm->program;
-    Builder b = {.model = model,
-                 .terms = &model->terms,
-                 .program = program,
-                 .wanted = wanted,
-                 .depths = depths};
-    b.globals = ARENA_ARRAY(&b.scratch, const Term *, program->globals.count);
-    for (uint32_t i = 0; i < program->globals.count; i++) {
-        b.globals[i] = split_global(&b, program->globals.items[i].shape,
-                                    program->constants.items[program->globals.items[i].initial]);
-    }
-    fork_add(&b, NO_NODE, FORK_ENTRY);
-    for (uint32_t i = 0; i < program->entries.count && !model->obstacle; i++)
-        translate_entry(&b, i);
-    map_free(&b.traits);
-    arena_destroy(&b.scratch);
-    if (!model->obstacle) model_place_nodes(model);
-    return !model->obstacle;
-}
-
-void model_destroy(Model *model) {
-    LIST_EACH (variable, model->variables) {
-        LIST_FREE(variable->domain);
-        map_free(&variable->positions);
-    }
-    LIST_FREE(model->nodes);
-    LIST_FREE(model->variables);
-    LIST_FREE(model->successors);
-    LIST_FREE(model->frontiers);
-    map_free(&model->term_values);
-    terms_destroy(&model->terms);
-    arena_destroy(&model->arena);
 }

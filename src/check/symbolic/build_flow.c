@@ -16,8 +16,19 @@ uint32_t assume(Builder *b, uint32_t branch, const Term *condition, bool truth) 
     return node;
 }
 
-/* The innermost place that the author wrote. */
-static Span current_span(const Activation *a) {
+uint32_t fork_add(Builder *b, uint32_t previous, uint32_t site) {
+    uint32_t fork = node_add(b, NODE_FORK, previous);
+    LIST_LAST(b->model->nodes).site = site;
+    return fork;
+}
+
+uint32_t option_add(Builder *b, uint32_t fork, const Term *condition, uint64_t answer) {
+    uint32_t option = assume(b, fork, condition, true);
+    LIST_LAST(b->model->nodes).answer = answer;
+    return option;
+}
+
+Span current_span(const Activation *a) {
     while (a->function->is_std && a->caller) a = a->caller;
     return a->function->spans[a->pc];
 }
@@ -214,6 +225,8 @@ static void translate_for(Builder *b, Activation *a, Instruction in) {
     /* Repeating the test in the value keeps the counter's domain finite. */
     again.registers[in.a] = term_if(terms, goes_on, next, counter);
     close_loop(b, a, again, a->pc + in.x);
+    const Flow *head = map_get_pointer(&a->waiting, map_pair(2, a->pc + in.x));
+    b->model->nodes.items[head->node].site = head->registers[in.a]->number + 1;
     a->flow.node = assume(b, branch, goes_on, false);
 }
 

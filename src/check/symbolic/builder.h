@@ -2,7 +2,7 @@
  * until its result is tested or stored. */
 #pragma once
 
-#include "check/symbolic/model.h"
+#include "check/symbolic/text_bounds.h"
 
 typedef struct {
     Model *model;
@@ -12,6 +12,8 @@ typedef struct {
     const Term **globals; /* Each a tree of variables. */
     const Map *depths;
     Map traits; /* By function. */
+    BuiltTexts texts;
+    const Map *doubted_pieces; /* By call: what an earlier model showed must be tested. */
     uint64_t work;
     Arena scratch;
 } Builder;
@@ -47,6 +49,10 @@ enum { TRAIT_LOOPS = 1, TRAIT_JUMPS = 2, TRAITS_KNOWN = 4 };
 bool function_has(Builder *b, const Function *function, int trait);
 uint32_t node_add(Builder *b, NodeKind kind, uint32_t previous);
 uint32_t assume(Builder *b, uint32_t branch, const Term *condition, bool truth);
+uint32_t fork_add(Builder *b, uint32_t previous, uint32_t site);
+uint32_t option_add(Builder *b, uint32_t fork, const Term *condition, uint64_t answer);
+/* The innermost place that the author wrote. */
+Span current_span(const Activation *a);
 void end_flow(Builder *b, Activation *a, NodeKind kind);
 void refuse(Builder *b, const Activation *a, const char *obstacle);
 bool is_live(const Builder *b, const Activation *a, uint32_t pc, uint32_t reg);
@@ -84,5 +90,6 @@ void translate_operation(Builder *b, Activation *a, Instruction in);
 const Term *jump_condition(Builder *b, const Flow *flow, Instruction in);
 
 /* build_calls.c */
+enum { OUTCOME_LIMIT = 4096 }; /* Of a draw, or of one argument of an entry: each gets a node. */
 void translate_call(Builder *b, Activation *a, Instruction in);
 void translate_wait(Builder *b, Activation *a, Instruction in);

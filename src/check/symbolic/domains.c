@@ -7,7 +7,8 @@ enum {
     DOMAIN_LIMIT = 16384,
     LISTED_SHAPE_LIMIT = 4096,
     COMBINATION_LIMIT = 1 << 20,
-    WORK_LIMIT = 20000000
+    WORK_LIMIT = 20000000,
+    GROWTH_LIMIT = 3,
 };
 
 typedef struct {
@@ -86,8 +87,9 @@ static const ValueList *list_values(Lister *lister, const Term *term) {
 typedef struct {
     uint32_t variable;
     const Term *term;
-    bool is_own;    /* It mentions no other variable. */
-    uint32_t tried; /* Then: how many of the variable's values it has been applied to. */
+    bool is_own;               /* It mentions no other variable. */
+    uint32_t tried;            /* Then: how many of the variable's values it has been applied to. */
+    uint32_t largest, growths; /* Of the texts that it has made. */
 } Inflow;
 
 typedef LIST(Inflow) InflowList;
@@ -117,8 +119,9 @@ static void gather(Model *model, IndexList *group, InflowList *sources) {
                 map_put(&seen, map_pair(index + 1, assignment->term->id), 1);
                 IndexList inputs = {0};
                 term_variables(assignment->term, &inputs);
-                LIST_PUSH(*sources, (Inflow){index, assignment->term,
-                                             inputs.count == 1 && inputs.items[0] == index, 0});
+                LIST_PUSH(*sources,
+                          (Inflow){index, assignment->term,
+                                   .is_own = inputs.count == 1 && inputs.items[0] == index});
                 LIST_EACH (input, inputs) {
                     if (!model->variables.items[*input].has_domain) LIST_PUSH(*group, *input);
                     model->variables.items[*input].has_domain = true;
@@ -130,14 +133,33 @@ static void gather(Model *model, IndexList *group, InflowList *sources) {
     map_free(&seen);
 }
 
+static uint32_t count_items(Value value) {
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < value_count(value); i++) count += count_items(value_field(value, i));
+    return count;
+}
+
+/* A text that is made from itself has no last value, and each costs more than the one before. */
+static void watch_growth(Variable *variable, Inflow *source, uint32_t first_new) {
+    uint32_t largest = source->largest;
+    for (uint32_t i = first_new; i < variable->domain.count; i++)
+        source->largest = MAX(source->largest, count_items(variable->domain.items[i]));
+    source->growths += source->largest > largest;
+    variable->is_too_wide |= source->growths > GROWTH_LIMIT;
+}
+
 /* True if the variable's domain has changed. `values` has room for every variable. */
 static bool apply_source(Lister *lister, Inflow *source, Value *values) {
     Model *model = lister->model;
     Variable *variable = &model->variables.items[source->variable];
     uint32_t before = variable->domain.count;
+    const Vm *vm = model->terms.vm;
+    uint64_t text_made = vm->text_made;
     if (variable->is_too_wide) return false;
     for (; source->is_own && source->tried < variable->domain.count && !variable->is_too_wide;
          source->tried++) {
+        /* Texts grow by one generation a turn, so that their growth can be watched. */
+        if (source->tried >= before && vm->text_made != text_made) break;
         values[source->variable] = variable->domain.items[source->tried];
         Value value = term_evaluate(&model->terms, source->term, values);
         if (value != model->terms.fault) variable_admit(variable, value);
@@ -181,8 +203,14 @@ bool variable_find_domain(Model *model, uint32_t variable) {
     for (bool changed = true; changed;) {
         changed = false;
         /* Last first: what flows into a variable is found after it. */
-        for (uint32_t i = sources.count; i-- > 0;)
+        for (uint32_t i = sources.count; i-- > 0;) {
+            Variable *target = &model->variables.items[sources.items[i].variable];
+            uint32_t known = target->domain.count;
+            uint64_t text_made = model->terms.vm->text_made;
             changed |= apply_source(&lister, &sources.items[i], values);
+            if (model->terms.vm->text_made != text_made)
+                watch_growth(target, &sources.items[i], known);
+        }
     }
     LIST_EACH (member, group) sort_domain(&model->variables.items[*member]);
     memory_free(values);

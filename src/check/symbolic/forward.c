@@ -51,6 +51,9 @@ typedef struct {
     Interner states;
     LIST(Visit) visits; /* By state. */
     IndexList way;      /* The nodes from the goal back to the start. */
+    /* A loop whose test is not tracked yet can add to a text without end. */
+    uint64_t text_limit;
+    bool is_swamped;
 } Visitor;
 
 static bool is_tracked(const Slice *slice, const Term *term) {
@@ -97,8 +100,10 @@ static Verdict visit_all(Visitor *v) {
     for (uint32_t i = 0; i < slice->fields.count; i++)
         v->key[i + 1] = v->model->variables.items[slice->fields.items[i].variable].initial;
     add_visit(v, 0, 0);
+    const Vm *vm = v->model->terms.vm;
     for (uint32_t state = 0; state < v->visits.count; state++) {
-        if (slice->prover->work <= 0) return VERDICT_UNDECIDED;
+        v->is_swamped = vm->text_made > v->text_limit;
+        if (slice->prover->work <= 0 || v->is_swamped) return VERDICT_UNDECIDED;
         memcpy(v->key, v->states.strings.items[state].data, v->states.strings.items[state].size);
         load_key(v);
         const SliceNode *node = &slice->nodes.items[v->visits.items[state].node];
@@ -149,17 +154,21 @@ Verdict answer_by_visiting(Prover *prover, Query *query, Witness *witness) {
     bool arrives = false;
     Value *values = NEW_ARRAY(Value, prover->model.variables.count);
     query->takes_weak_guards = query->needs_no_domains = true;
-    for (bool widened = true; widened && !arrives && verdict == VERDICT_POSSIBLE;) {
+    for (bool goes_on = true; goes_on;) {
         Slice slice;
         slice_build(&slice, prover, query);
         Visitor v = {.slice = &slice,
                      .model = &prover->model,
                      .values = values,
-                     .key = ARENA_ARRAY(&slice.arena, Value, slice.fields.count + 1)};
+                     .key = ARENA_ARRAY(&slice.arena, Value, slice.fields.count + 1),
+                     .text_limit = prover->model.terms.vm->text_made + MAX(prover->work, 0)};
         verdict = visit_all(&v);
         arrives = verdict == VERDICT_POSSIBLE &&
                   steer_by_cost(prover, query->goal, (Chooser){cost_by_way, &v});
-        widened = track_guards(&slice, query);
+        goes_on = track_guards(&slice, query) && !arrives &&
+                  (verdict == VERDICT_POSSIBLE || v.is_swamped);
+        /* With more work, it may yet get through. */
+        if (v.is_swamped && !goes_on) prover->work = 0;
         interner_free(&v.states);
         LIST_FREE(v.visits);
         LIST_FREE(v.way);

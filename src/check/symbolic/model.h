@@ -37,9 +37,10 @@ typedef struct {
     NodeKind kind;
     bool truth;
     uint32_t previous; /* Of a join, its immediate dominator. */
-    uint32_t site;     /* Or the function, of NODE_ENTER and NODE_CUT. */
-    Span span;         /* Of a sink. */
-    const Term *term;  /* Of a step, its Option<Render>. */
+    /* Or the function, of NODE_ENTER and NODE_CUT. Of the head of a `for`, its counter plus one. */
+    uint32_t site;
+    Span span;        /* Of a sink. */
+    const Term *term; /* Of a step, its Option<Render>. */
     union {
         uint64_t answer;   /* Of an assumption after a fork. */
         IndexList sources; /* Of a join. */
@@ -53,6 +54,7 @@ typedef struct {
     Value initial;      /* Of a story variable. Others are set before they are read. */
     const Shape *shape; /* If it is known. */
     IndexList writers;  /* Nodes, in order. */
+    uint32_t birth;     /* How many nodes there were when it was declared. */
     /* See domains.c. */
     ValueList domain;
     Map positions; /* In the domain, plus one. */
@@ -96,6 +98,7 @@ typedef struct {
     /* Why the story could not be modelled, if it could not. */
     const char *obstacle;
     Span obstacle_span;
+    Span growing_text; /* The first that may get too large, for which no node tests. */
     Arena arena;
 } Model;
 

@@ -7,6 +7,7 @@
 #include "check/symbolic/recursion.h"
 #include "check/symbolic/sample.h"
 #include "check/symbolic/traps.h"
+#include "vm/text.h"
 
 /* The work is about what enumerating a story of that size costs, if that can be done at all. */
 enum { SHORT_STORY_NODES = 20000, BRIEF_WORK = 3000000 };
@@ -81,6 +82,12 @@ bool prove_story(Findings *findings, bool is_brief) {
                 findings, prover.model.nodes.items[prover.open_cut].span,
                 "what can happen after this call, because it may recurse too deeply to follow");
         ask_about_faults(&prover);
+        /* No route of a likely length gets there, so it does not hold up a build. */
+        if (prover.model.growing_text.start && !findings->story_can_fail)
+            leave_warning_undecided(findings, prover.model.growing_text,
+                                    "whether this text stays within %d KiB and %d levels, because "
+                                    "a loop may keep adding to it or to one of its pieces",
+                                    TEXT_SIZE_LIMIT >> 10, TEXT_DEPTH_LIMIT);
         if (!findings->wants_only_faults) {
             if (is_whole && !findings->story_can_fail) ask_about_dead_code(&prover);
             prove_screens(&prover);
