@@ -164,11 +164,51 @@ def counter_story(seed):
         f'choice!{{ id = "last", t!["a"] if {condition()} => Way::A }}; }}'])
 
 
+def number_story(seed):
+    """Arithmetic on numbers that are too wide to list, or that have gaps, or can be negative."""
+    rng = random.Random(seed)
+    ranges = {name: rng.choice([(0, 40), (-30, 70), (5, 300), (0, 99999), (-10**6, 10**6)])
+              for name in "XYZ"}
+
+    def number():
+        return rng.choice([rng.randint(1, 9)] * 3 + [rng.randint(10, 90), rng.randint(100, 90000)])
+
+    def value():
+        a, b = rng.sample("XYZ", 2)
+        return rng.choice([a, a, f"{a} + {b}", f"{a} - {b}", f"{a} * {rng.randint(-3, 5)}",
+                           f"{a} / {number()}", f"{a} % {rng.randint(2, 9)}", f"{number()} - {a}"])
+
+    def condition():
+        return (f"{value()} {rng.choice(['>=', '>', '<', '<=', '==', '!='])} "
+                f"{rng.choice([value(), number(), rng.randint(-3, 12)])}")
+
+    def change():
+        a = rng.choice("XYZ")
+        plain = rng.choice([f"{a} += {number()};", f"{a} -= {number()};", f"{a} += {value()};",
+                            f"{a} = ({value()}).saturate();"])
+        return rng.choice([plain] * 4 + [
+            f"if {condition()} {{ {plain} }}", f"for _i in 0..3 {{ {plain} }}",
+            f"let old = {value()}; {plain} s!(); if old > {a} {{ s!(); }}"])
+
+    lines = []
+    for i in range(5):
+        lines.append(f'if choice!{{ id = "c{i}", t!["a"] => Way::A, t!["b"] => Way::B }} == Way::A'
+                     f" {{\n{change()}\n}} else {{\n{change()}\n}}")
+        lines.append(f"if {condition()} {{ s!(); }}")
+    return "\n".join([
+        "enum Way { A, B }",
+        *[f"static mut {name}: Int<{low}, {high}> = {rng.choice([5, 12, high - 3])};"
+          for name, (low, high) in ranges.items()],
+        "#[entry] #[scene] pushdown fn Main() {", *lines, "s!(t![{X} {Y} {Z}]);",
+        f'choice!{{ id = "last", t!["a"] if {condition()} => Way::A }}; }}'])
+
+
+@pytest.mark.parametrize("write", [counter_story, number_story])
 @pytest.mark.parametrize("batch", range(2))
-def test_the_checkers_agree_on_counters(tmp_path, batch):
+def test_the_checkers_agree_on_numbers(tmp_path, write, batch):
     seen = set()
     for seed in range(batch * 12, batch * 12 + 12):
-        game = write_files(tmp_path, {f"{seed}.kix": counter_story(seed)}) / f"{seed}.kix"
+        game = write_files(tmp_path, {f"{seed}.kix": write(seed)}) / f"{seed}.kix"
         plain, symbolic = (diagnostics(game, "--checker", c) for c in ("enumerating", "symbolic"))
         assert verdicts(plain) == verdicts(symbolic), seed
         seen |= {d["code"] for d in plain}

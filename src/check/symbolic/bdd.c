@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-enum { FIRST_SIZE = 256, NODE_LIMIT = 6000000, MEMO_MASK_LIMIT = (1 << 20) - 1 };
+enum { FIRST_SIZE = 256, NODE_LIMIT = 6000000, MEMO_MASK_LIMIT = (1 << 17) - 1 };
 /* Of the recursion, which takes a level at a time. */
 enum { DEPTH_LIMIT = 4000 };
 
@@ -15,12 +15,20 @@ static uint32_t hash_three(uint32_t a, uint32_t b, uint32_t c) {
     return (uint32_t)(hash_mix(map_pair(a, b) * 0x9E3779B97F4A7C15u, c) >> 20);
 }
 
-static Bdd *find_node(const Bdds *bdds, BddNode node) {
-    for (uint32_t at = hash_three(node.level, node.low, node.high);; at++) {
+/* A slot holds a node and, above it, a few bits of its hash. Those spare most probes a look at the
+ * node, which is seldom in the cache. */
+enum { NODE_BITS = 23, NODE_MASK = (1 << NODE_BITS) - 1 };
+_Static_assert(NODE_LIMIT <= (int)NODE_MASK, "a slot must hold any node");
+
+/* Its slot, or the empty one where it belongs, which `*tag` is for. */
+static Bdd *find_node(const Bdds *bdds, BddNode node, uint32_t *tag) {
+    uint32_t at = hash_three(node.level, node.low, node.high);
+    for (*tag = at & ~(uint32_t)NODE_MASK;; at++) {
         Bdd *slot = &bdds->unique[at & bdds->mask];
-        const BddNode *known = &bdds->nodes.items[*slot];
-        if (!*slot ||
-            (known->level == node.level && known->low == node.low && known->high == node.high))
+        if (!*slot) return slot;
+        if ((*slot ^ *tag) > NODE_MASK) continue;
+        const BddNode *known = &bdds->nodes.items[*slot & NODE_MASK];
+        if (known->level == node.level && known->low == node.low && known->high == node.high)
             return slot;
     }
 }
@@ -31,8 +39,11 @@ static void resize(Bdds *bdds, uint32_t size) {
     bdds->mask = size - 1;
     bdds->unique = NEW_ARRAY(Bdd, size);
     bdds->memos = NEW_ARRAY(BddMemo, (bdds->mask & MEMO_MASK_LIMIT) + 1);
-    for (Bdd bdd = BDD_TRUE + 1; bdd < bdds->nodes.count; bdd++)
-        *find_node(bdds, bdds->nodes.items[bdd]) = bdd;
+    for (Bdd bdd = BDD_TRUE + 1; bdd < bdds->nodes.count; bdd++) {
+        uint32_t tag;
+        Bdd *slot = find_node(bdds, bdds->nodes.items[bdd], &tag);
+        *slot = tag | bdd;
+    }
 }
 
 void bdds_init(Bdds *bdds, int64_t work) {
@@ -51,13 +62,15 @@ void bdds_destroy(Bdds *bdds) {
 Bdd bdd_node(Bdds *bdds, uint32_t level, Bdd low, Bdd high) {
     if (low == high) return low;
     BddNode node = {level, low, high};
-    Bdd *slot = find_node(bdds, node);
-    if (*slot) return *slot;
+    uint32_t tag;
+    Bdd *slot = find_node(bdds, node, &tag);
+    if (*slot) return *slot & NODE_MASK;
     if (bdds->nodes.count >= NODE_LIMIT) {
         bdds->work = -1;
         return BDD_FALSE;
     }
-    Bdd added = *slot = bdds->nodes.count;
+    Bdd added = bdds->nodes.count;
+    *slot = tag | added;
     LIST_PUSH(bdds->nodes, node);
     if (bdds->nodes.count > bdds->mask / 4 * 3) resize(bdds, (bdds->mask + 1) * 2);
     return added;

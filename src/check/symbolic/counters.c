@@ -4,11 +4,11 @@
 #include "check/symbolic/gates.h"
 #include "check/symbolic/steer.h"
 
-enum { LEAST_ATTEMPTS = 12, MOST_ATTEMPTS = 1000, ATTEMPT_WORK = 1000000, LOOKAHEAD = 200 };
+enum { FEW_ATTEMPTS = 100, MOST_ATTEMPTS = 4000, LOOKAHEAD = 200 };
 /* Of a point: of a counter that is not demanded, and of one that is, for each point it lags by. */
 enum { SIDE_WORTH = 8, LAG_WORTH = 32 };
-/* After a miss by so small a share of what is asked, more attempts are worth this much work. */
-enum { CLOSE_SHARE = 20, CLOSE_WORK = 8000000 };
+/* After a miss by so small a share of what is asked, more attempts are worth making. */
+enum { CLOSE_SHARE = 20 };
 
 /* The most that a write can add to the sum. Saturation may cancel any loss. Negative if unknown. */
 static int64_t best_gain(const Model *model, uint32_t writer, uint32_t counter, int64_t factor) {
@@ -59,9 +59,14 @@ typedef struct {
     Model *model;
     const Demands *demands;
     bool *leads_to_goal;
+    uint32_t lap_start; /* The head of the outermost loop around the goal, or else the goal. */
+    bool is_up_to_player[DEMAND_LIMIT]; /* Some option has borne on it, as none does on a date. */
     int64_t at_start[DEMAND_LIMIT];
     int64_t urgency[DEMAND_LIMIT]; /* What earlier attempts have fallen short by. */
     int64_t tolerance;             /* A demand this far ahead of the neediest is ignored. */
+    /* They meet one demand after another instead, which pays where a gain costs another counter
+     * nothing while that is at its bound. */
+    bool is_single_minded;
     Gates gates;
     int64_t care;    /* For the next gate. */
     uint64_t tastes; /* Two bits for each counter multiply that. They also seed its whims. */
@@ -127,23 +132,31 @@ static Outlook look_ahead(const Player *player, uint32_t option, const Value *va
     return outlook;
 }
 
-static int64_t worth_of(const Player *player, const Outlook *outlook, uint32_t option,
+static int64_t worth_of(Player *player, const Outlook *outlook, uint32_t option,
                         const Value *values) {
     const Demands *demands = player->demands;
     int64_t lags[DEMAND_LIMIT];
     int64_t worst = INT64_MIN;
     uint32_t fork = player->model->nodes.items[option].previous;
-    int64_t remaining = demands->goal - MIN(option, demands->goal);
+    /* In a loop with the goal, how far along an option lies says nothing of the chances to come. */
+    int64_t remaining = option >= player->lap_start ? 0 : demands->goal - option;
     for (uint32_t d = 0; d < demands->count; d++) {
         lags[d] = player->at_start[d] * remaining / demands->goal - surplus(demands, d, values) +
                   player->urgency[d];
         /* A whim, the same for each option of a fork, so that attempts do not repeat themselves. */
         if (player->tastes) lags[d] += (int64_t)(hash_mix(player->tastes + d, fork) >> 62);
-        worst = MAX(worst, lags[d]);
+        for (uint32_t c = 0; c < demands->counter_count; c++)
+            player->is_up_to_player[d] |= demands->sums[d].factors[c] && outlook->changes[c];
+        if (player->is_up_to_player[d]) worst = MAX(worst, lags[d]);
     }
     int64_t worth = outlook->side_worth;
     for (uint32_t d = 0; d < demands->count; d++) {
+        if (!player->is_up_to_player[d]) continue;
         int64_t weight = LAG_WORTH * MAX(player->tolerance + lags[d] - worst, 0);
+        if (player->is_single_minded)
+            weight = surplus(demands, d, values) < 0
+                         ? LAG_WORTH << 3 * (hash_mix(player->tastes, d) >> 62)
+                         : LAG_WORTH / 2;
         for (uint32_t c = 0; c < demands->counter_count; c++)
             worth += weight * demands->sums[d].factors[c] * outlook->changes[c];
     }
@@ -172,19 +185,20 @@ static int64_t learn_from_miss(Player *player, const Value *values, int64_t *wei
     return total;
 }
 
-Verdict answer_by_counting(Prover *prover, uint32_t goal) {
+Verdict count_toward(Prover *prover, uint32_t goal) {
     Model *model = &prover->model;
     Demands demands = demands_of(model, goal);
-    if (demands.counter_count < 2) return VERDICT_UNDECIDED;
+    if (!demands.counter_count) return VERDICT_UNDECIDED;
     int64_t weights[DEMAND_LIMIT] = {0};
     for (uint32_t d = 0; d < demands.count; d++) weights[d] = 1;
     if (is_out_of_reach(&demands, weights)) return VERDICT_IMPOSSIBLE;
 
     Player player = {.model = model,
                      .demands = &demands,
-                     .leads_to_goal = find_ways_to(model, goal),
+                     .leads_to_goal = find_ways_to(model, 0, goal),
+                     .lap_start = outermost_head(model, goal),
                      .gates = gates_before(model, goal),
-                     .random = random_seeded(1)};
+                     .random = random_seeded((uint64_t)prover->work)};
     track_rewind(&prover->track, model, 0);
     const Value *values = prover->track.values.items;
     int64_t longest = 0;
@@ -194,18 +208,15 @@ Verdict answer_by_counting(Prover *prover, uint32_t goal) {
         weights[d] = 0;
     }
     Verdict verdict = VERDICT_UNDECIDED;
-    /* The more counters are in play, the less hope there is in diagrams. */
-    bool has_many = demands.counter_count > 2 || player.gates.nodes.count > 0;
-    int sure_attempts = has_many ? LEAST_ATTEMPTS : 2;
-    int64_t enough = prover->work - ATTEMPT_WORK, least = INT64_MAX;
-    for (int attempt = 0; attempt < MOST_ATTEMPTS && verdict == VERDICT_UNDECIDED; attempt++) {
-        bool is_close = has_many && least && least <= 1 + longest / CLOSE_SHARE;
-        int64_t floor = attempt < sure_attempts ? 0 : is_close ? enough - CLOSE_WORK : enough;
-        if (prover->work <= MAX(floor, 0)) break;
+    int64_t least = INT64_MAX;
+    for (int attempt = 0; verdict == VERDICT_UNDECIDED && prover->work > 0; attempt++) {
+        bool is_close = least && least <= 1 + longest / CLOSE_SHARE;
+        if (attempt >= (is_close ? MOST_ATTEMPTS : FEW_ATTEMPTS)) break;
         player.tolerance = 4 + attempt % 16 + longest / (1 << attempt % 5);
         player.care = 4 << (attempt + 3) % 7;
         player.tastes = attempt % 3 ? random_next(&player.random) : 0;
-        if (steer_by_cost(prover, goal, (Chooser){cost_of_option, &player})) {
+        player.is_single_minded = player.tastes && attempt % 2 && player.lap_start != goal;
+        if (steer_by_cost(prover, 0, goal, (Chooser){.cost = cost_of_option, .context = &player})) {
             verdict = VERDICT_POSSIBLE;
             break;
         }

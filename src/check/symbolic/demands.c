@@ -42,11 +42,13 @@ static bool add_term(Demands *demands, const Term *term, int64_t sign, Sum *sum)
 
 bool is_increment(const Model *model, Assignment assignment, int64_t *change) {
     const Term *term = assignment.term;
-    Demands alone = {.model = model};
+    *change = 0;
+    if (term->kind != TERM_APPLY || term->instruction.op != OP_COUNT) return false;
+    Demands alone; /* Clearing its sums, which go unused, would be most of the cost. */
+    alone.model = model;
+    alone.counter_count = 0;
     Sum sum = {0};
-
-    bool is_one = term->kind == TERM_APPLY && term->instruction.op == OP_COUNT &&
-                  add_term(&alone, term->parts[0], 1, &sum) && alone.counter_count == 1 &&
+    bool is_one = add_term(&alone, term->parts[0], 1, &sum) && alone.counter_count == 1 &&
                   alone.counters[0] == assignment.variable && sum.factors[0] == 1;
     *change = sum.constant;
     return is_one;

@@ -30,4 +30,4 @@ bool is_increment(const Model *model, Assignment assignment, int64_t *change);
 
 /* counters.c */
 /* With VERDICT_POSSIBLE, the track stands at the goal. */
-Verdict answer_by_counting(Prover *prover, uint32_t goal);
+Verdict count_toward(Prover *prover, uint32_t goal);

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 
 #include "base/sort.h"
-#include "check/symbolic/demands.h"
+#include "check/symbolic/words.h"
 
 enum { OPERAND_LIMIT = 4000 }; /* `combine` recurses once for each. */
+enum { LISTED_BITS = 17 };     /* A wider variable is known only through words. */
 enum { WIDE_BITS = 3 };        /* From here up a variable is taken for a counter. */
 
 void give_level(Slice *slice, Field *field, uint32_t bit) {
@@ -20,7 +21,7 @@ void order_levels(Slice *slice) {
     for (uint32_t i = 0; i < slice->fields.count; i++) {
         Field *field = &slice->fields.items[i];
         const Variable *variable = variable_of(slice, field);
-        field->bit_count = bits_for(variable->domain.count);
+        field->bit_count = bits_for(count_positions(variable));
         field->levels = ARENA_ARRAY(&slice->arena, uint32_t, field->bit_count);
         field->has_twin =
             query->varying && is_in_state(&slice->prover->model, query->goal, field->variable);
@@ -96,13 +97,32 @@ static void select_outcomes(Collector *collector, const Term *term, const Outcom
     }
 }
 
+/* Of a test that words can decide; otherwise NULL. */
+static const OutcomeList *test_outcomes(Slice *slice, const Term *term) {
+    Bdd when = BDD_FALSE;
+    bool never_fails = term->kind == TERM_FAULTS && is_arithmetic(term->parts[0]) &&
+                       word_of(slice, term->parts[0]);
+    if (!never_fails && !words_compare(slice, term, &when)) return NULL;
+    OutcomeList *list = ARENA_NEW(&slice->arena, OutcomeList);
+    if (when != BDD_TRUE)
+        LIST_ADD(&slice->arena, *list,
+                 (Outcome){value_from_int(false), bdd_not(&slice->bdds, when)});
+    if (when != BDD_FALSE) LIST_ADD(&slice->arena, *list, (Outcome){value_from_int(true), when});
+    return list;
+}
+
 const OutcomeList *outcomes_of(Slice *slice, const Term *term) {
     static const OutcomeList unknown = {0};
     const OutcomeList *known = map_get_pointer(&slice->outcomes, term->id);
     if (known) return known == &unknown ? NULL : known;
     map_put_pointer(&slice->outcomes, term->id, &unknown);
     const Field *field = term->kind == TERM_VARIABLE ? slice_field(slice, term->number) : NULL;
-    if ((term->kind == TERM_VARIABLE && !field) ||
+    const OutcomeList *tested = test_outcomes(slice, term);
+    if (tested) {
+        map_put_pointer(&slice->outcomes, term->id, tested);
+        return tested;
+    }
+    if ((term->kind == TERM_VARIABLE && (!field || field->bit_count > LISTED_BITS)) ||
         (term->count > OPERAND_LIMIT && term->kind != TERM_SELECT))
         return NULL;
     const OutcomeList **parts = ARENA_ARRAY(&slice->arena, const OutcomeList *, term->count);
@@ -111,11 +131,10 @@ const OutcomeList *outcomes_of(Slice *slice, const Term *term) {
     }
     Collector collector = {slice, ARENA_NEW(&slice->arena, OutcomeList), {0}};
     if (field) {
-        const ValueList *domain = &variable_of(slice, field)->domain;
-        for (uint32_t i = 0; i < domain->count; i++)
+        const Variable *variable = variable_of(slice, field);
+        for (uint32_t i = 0; i < count_positions(variable) && --slice->bdds.work >= 0; i++)
             LIST_ADD(&slice->arena, *collector.list,
-                     (Outcome){domain->items[i], field_is(slice, field, i)});
-        slice->bdds.work -= domain->count;
+                     (Outcome){value_at(variable, i), field_is(slice, field, i)});
     } else if (term->kind == TERM_CONSTANT) {
         LIST_ADD(&slice->arena, *collector.list, (Outcome){term->value, BDD_TRUE});
     } else if (term->kind == TERM_SELECT) {
@@ -138,42 +157,13 @@ Bdd when_it_may_be(Slice *slice, const Term *term, bool truth) {
     return BDD_FALSE;
 }
 
-/* Listing every outcome of a wide counter is slow, so one that just counts gets an adder. */
-static bool count_in_bits(Slice *slice, const Field *field, const Term *term, Bdd *bits) {
-    const Variable *variable = variable_of(slice, field);
-    int64_t change;
-    if (!is_increment(&slice->prover->model, (Assignment){field->variable, term}, &change))
-        return false;
-    int64_t count = variable->domain.count;
-    int64_t first = value_int(variable->domain.items[0]);
-    int64_t last = value_int(LIST_LAST(variable->domain));
-    if (last - first + 1 != count ||
-        (change < 0 ? first != variable->shape->low : last != variable->shape->high))
-        return false;
-    Bdds *bdds = &slice->bdds;
-    Bdd saturates =
-        change < 0 ? field_is_below(slice, field, (uint32_t)MIN(-change, count))
-                   : bdd_not(bdds, field_is_below(slice, field, (uint32_t)MAX(count - change, 0)));
-    Bdd carry = BDD_FALSE;
-    for (uint32_t bit = field->bit_count; bit-- > 0;) {
-        Bdd own = bdd_node(bdds, field->levels[bit], BDD_FALSE, BDD_TRUE);
-        bool adds = bit_of(field, (uint32_t)change, bit);
-        Bdd sum = bdd_if(bdds, own, adds ? carry : bdd_not(bdds, carry),
-                         adds ? bdd_not(bdds, carry) : carry);
-        carry = adds ? bdd_or(bdds, own, carry) : bdd_and(bdds, own, carry);
-        bits[bit] =
-            bdd_if(bdds, saturates, change >= 0 && bit_of(field, (uint32_t)count - 1, bit), sum);
-    }
-    return true;
-}
-
 const Bdd *assigned_bits(Slice *slice, const Field *field, const Term *term) {
     uint64_t key = map_pair(field->variable + 1, term->id);
     Bdd *bits = map_get_pointer(&slice->outcomes, key);
     if (bits) return bits;
     bits = ARENA_ARRAY(&slice->arena, Bdd, field->bit_count);
     map_put_pointer(&slice->outcomes, key, bits);
-    if (count_in_bits(slice, field, term, bits)) return bits;
+    if (words_assign(slice, field, term, bits)) return bits;
     const OutcomeList *outcomes = outcomes_of(slice, term);
     /* "Either" would be for the best. */
     if (!outcomes && slice->query->is_pessimist) slice->bdds.work = -1;
@@ -181,10 +171,9 @@ const Bdd *assigned_bits(Slice *slice, const Field *field, const Term *term) {
         bits[bit] = outcomes ? BDD_FALSE : BDD_EITHER;
     for (uint32_t i = 0; outcomes && i < outcomes->count; i++) {
         /* A value outside the domain arises only in states that never occur. */
-        uint64_t position =
-            map_get(&variable_of(slice, field)->positions, (uint64_t)outcomes->items[i].value);
+        uint32_t position = position_of(variable_of(slice, field), outcomes->items[i].value);
         for (uint32_t bit = 0; position && bit < field->bit_count; bit++) {
-            if (bit_of(field, (uint32_t)position - 1, bit))
+            if (bit_of(field, position - 1, bit))
                 bits[bit] = bdd_or(&slice->bdds, bits[bit], outcomes->items[i].when);
         }
     }
@@ -203,11 +192,9 @@ Bdd field_is_below(Slice *slice, const Field *field, uint32_t count) {
 
 void slice_encode(const Slice *slice, const Value *values, bool *levels) {
     LIST_EACH (field, slice->fields) {
-        uint64_t position =
-            MAX(map_get(&variable_of(slice, field)->positions, (uint64_t)values[field->variable]),
-                1) -
-            1;
+        uint32_t position =
+            MAX(position_of(variable_of(slice, field), values[field->variable]), 1) - 1;
         for (uint32_t bit = 0; bit < field->bit_count; bit++)
-            levels[field->levels[bit]] = bit_of(field, (uint32_t)position, bit);
+            levels[field->levels[bit]] = bit_of(field, position, bit);
     }
 }

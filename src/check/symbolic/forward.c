@@ -1,9 +1,11 @@
 #include "check/symbolic/forward.h"
 
-#include "base/random.h"
+#include "check/symbolic/demands.h"
 #include "check/symbolic/steer.h"
+#include "check/symbolic/tours.h"
 
-enum { STRONGEST_TASTE = 6, WORK_PER_STATE = 4 };
+enum { FIRST_WINDOW = 200, WINDOW_GROWTH = 8, SHARES = 6, RUNS_PER_SHARE = 8 };
+enum { WORK_PER_STATE = 4, VISITED_BYTES_LIMIT = 48 << 20, BYTES_PER_STATE = 56 };
 
 static Verdict arrive(Prover *prover, const Query *query, Witness *witness) {
     if (witness->routes)
@@ -11,31 +13,28 @@ static Verdict arrive(Prover *prover, const Query *query, Witness *witness) {
     return VERDICT_POSSIBLE;
 }
 
-typedef struct {
-    bool *leads_to_goal;
-    uint64_t tastes;
-    Random random;
-} Player;
-
-/* Each option is liked from 1 to 64 times as well as the least liked. */
-static uint64_t cost_by_taste(void *context, uint32_t option, const Value *values) {
-    Player *player = context;
-    (void)values;
-    if (!player->leads_to_goal[option]) return OPTION_REFUSED;
-    uint64_t liking = (hash_mix(player->tastes, option) >> 32) % (STRONGEST_TASTE + 1);
-    return random_up_to(&player->random, UINT32_MAX) >> liking;
+Verdict answer_by_counting(Prover *prover, Query *query, Witness *witness) {
+    Verdict verdict = count_toward(prover, query->goal);
+    return verdict == VERDICT_POSSIBLE ? arrive(prover, query, witness) : verdict;
 }
 
+/* Short runs from a little before the goal are cheap, so they come first, with a share each. */
 Verdict answer_by_playing(Prover *prover, Query *query, Witness *witness) {
-    Player player = {find_ways_to(&prover->model, query->goal), 0,
-                     random_seeded((uint64_t)prover->work)};
+    Destination destination = {.node = query->goal};
+    int64_t share = prover->work / SHARES;
     bool arrives = false;
-    for (prover->work -= query->goal / 4; !arrives && prover->work > 0; prover->work--) {
-        player.tastes = random_next(&player.random);
-        arrives = steer_by_cost(prover, query->goal, (Chooser){cost_by_taste, &player});
+    for (uint32_t window = FIRST_WINDOW;
+         !arrives && window < MIN(query->goal / 2, share / RUNS_PER_SHARE);
+         window *= WINDOW_GROWTH) {
+        int64_t reserve = work_allow(prover, share);
+        destination.start = floor_before(&prover->model, query->goal, query->goal - window);
+        arrives = destination.start && approach(prover, destination.start) &&
+                  tour_to(prover, destination);
+        prover->work += reserve;
     }
-    memory_free(player.leads_to_goal);
-    return arrives ? arrive(prover, query, witness) : VERDICT_UNDECIDED;
+    destination.start = 0;
+    return arrives || tour_to(prover, destination) ? arrive(prover, query, witness)
+                                                   : VERDICT_UNDECIDED;
 }
 
 /* A node of the slice with the values of its variables, and the visit that first led there. */
@@ -103,7 +102,9 @@ static Verdict visit_all(Visitor *v) {
     const Vm *vm = v->model->terms.vm;
     for (uint32_t state = 0; state < v->visits.count; state++) {
         v->is_swamped = vm->text_made > v->text_limit;
-        if (slice->prover->work <= 0 || v->is_swamped) return VERDICT_UNDECIDED;
+        uint64_t bytes = v->visits.count * (BYTES_PER_STATE + slice->fields.count * sizeof(Value));
+        if (slice->prover->work <= 0 || v->is_swamped || bytes > VISITED_BYTES_LIMIT)
+            return VERDICT_UNDECIDED;
         memcpy(v->key, v->states.strings.items[state].data, v->states.strings.items[state].size);
         load_key(v);
         const SliceNode *node = &slice->nodes.items[v->visits.items[state].node];
@@ -137,16 +138,15 @@ static uint64_t cost_by_way(void *context, uint32_t option, const Value *values)
     const Node *nodes = v->model->nodes.items;
     (void)values;
     if (!slice_find(v->slice, option)) return 1 + (uint64_t)v->model->places[option].distance;
-    /* One decision is asked about once for each of its options, so it is dropped at the last. */
     while (v->way.count && (nodes[LIST_LAST(v->way)].kind != NODE_ASSUME ||
                             nodes[nodes[LIST_LAST(v->way)].previous].kind != NODE_FORK))
         v->way.count--;
-    uint64_t cost = v->way.count && LIST_LAST(v->way) == option ? 0 : OPTION_REFUSED;
-    const Placement *fork = &v->model->places[nodes[option].previous];
-    if (v->way.count &&
-        option == v->model->successors.items[fork->first_successor + fork->successor_count - 1])
-        v->way.count--;
-    return cost;
+    return v->way.count && LIST_LAST(v->way) == option ? 0 : OPTION_REFUSED;
+}
+
+static void take_from_way(void *context, uint32_t option) {
+    Visitor *v = context;
+    if (slice_find(v->slice, option)) v->way.count--;
 }
 
 Verdict answer_by_visiting(Prover *prover, Query *query, Witness *witness) {
@@ -164,7 +164,8 @@ Verdict answer_by_visiting(Prover *prover, Query *query, Witness *witness) {
                      .text_limit = prover->model.terms.vm->text_made + MAX(prover->work, 0)};
         verdict = visit_all(&v);
         arrives = verdict == VERDICT_POSSIBLE &&
-                  steer_by_cost(prover, query->goal, (Chooser){cost_by_way, &v});
+                  steer_by_cost(prover, 0, query->goal,
+                                (Chooser){cost_by_way, &v, .take = take_from_way});
         goes_on = track_guards(&slice, query) && !arrives &&
                   (verdict == VERDICT_POSSIBLE || v.is_swamped);
         /* With more work, it may yet get through. */

@@ -179,19 +179,43 @@ void model_place_nodes(Model *model) {
     find_guards(model);
 }
 
-bool *find_ways_to(const Model *model, uint32_t goal) {
+bool *find_ways_to(const Model *model, uint32_t floor, uint32_t goal) {
     bool *leads = NEW_ARRAY(bool, model->nodes.count);
     IndexList waiting = {0};
     LIST_PUSH(waiting, goal);
     while (waiting.count) {
         uint32_t at = LIST_POP(waiting);
-        if (leads[at]) continue;
+        if (leads[at] || at < floor) continue;
         leads[at] = true;
         IndexList sources = sources_of(model, at);
         LIST_EACH (source, sources) LIST_PUSH(waiting, *source);
     }
     LIST_FREE(waiting);
     return leads;
+}
+
+void find_exits(const Model *model, uint32_t head, IndexList *exits) {
+    uint32_t end = model->places[head].loop_end;
+    for (uint32_t node = head; node <= end; node++) {
+        for (uint32_t i = 0; i < model->places[node].successor_count; i++) {
+            uint32_t next = successors_of(model, node)[i];
+            if (next > end || next < head)
+                LIST_PUSH(*exits, model->nodes.items[next].kind == NODE_ASSUME ? next : node);
+        }
+    }
+}
+
+uint32_t outermost_head(const Model *model, uint32_t node) {
+    for (uint32_t loop = model->places[node].loop; loop != NO_NODE;
+         loop = model->places[loop].outer_loop)
+        node = loop;
+    return node;
+}
+
+uint32_t floor_before(const Model *model, uint32_t node, uint32_t latest) {
+    while (node && (node > latest || !can_be_floor(model, node)))
+        node = model->nodes.items[node].previous;
+    return node;
 }
 
 uint32_t window_end(const Model *model, uint32_t from, uint32_t to) {

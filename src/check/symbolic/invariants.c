@@ -49,13 +49,6 @@ typedef struct {
     int32_t example, least, most;
 } Level;
 
-static uint32_t outermost_head(const Model *model, uint32_t node) {
-    for (uint32_t loop = model->places[node].loop; loop != NO_NODE;
-         loop = model->places[loop].outer_loop)
-        node = loop;
-    return node;
-}
-
 static void pass_assignment(Invariants *v, const Model *model, uint32_t node, Assignment assignment,
                             Level *levels) {
     uint32_t position = (uint32_t)map_get(&v->positions, assignment.variable) - 1;

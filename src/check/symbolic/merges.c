@@ -9,6 +9,7 @@
 
 enum {
     NARROW_DOMAIN = 16,
+    ONE_VALUE_WORK = 50000,
     VARIABLES_PER_OPTION = 4,
     SCANNED_PER_OPTION = 2000,
     SCANNED_FOR_COPIES = 12
@@ -213,10 +214,30 @@ static void give_up_on_part(Merges *m, uint32_t step, uint32_t part) {
     explain(m, step, part, &(IndexList){0});
 }
 
+/* Whether it always has the value that was last written. That needs no second run, which is dear
+ * where numbers are wide. */
+static bool has_one_value(Merges *m, Query *query) {
+    Terms *terms = &m->model->terms;
+    const Term *shown = query->varying;
+    const Term *last = LIST_LAST(query->writes).assignment.term;
+    if (last->kind != TERM_CONSTANT) return false;
+    int64_t reserve = work_allow(m->prover, ONE_VALUE_WORK);
+    query->varying = NULL;
+    query->condition =
+        term_if(terms, term_equals(terms, shown, last->value), terms->falsehood, terms->truth);
+    bool has_one = query_is_refuted(m->prover, query);
+    m->prover->work += reserve;
+    query->varying = shown;
+    query->condition = terms->truth;
+    query->compared.count = 0;
+    return has_one;
+}
+
 static bool is_refuted_at_once(Merges *m, Query *query) {
     bool involves_counter = false;
     LIST_EACH (variable, query->tracked) involves_counter |= is_counter(m->model, *variable);
-    return (involves_counter && counters_explain(&m->invariants, m->prover, query)) ||
+    return (involves_counter &&
+            (counters_explain(&m->invariants, m->prover, query) || has_one_value(m, query))) ||
            (query->floor && query_is_refuted(m->prover, query));
 }
 

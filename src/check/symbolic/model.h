@@ -49,6 +49,12 @@ typedef struct {
     };
 } Node;
 
+#define INTERVAL_LIMIT ((int64_t)1 << 33)
+
+typedef struct {
+    int64_t low, high;
+} NumberRange;
+
 typedef struct {
     const Term *term;
     Value initial;      /* Of a story variable. Others are set before they are read. */
@@ -59,6 +65,9 @@ typedef struct {
     ValueList domain;
     Map positions; /* In the domain, plus one. */
     bool has_domain, is_too_wide;
+    /* See intervals.c. */
+    NumberRange interval;
+    bool has_numbering, is_interval;
     uint64_t *ranges; /* By node; see ranges.c. */
 } Variable;
 
@@ -135,8 +144,14 @@ static inline const uint32_t *successors_of(const Model *model, uint32_t node) {
     return model->successors.items + model->places[node].first_successor;
 }
 
-/* By node, whether some way leads from it to the goal. Free it. */
-bool *find_ways_to(const Model *model, uint32_t goal);
+/* By node from the floor on, whether some way leads from it to the goal. Free it. */
+bool *find_ways_to(const Model *model, uint32_t floor, uint32_t goal);
+/* The nearest dominator of a node that can be a floor and is no later than `latest`. */
+uint32_t floor_before(const Model *model, uint32_t node, uint32_t latest);
+/* Of the loops around a node, or the node itself if there are none. */
+uint32_t outermost_head(const Model *model, uint32_t node);
+/* Appends the last node of each way out of a loop, in order. */
+void find_exits(const Model *model, uint32_t head, IndexList *exits);
 /* The last node that a way from `from` to `to`, which it dominates, can pass. */
 uint32_t window_end(const Model *model, uint32_t from, uint32_t to);
 /* Where the first item greater than `after` is in a sorted list. */
@@ -149,6 +164,32 @@ bool variable_find_domain(Model *model, uint32_t variable);
 /* NULL if there are too many to list. */
 const ValueList *term_values(Model *model, const Term *term);
 
-/* ranges.c: a bit for each position in the domain that the variable can have after the node, or all
- * bits if nothing is known. The domain must have been found. */
+/* intervals.c. Numbers a variable's values, by their interval or else by its domain. False if
+ * neither will do. */
+bool variable_find_numbering(Model *model, uint32_t index);
+/* Of the values that it has where it does not fail. False unless they are numbers, and within
+ * INTERVAL_LIMIT. */
+bool term_interval(Model *model, const Term *term, NumberRange *interval);
+/* A sum, a difference, a clamp, or an operation with a number in the instruction. */
+bool is_arithmetic(const Term *term);
+
+static inline uint32_t count_positions(const Variable *variable) {
+    return variable->is_interval ? (uint32_t)(variable->interval.high - variable->interval.low + 1)
+                                 : variable->domain.count;
+}
+
+static inline Value value_at(const Variable *variable, uint32_t position) {
+    return variable->is_interval ? value_from_int(variable->interval.low + position)
+                                 : variable->domain.items[position];
+}
+
+/* Plus one, or 0 if the variable never has that value. */
+static inline uint32_t position_of(const Variable *variable, Value value) {
+    if (!variable->is_interval) return (uint32_t)map_get(&variable->positions, (uint64_t)value);
+    uint64_t position = (uint64_t)value_int(value) - (uint64_t)variable->interval.low;
+    return value_is_int(value) && position < count_positions(variable) ? (uint32_t)position + 1 : 0;
+}
+
+/* ranges.c: a bit for each position that the variable can have after the node, or all
+ * bits if nothing is known. The numbering must have been found. */
 uint64_t variable_range(Model *model, uint32_t index, uint32_t node);

@@ -1,8 +1,8 @@
-/* The questions about the story itself. Random playthroughs show most steps to be reachable, so
- * only the rare and the dead ones are asked about. */
+/* The questions about a story, in the order in which they are asked. */
 #include "check/symbolic/prove.h"
 
 #include "check/states.h"
+#include "check/symbolic/dead_code.h"
 #include "check/symbolic/merges.h"
 #include "check/symbolic/recursion.h"
 #include "check/symbolic/sample.h"
@@ -31,42 +31,6 @@ static void ask_about_faults(Prover *prover) {
                                   : "whether this can fail");
     }
     map_free(&settled);
-}
-
-/* A node that a dead one dominates is dead, and one that an undecided one does is not asked about.
- */
-static void ask_about_dead_code(Prover *prover) {
-    const Model *model = &prover->model;
-    Findings *findings = prover->findings;
-    const Program *program = &model->terms.vm->program;
-    uint8_t *verdicts = NEW_ARRAY(uint8_t, model->nodes.count);
-    Map doubtful = {0};
-    verdicts[0] = VERDICT_POSSIBLE;
-    for (uint32_t at = 1; at < model->nodes.count; at++) {
-        const Node *node = &model->nodes.items[at];
-        verdicts[at] = verdicts[node->previous];
-        if (node->kind != NODE_STEP && node->kind != NODE_ENTER) continue;
-        bool is_step = node->kind == NODE_STEP;
-        if ((is_step ? findings->steps : findings->scenes)[node->site] == REACH_SOMETIMES) continue;
-        if (verdicts[at] == VERDICT_POSSIBLE &&
-            (verdicts[at] = (uint8_t)ask_whether_reached(prover, at, NULL)) == VERDICT_UNDECIDED) {
-            leave_undecided(findings,
-                            is_step ? program->sites.items[node->site].span
-                                    : program->functions.items[node->site]->span,
-                            "whether this %s can be reached", is_step ? "step" : "scene");
-        }
-        if (verdicts[at] == VERDICT_UNDECIDED) map_put(&doubtful, map_pair(is_step, node->site), 1);
-    }
-    for (uint32_t site = 0; site < program->sites.count; site++) {
-        if (findings->steps[site] == REACH_UNKNOWN && !map_get(&doubtful, map_pair(true, site)))
-            findings->steps[site] = REACH_NEVER;
-    }
-    for (uint32_t scene = 0; scene < program->functions.count; scene++) {
-        if (findings->scenes[scene] == REACH_UNKNOWN && !map_get(&doubtful, map_pair(false, scene)))
-            findings->scenes[scene] = REACH_NEVER;
-    }
-    map_free(&doubtful);
-    memory_free(verdicts);
 }
 
 bool prove_story(Findings *findings, bool is_brief) {

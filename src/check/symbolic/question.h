@@ -7,6 +7,7 @@
 #pragma once
 
 #include "check/reports.h"
+#include "check/symbolic/hops.h"
 #include "check/symbolic/track.h"
 
 /* An assignment that happens at a node although the model does not have it. */
@@ -44,17 +45,30 @@ typedef struct {
 void query_free(Query *query);
 void query_track(Query *query, const Term *term);
 
+enum { METHOD_COUNT = 6 };
+
+/* How one way of answering has fared. */
+typedef struct {
+    int64_t usual_cost; /* When it wins. */
+    int favour;
+} Standing;
+
+typedef struct Tours Tours;
+
 typedef struct {
     Model model;
     Findings *findings;
-    uint32_t open_cut;  /* A NODE_CUT that may be reached, or 0 if the model is the whole story. */
-    int64_t work;       /* Left for all questions. */
-    int64_t usual_cost; /* Of a question that is followed back to the start. */
+    uint32_t open_cut; /* A NODE_CUT that may be reached, or 0 if the model is the whole story. */
+    int64_t work;      /* Left for all questions. */
+    Standing standings[2][METHOD_COUNT]; /* By is_plain. */
     /* Scratch space for slices, valid where it carries the current stamp. */
     struct NodeMark *marks;
     LIST(struct VariableMark) variable_marks;
     uint32_t stamp;
     Track track;
+    Hops hops;
+    Tours *tours;            /* NULL until there are any. */
+    uint32_t steps_found;    /* How many the track has been the first to show. */
     ValueList run_values[2]; /* Where the two runs of the latest comparison ended. */
 } Prover;
 
@@ -67,6 +81,11 @@ static inline int64_t work_allow(Prover *prover, int64_t allowed) {
     int64_t reserve = MAX(prover->work - allowed, 0);
     prover->work -= reserve;
     return reserve;
+}
+
+/* Whether all that it asks is to reach a node. */
+static inline bool is_plain(const Prover *prover, const Query *query) {
+    return !query->varying && !query->states.count && query->condition == prover->model.terms.truth;
 }
 
 typedef enum { VERDICT_IMPOSSIBLE, VERDICT_POSSIBLE, VERDICT_UNDECIDED } Verdict;

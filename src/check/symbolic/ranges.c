@@ -27,12 +27,11 @@ static uint64_t range_after(Ranger *r, const Node *node, uint64_t before) {
     if (!term || !before) return before;
     if (!depends_on_it_alone(r, term)) return node->kind == NODE_ASSUME ? before : UINT64_MAX;
     uint64_t after = 0;
-    for (uint32_t i = 0; i < variable->domain.count; i++) {
+    for (uint32_t i = 0; i < count_positions(variable); i++) {
         if (!(before >> i & 1)) continue;
-        r->values[r->variable] = variable->domain.items[i];
+        r->values[r->variable] = value_at(variable, i);
         Value value = term_evaluate(&r->model->terms, term, r->values);
-        uint64_t position = node->kind == NODE_ASSIGN
-                                ? map_get(&variable->positions, (uint64_t)value)
+        uint64_t position = node->kind == NODE_ASSIGN              ? position_of(variable, value)
                             : value == value_from_int(node->truth) ? i + 1
                                                                    : 0;
         if (position) after |= (uint64_t)1 << (position - 1);
@@ -45,7 +44,7 @@ static uint64_t *find_ranges(Model *model, uint32_t index) {
     const Variable *variable = &model->variables.items[index];
     Ranger r = {model, index, NEW_ARRAY(Value, index + 1), {0}};
     uint64_t *ranges = ARENA_ARRAY(&model->arena, uint64_t, model->nodes.count);
-    ranges[0] = (uint64_t)1 << (map_get(&variable->positions, (uint64_t)variable->initial) - 1);
+    ranges[0] = (uint64_t)1 << (position_of(variable, variable->initial) - 1);
     for (uint32_t at = 1; at < model->nodes.count; at++) {
         IndexList sources = sources_of(model, at);
         uint64_t before = 0;
@@ -61,7 +60,7 @@ static uint64_t *find_ranges(Model *model, uint32_t index) {
 
 uint64_t variable_range(Model *model, uint32_t index, uint32_t node) {
     Variable *variable = &model->variables.items[index];
-    if (!variable->ranges && variable->shape && variable->domain.count <= 64 &&
+    if (!variable->ranges && variable->shape && count_positions(variable) <= 64 &&
         variable->writers.count >= MANY_WRITERS && model->ranged_count < RANGED_LIMIT) {
         variable->ranges = find_ranges(model, index);
         model->ranged_count++;

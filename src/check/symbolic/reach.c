@@ -127,7 +127,7 @@ static void spread_backward(Slice *slice) {
 }
 
 static Bdd values_at_floor(Slice *slice, const Field *field) {
-    uint32_t count = variable_of(slice, field)->domain.count;
+    uint32_t count = count_positions(variable_of(slice, field));
     uint64_t range = variable_range(&slice->prover->model, field->variable, slice->query->floor);
     if (range == UINT64_MAX) return field_is_below(slice, field, count);
     Bdd values = BDD_FALSE;
@@ -148,13 +148,12 @@ static Bdd possible_from_start(Slice *slice) {
     LIST_EACH (field, slice->fields) {
         const Variable *variable = variable_of(slice, field);
         bool is_untouched = variable->shape && !first_after(&variable->writers, latest);
-        uint64_t position =
-            is_untouched ? map_get(&variable->positions, (uint64_t)variable->initial) : 0;
-        if (!position && floor && variable->shape)
+        uint32_t position = is_untouched ? position_of(variable, variable->initial) : 0;
+        if (!position && floor && field->bit_count)
             valid = bdd_and(&slice->bdds, valid, values_at_floor(slice, field));
         for (uint32_t bit = 0; bit < field->bit_count; bit++) {
             start[field->levels[bit]] = BDD_EITHER;
-            if (position) known[field->levels[bit]] = bit_of(field, (uint32_t)position - 1, bit);
+            if (position) known[field->levels[bit]] = bit_of(field, position - 1, bit);
         }
     }
     states =
@@ -236,7 +235,7 @@ bool slice_export_others(Slice *slice, Query *query) {
     Bdd others = bdd_not(bdds, current_states(slice_find(slice, slice->query->goal)));
     LIST_EACH (field, slice->fields) {
         others = bdd_and(bdds, others,
-                         field_is_below(slice, field, variable_of(slice, field)->domain.count));
+                         field_is_below(slice, field, count_positions(variable_of(slice, field))));
         for (uint32_t bit = 0; bit < field->bit_count; bit++)
             by_level[field->levels[bit]] = (BitTest){.variable = field->variable, .bit = bit};
     }

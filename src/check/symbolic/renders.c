@@ -11,7 +11,7 @@ uint32_t renders_find_part(Renders *renders, ScreenPart address) {
     Value initial = value_intern(&model->terms, screen_part_value(stage, stage->empty, address));
     Value blank = value_intern(&model->terms, screen_part_value(stage, VALUE_NONE, address));
     const Term *variable = model_add_variable(model, MENTIONS_LOCAL, initial);
-    LIST_LAST(model->variables).has_domain = true;
+    LIST_LAST(model->variables).has_domain = LIST_LAST(model->variables).has_numbering = true;
     variable_admit(&LIST_LAST(model->variables), initial);
     uint64_t owner = hash_mix((uint64_t)address.owner, 0);
     if (blank != initial) LIST_PUSH(renders->never_blank, renders->parts.count);

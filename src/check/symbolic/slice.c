@@ -4,6 +4,8 @@
 
 #include "base/sort.h"
 
+enum { SHORT_LOOP = 400, WIDE_RANGE = 256 };
+
 typedef struct {
     Slice *slice;
     Prover *prover;
@@ -12,6 +14,8 @@ typedef struct {
     IndexList marked;
     IndexList anchors; /* Nodes whose guards are still to be marked. */
     LIST(ExtraWrite) writes;
+    IndexList forced; /* Assumptions to take in, whatever depends on them. */
+    Map lapped;       /* The heads of the loops whose tests are among those. */
 } Cutter;
 
 static bool in_window(const Cutter *c, uint32_t node) {
@@ -29,7 +33,7 @@ static void track_variable(Cutter *c, uint32_t variable) {
     VariableMark *mark = &c->prover->variable_marks.items[variable];
     if (mark->stamp == c->prover->stamp) return;
     *mark = (VariableMark){c->prover->stamp, 0};
-    if (!c->slice->query->needs_no_domains && !variable_find_domain(c->model, variable)) return;
+    if (!c->slice->query->needs_no_domains && !variable_find_numbering(c->model, variable)) return;
     LIST_ADD(&c->slice->arena, c->slice->fields, (Field){.variable = variable});
     mark->field = c->slice->fields.count;
 }
@@ -46,6 +50,27 @@ static void add_write(Cutter *c, ExtraWrite write) {
     track_term(c, write.assignment.term);
 }
 
+/* Without its test, a short loop that changes a wide number would be gone round once for each
+ * value.
+ */
+static void track_laps(Cutter *c, uint32_t writer) {
+    const Model *model = c->model;
+    for (uint32_t head = model->places[writer].loop;
+         head != NO_NODE && head > c->floor && model->places[head].loop_end < head + SHORT_LOOP &&
+         !map_get(&c->lapped, head);
+         head = model->places[head].outer_loop) {
+        map_put(&c->lapped, head, 1);
+        IndexList exits = {0};
+        find_exits(model, head, &exits);
+        LIST_EACH (exit, exits) {
+            if (model->nodes.items[*exit].kind != NODE_ASSUME) continue;
+            track_term(c, model->nodes.items[*exit].term);
+            LIST_PUSH(c->forced, *exit);
+        }
+        LIST_FREE(exits);
+    }
+}
+
 static void mark_writes(Cutter *c) {
     const Query *query = c->slice->query;
     LIST_EACH (variable, query->tracked) track_variable(c, *variable);
@@ -60,11 +85,13 @@ static void mark_writes(Cutter *c) {
     for (uint32_t field = 0; field < c->slice->fields.count; field++) {
         uint32_t variable = c->slice->fields.items[field].variable;
         const IndexList *writers = &c->model->variables.items[variable].writers;
+        const Shape *shape = c->model->variables.items[variable].shape;
         for (uint32_t i = first_after(writers, c->floor);
              i < writers->count && writers->items[i] <= c->end; i++) {
             LIST_EACH (assignment, c->model->nodes.items[writers->items[i]].assignments) {
-                if (assignment->variable == variable && in_window(c, writers->items[i]))
-                    add_write(c, (ExtraWrite){writers->items[i], *assignment});
+                if (assignment->variable != variable || !in_window(c, writers->items[i])) continue;
+                add_write(c, (ExtraWrite){writers->items[i], *assignment});
+                if (shape && shape->size > WIDE_RANGE) track_laps(c, writers->items[i]);
             }
         }
     }
@@ -93,7 +120,8 @@ static void mark_guards(Cutter *c) {
         if (c->model->nodes.items[node].kind == NODE_ASSUME && in_window(c, node))
             mark_assumption(c, node);
     }
-    LIST_EACH (assumption, c->slice->query->forced) {
+    LIST_EACH (assumption, c->slice->query->forced) LIST_PUSH(c->forced, *assumption);
+    LIST_EACH (assumption, c->forced) {
         if (!in_window(c, *assumption)) continue;
         mark_assumption(c, *assumption);
         LIST_PUSH(c->anchors, *assumption);
@@ -171,8 +199,8 @@ void slice_build(Slice *slice, Prover *prover, const Query *query) {
     prover->stamp++;
     while (prover->variable_marks.count < model->variables.count)
         LIST_PUSH(prover->variable_marks, (VariableMark){0});
-    Cutter c = {slice, prover, model, query->floor, window_end(model, query->floor, query->goal),
-                {0},   {0},    {0}};
+    Cutter c = {slice, prover, model, query->floor,
+                .end = window_end(model, query->floor, query->goal)};
     mark(&c, query->floor);
     mark(&c, query->goal);
     LIST_PUSH(c.anchors, query->goal);
@@ -198,10 +226,13 @@ void slice_build(Slice *slice, Prover *prover, const Query *query) {
     LIST_FREE(c.marked);
     LIST_FREE(c.anchors);
     LIST_FREE(c.writes);
+    LIST_FREE(c.forced);
+    map_free(&c.lapped);
 }
 
 void slice_destroy(Slice *slice) {
     bdds_destroy(&slice->bdds);
     map_free(&slice->outcomes);
+    map_free(&slice->words);
     arena_destroy(&slice->arena);
 }

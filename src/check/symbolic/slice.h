@@ -50,7 +50,7 @@ typedef struct {
     uint32_t level_count;
     Field varying;
     uint32_t outcome_count; /* Of that. */
-    Map outcomes;
+    Map outcomes, words;
 } Slice;
 
 /* slice.c. The prover can hold one slice at a time. */
@@ -80,6 +80,6 @@ bool slice_export_others(Slice *slice, Query *query);
 /* encode.c. Sets the levels of the tracked variables. */
 void slice_encode(const Slice *slice, const Value *values, bool *levels);
 
-/* question.c. True if the slice's guards test a variable that was not tracked. */
+/* backward.c. True if the slice's guards test a variable that was not tracked. */
 bool track_guards(const Slice *slice, Query *query);
 bool track_if_new(const Slice *slice, Query *query, uint32_t variable);

@@ -1,11 +1,13 @@
 #include "check/symbolic/steer.h"
 
+enum { HOPS_PER_NODE = 6 };
 enum { BLAMED_LIMIT = 16, NODES_PER_NODE = 40, SPARE_NODES = 200000, APPROACH_ATTEMPTS = 6 };
 
 typedef struct {
     Prover *prover;
     uint32_t start;
-    uint32_t goal;        /* NO_NODE for the next step, from where the track stands. */
+    uint32_t goal; /* May be NO_NODE. */
+    bool wants_any_step;
     uint32_t first, last; /* To leave these nodes is to have missed the goal. */
     const Slice *slice;   /* May be NULL. */
     Steering steering;
@@ -62,8 +64,9 @@ static uint32_t pick_option(Run *run, uint32_t fork) {
     if (sliced(run, options[0]))
         slice_encode(run->slice, run->prover->track.values.items, run->steering.target);
     /* Outside a loop it cannot come back. */
-    uint64_t visits = model->places[fork].loop == NO_NODE ? 0 : map_get(&run->visits, fork);
-    if (model->places[fork].loop != NO_NODE) map_put(&run->visits, fork, visits + 1);
+    bool counts = model->places[fork].loop != NO_NODE && !run->chooser.cost;
+    uint64_t visits = counts ? map_get(&run->visits, fork) : 0;
+    if (counts) map_put(&run->visits, fork, visits + 1);
     uint32_t best = NO_NODE;
     uint64_t best_cost = OPTION_REFUSED;
     for (uint32_t i = 0; i < model->places[fork].successor_count; i++) {
@@ -88,14 +91,17 @@ static uint32_t next_node(Run *run, uint32_t at) {
     if (next == NO_NODE) return next;
     /* The way out of a choice with no arms is no decision. */
     if (node->kind == NODE_FORK && model->nodes.items[next].truth)
-        track_decide(&run->prover->track, model, node, model->nodes.items[next].answer);
+        track_decide(&run->prover->track, model, next);
+    if (node->kind == NODE_FORK && run->chooser.take) run->chooser.take(run->chooser.context, next);
     if (!sliced(run, next)) run->recent[run->recent_count++ % BLAMED_LIMIT] = next;
     return next;
 }
 
 static bool has_arrived(const Run *run) {
     const Slice *slice = run->slice;
-    if (!slice) return true;
+    if (!slice)
+        return !run->chooser.accepts ||
+               run->chooser.accepts(run->chooser.context, run->prover->track.values.items);
     slice_encode(slice, run->prover->track.values.items, run->steering.target);
     return bdd_holds(&slice->bdds, slice->goal, run->steering.target) &&
            is_true(run, slice->query->condition, true);
@@ -105,19 +111,33 @@ static bool run_to_goal(Run *run) {
     Model *model = &run->prover->model;
     Track *track = &run->prover->track;
     Findings *findings = run->prover->findings;
-    if (run->goal != NO_NODE) track_rewind(track, model, run->start);
-    int64_t allowed = (int64_t)(run->last - run->first) * NODES_PER_NODE + SPARE_NODES;
+    /* However little work is left, it may go straight through. */
+    int64_t length = run->last - run->first;
+    int64_t allowed = 2 * MAX(run->prover->work, 0) + length;
+    if (!run->chooser.is_patient) allowed = MIN(allowed, length * NODES_PER_NODE + SPARE_NODES);
+    /* A query's own writes may be at any node. */
+    bool may_hop = !run->slice || !run->slice->query->writes.count;
     int64_t left = allowed;
+    int64_t hopped = 0;
     bool arrives = false;
+    hops_begin_run(&run->prover->hops, model);
     for (uint32_t at = run->start; at >= run->first && at <= run->last && left > 0;
          at = next_node(run, at), left--) {
+        if (may_hop) {
+            at = hops_take(&run->prover->hops, model, at, run->goal, track->values.items, &hopped);
+            left -= hopped / HOPS_PER_NODE;
+            hopped %= HOPS_PER_NODE;
+        }
         const Node *node = &model->nodes.items[run->at = at];
         const SliceNode *extra = sliced(run, at);
         track_pass(track, model, at);
-        if (node->kind == NODE_STEP) findings->steps[node->site] = REACH_SOMETIMES;
+        if (node->kind == NODE_STEP) {
+            run->prover->steps_found += findings->steps[node->site] != REACH_SOMETIMES;
+            findings->steps[node->site] = REACH_SOMETIMES;
+        }
         if (node->kind == NODE_ENTER) findings->scenes[node->site] = REACH_SOMETIMES;
         arrives =
-            run->goal == NO_NODE ? node->kind == NODE_STEP : at == run->goal && has_arrived(run);
+            run->wants_any_step ? node->kind == NODE_STEP : at == run->goal && has_arrived(run);
         if (arrives) break;
         if (node->kind == NODE_ASSIGN)
             track_assign(track, model, node->assignments.items, node->assignments.count);
@@ -130,13 +150,18 @@ static bool run_to_goal(Run *run) {
     return arrives;
 }
 
+static bool run_from_start(Run *run) {
+    track_rewind(&run->prover->track, &run->prover->model, run->start);
+    return run_to_goal(run);
+}
+
 /* After a miss it backs up, further each time, and takes other ways as far as it had got. */
 bool approach(Prover *prover, uint32_t node) {
     const Model *model = &prover->model;
     const Track *track = &prover->track;
     Run run = {.prover = prover, .start = node, .goal = node, .last = window_end(model, 0, node)};
     while (!track_has_passed(track, run.start)) run.start = model->nodes.items[run.start].previous;
-    for (uint32_t attempt = 0; !run_to_goal(&run); attempt++) {
+    for (uint32_t attempt = 0; !run_from_start(&run); attempt++) {
         if (attempt == APPROACH_ATTEMPTS) return false;
         uint32_t back = MIN(8u << 2 * attempt, track->footprints.count);
         run.start = track->footprints.items[track->footprints.count - back].node;
@@ -155,20 +180,28 @@ bool steer(const Slice *slice, Steering steering) {
                .last = window_end(&slice->prover->model, query->floor, query->goal),
                .slice = slice,
                .steering = steering};
-    if (run_to_goal(&run)) return true;
+    if (run_from_start(&run)) return true;
     for (uint32_t i = 0; steering.blamed && i < MIN(run.recent_count, BLAMED_LIMIT); i++)
         LIST_PUSH(*steering.blamed, run.recent[i]);
     return false;
 }
 
 uint32_t steer_to_next_step(Prover *prover, uint32_t node) {
-    Run run = {.prover = prover, .start = node, .goal = NO_NODE, .last = prover->model.nodes.count};
+    Run run = {.prover = prover,
+               .start = node,
+               .goal = NO_NODE,
+               .wants_any_step = true,
+               .last = prover->model.nodes.count};
     return run_to_goal(&run) ? run.at : NO_NODE;
 }
 
-bool steer_by_cost(Prover *prover, uint32_t goal, Chooser chooser) {
-    return run_to_goal(&(Run){.prover = prover,
-                              .goal = goal,
-                              .last = window_end(&prover->model, 0, goal),
-                              .chooser = chooser});
+bool steer_by_cost(Prover *prover, uint32_t start, uint32_t goal, Chooser chooser) {
+    const Model *model = &prover->model;
+    return run_from_start(
+        &(Run){.prover = prover,
+               .start = start,
+               .goal = goal,
+               .first = goal == NO_NODE ? 0 : start,
+               .last = goal == NO_NODE ? model->nodes.count : window_end(model, start, goal),
+               .chooser = chooser});
 }

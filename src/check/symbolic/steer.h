@@ -24,7 +24,12 @@ uint32_t steer_to_next_step(Prover *prover, uint32_t node);
 typedef struct {
     uint64_t (*cost)(void *context, uint32_t option, const Value *values);
     void *context;
+    /* These may be NULL. The second says whether an arrival at the goal counts. */
+    void (*take)(void *context, uint32_t option);
+    bool (*accepts)(void *context, const Value *values);
+    bool is_patient; /* It goes round loops for as long as the prover has work. */
 } Chooser;
 
-/* From the start, with no slice: at each fork it takes the cheapest option that is open. */
-bool steer_by_cost(Prover *prover, uint32_t goal, Chooser chooser);
+/* From a node that the track has passed, with no slice: at each fork it takes the cheapest option
+ * that is open. The goal may be NO_NODE. */
+bool steer_by_cost(Prover *prover, uint32_t start, uint32_t goal, Chooser chooser);

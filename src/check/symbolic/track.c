@@ -3,6 +3,7 @@
 void track_destroy(Track *track) {
     LIST_FREE(track->values);
     route_free(&track->route);
+    LIST_FREE(track->options);
     LIST_FREE(track->footprints);
     memory_free(track->footprint_at);
     LIST_FREE(track->changes);
@@ -16,25 +17,37 @@ void track_rewind(Track *track, const Model *model, uint32_t node) {
         LIST_PUSH(track->values, model->variables.items[track->values.count].initial);
     if (!track->footprint_at[node]) return;
     Footprint print = track->footprints.items[track->footprint_at[node] - 1];
-    while (track->footprint_at[node]) track->footprint_at[LIST_POP(track->footprints).node] = 0;
+    while (track->footprints.count > track->footprint_at[node]) {
+        Footprint later = LIST_POP(track->footprints);
+        track->footprint_at[later.node] = later.replaced;
+    }
     while (track->changes.count > print.changes) {
         Change change = LIST_POP(track->changes);
         track->values.items[change.variable] = change.before;
     }
     track->route.decisions.count = print.decisions;
+    track->options.count = print.options;
     track->route.arguments = print.arguments;
     track->shown.count = print.shown;
 }
 
+static void add_footprint(Track *track, uint32_t node, uint32_t shown) {
+    LIST_PUSH(track->footprints,
+              (Footprint){node, track->changes.count, track->route.decisions.count,
+                          track->options.count, shown, track->footprint_at[node],
+                          track->route.arguments});
+    track->footprint_at[node] = track->footprints.count;
+}
+
 void track_pass(Track *track, const Model *model, uint32_t node) {
-    if (!track->footprint_at[node] && can_be_floor(model, node)) {
-        LIST_PUSH(track->footprints,
-                  (Footprint){node, track->changes.count, track->route.decisions.count,
-                              track->shown.count, track->route.arguments});
-        track->footprint_at[node] = track->footprints.count;
-    }
+    if (!track->footprint_at[node] && can_be_floor(model, node))
+        add_footprint(track, node, track->shown.count);
     if (model->nodes.items[node].kind == NODE_STEP)
         LIST_PUSH(track->shown, model->nodes.items[node].site);
+}
+
+void track_start_over(Track *track, const Model *model, uint32_t node) {
+    add_footprint(track, node, track->shown.count - (model->nodes.items[node].kind == NODE_STEP));
 }
 
 /* The new values wait in the log until all are worked out. */
@@ -53,7 +66,10 @@ void track_assign(Track *track, Model *model, const Assignment *assignments, uin
     }
 }
 
-void track_decide(Track *track, const Model *model, const Node *fork, uint64_t answer) {
+void track_decide(Track *track, const Model *model, uint32_t option) {
+    const Node *fork = &model->nodes.items[model->nodes.items[option].previous];
+    uint64_t answer = model->nodes.items[option].answer;
+    LIST_PUSH(track->options, option);
     Route *route = &track->route;
     if (fork->site == FORK_ENTRY)
         route->entry = &model->terms.vm->program.entries.items[answer];

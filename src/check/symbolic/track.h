@@ -7,7 +7,8 @@
 
 /* The lengths of the track's lists on first reaching a node. */
 typedef struct {
-    uint32_t node, changes, decisions, shown;
+    uint32_t node, changes, decisions, options, shown;
+    uint32_t replaced; /* An earlier footprint at the node, plus one; see track_start_over. */
     uint64_t arguments;
 } Footprint;
 
@@ -17,8 +18,9 @@ typedef struct {
 } Change;
 
 typedef struct {
-    ValueList values; /* By variable. */
-    Route route;      /* Without its final step. */
+    ValueList values;  /* By variable. */
+    Route route;       /* Without its final step. */
+    IndexList options; /* The nodes of those decisions, and of the entry and its arguments. */
     LIST(Footprint) footprints;
     uint32_t *footprint_at; /* By node: an index plus one, or 0. */
     LIST(Change) changes;
@@ -28,10 +30,12 @@ typedef struct {
 void track_destroy(Track *track);
 /* Goes back to just before the first arrival at a node that it has passed, or to the start. */
 void track_rewind(Track *track, const Model *model, uint32_t node);
+/* Makes this arrival at the node, rather than the first, the one to go back to. */
+void track_start_over(Track *track, const Model *model, uint32_t node);
 /* Notes an arrival at a node. */
 void track_pass(Track *track, const Model *model, uint32_t node);
 void track_assign(Track *track, Model *model, const Assignment *assignments, uint32_t count);
-void track_decide(Track *track, const Model *model, const Node *fork, uint64_t answer);
+void track_decide(Track *track, const Model *model, uint32_t option);
 /* The way so far, to the node at which it stands. Free it. */
 Route track_route(const Track *track, const Model *model, uint32_t node);
 

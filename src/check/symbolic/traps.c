@@ -7,18 +7,6 @@
 
 enum { LOOP_WORK = 1000000 };
 
-/* The last node of each way out, in order. */
-static void find_exits(const Model *model, uint32_t head, IndexList *exits) {
-    uint32_t end = model->places[head].loop_end;
-    for (uint32_t node = head; node <= end; node++) {
-        for (uint32_t i = 0; i < model->places[node].successor_count; i++) {
-            uint32_t next = successors_of(model, node)[i];
-            if (next > end || next < head)
-                LIST_PUSH(*exits, model->nodes.items[next].kind == NODE_ASSUME ? next : node);
-        }
-    }
-}
-
 /* The first step within a loop that may be shown; NULL if none. */
 static const Site *step_of_loop(const Prover *prover, uint32_t head) {
     const Model *model = &prover->model;

@@ -8,6 +8,7 @@ typedef struct {
     Route *routes;    /* Two; NULL if it is enough to know that they exist. */
     IndexList blamed; /* See Steering. */
     bool has_widened; /* A failure has given the query more variables to track. */
+    bool wants_work;  /* Some search stopped only because its share of the work ran out. */
 } Witness;
 
 /* The track must have passed the slice's floor. */

@@ -1,0 +1,115 @@
+/* Shares a question's work among the methods of answering it. */
+#include "check/symbolic/backward.h"
+#include "check/symbolic/forward.h"
+#include "check/symbolic/tours.h"
+
+enum {
+    /* For one method on one question: at first, and at most. */
+    LEAST_WORK = 20000,
+    QUESTION_WORK = 40000000,
+    WORK_GROWTH = 4,
+    HEAVIEST = 16,
+    SURE_WORK = 50000, /* For any question, even when the story's is spent. */
+};
+
+static const struct {
+    Verdict (*answer)(Prover *prover, Query *query, Witness *witness);
+    int first_weight, least_weight;
+    bool is_for_plain; /* It can tell only whether a node is reached. */
+} METHODS[METHOD_COUNT] = {
+    {answer_nearby, 8, 8, false},     {answer_by_few, 8, 8, true},
+    {answer_by_counting, 8, 1, true}, {answer_from_start, 8, 2, false},
+    {answer_by_playing, 8, 4, true},  {answer_by_visiting, 2, 1, true},
+};
+
+typedef struct {
+    int64_t allowed, spent;
+    bool is_hopeless; /* It gave up with work to spare. */
+} Turn;
+
+static Verdict take_turn(Prover *prover, Query *query, Witness *witness, int method, Turn *turn) {
+    uint32_t tracked = query->tracked.count;
+    int64_t reserve = work_allow(prover, MIN(turn->allowed, QUESTION_WORK));
+    turn->spent = prover->work;
+    witness->wants_work = false;
+    Verdict verdict = METHODS[method].answer(prover, query, witness);
+    turn->spent -= prover->work;
+    turn->is_hopeless =
+        (prover->work > 0 && !witness->wants_work) || turn->allowed >= QUESTION_WORK || !reserve;
+    turn->allowed = MAX(turn->allowed, turn->spent) * WORK_GROWTH;
+    prover->work += reserve;
+    query->takes_weak_guards = query->takes_every_test = query->needs_no_domains = false;
+    query->floor = query->forced.count = 0;
+    query->tracked.count = tracked;
+    return verdict;
+}
+
+static int weight_of(const Standing *standings, int method) {
+    return METHODS[method].first_weight + standings[method].favour;
+}
+
+/* Whose turn it is; negative if none has any hope. */
+static int next_method(const Standing *standings, const Turn *turns) {
+    int best = -1;
+    for (int m = 0; m < METHOD_COUNT; m++) {
+        if (!turns[m].is_hopeless &&
+            (best < 0 || turns[m].allowed * weight_of(standings, best) <
+                             turns[best].allowed * weight_of(standings, m)))
+            best = m;
+    }
+    return best;
+}
+
+static void note_winner(Standing *standings, const Turn *turns, int winner) {
+    standings[winner].usual_cost += (turns[winner].spent - standings[winner].usual_cost) / 2;
+    for (int m = 0; m < METHOD_COUNT; m++) {
+        int weight = weight_of(standings, m);
+        if (m == winner)
+            weight = MIN(2 * weight, HEAVIEST);
+        else if (!turns[m].is_hopeless)
+            weight = MAX(weight * 3 / 4, METHODS[m].least_weight);
+        standings[m].favour = weight - METHODS[m].first_weight;
+    }
+}
+
+/* Nothing tells in advance which way is cheap, so they take turns, with ever more work. A story's
+ * questions tend to be alike, so a method that has lately won gets the larger share, and starts
+ * with what it needed then. */
+static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
+    Standing *standings = prover->standings[is_plain(prover, query)];
+    Turn turns[METHOD_COUNT] = {{.allowed = LEAST_WORK}};
+    Verdict verdict = take_turn(prover, query, witness, 0, &turns[0]);
+    if (verdict != VERDICT_UNDECIDED) return verdict;
+    bool has_sought_way = is_plain(prover, query);
+    for (int m = 0; m < METHOD_COUNT; m++) {
+        turns[m].allowed = MAX(MAX(turns[m].allowed, LEAST_WORK + (m ? query->goal : 0)),
+                               2 * standings[m].usual_cost);
+        turns[m].is_hopeless |= METHODS[m].is_for_plain && !is_plain(prover, query);
+    }
+    for (int m; verdict == VERDICT_UNDECIDED && (m = next_method(standings, turns)) >= 0;) {
+        if (witness->wants_work && !has_sought_way) learn_way_to(prover, query->goal);
+        has_sought_way |= witness->wants_work;
+        verdict = take_turn(prover, query, witness, m, &turns[m]);
+        if (verdict != VERDICT_UNDECIDED) note_winner(standings, turns, m);
+    }
+    return verdict;
+}
+
+Verdict query_answer(Prover *prover, Query *query, Route *routes) {
+    const char *task = query->varying ? "comparing screens"
+                       : prover->model.nodes.items[query->goal].kind == NODE_FAULT
+                           ? "looking for faults"
+                           : "looking for routes";
+    tell_progress(prover->findings, task, query->goal, prover->model.nodes.count);
+    for (int i = 0; routes && i < (query->varying ? 2 : 1); i++) routes[i] = (Route){0};
+    Witness witness = {.routes = routes};
+    query->floor = 0;
+    /* A few hard questions must not leave the easy ones after them undecided. */
+    int64_t reserve = MAX(prover->work, 0) / 2;
+    prover->work = MAX(reserve, SURE_WORK);
+    int64_t advance = prover->work - reserve;
+    Verdict verdict = answer_in_turns(prover, query, &witness);
+    prover->work = MAX(prover->work + reserve - advance, 0);
+    LIST_FREE(witness.blamed);
+    return verdict;
+}
