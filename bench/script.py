@@ -4,7 +4,7 @@ import random
 import struct
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 STUCK, LEFTOVER, DEAD = "E5003", "W5004", "W5009"
@@ -155,26 +155,36 @@ class Script:
             self.put(f"Episode{number}();")
 
     def fill(self, episode: Callable[[int], None],
-             chapter: Callable[[Sequence[int]], None] | None = None, ending: str = "") -> None:
-        """Calls `episode` to write each scene `EpisodeN`, until the game is long enough."""
-        chapters = count = 0
+             chapter: Callable[[Sequence[int]], None] | None = None, ending: str = "",
+             around: str = "", before: str = "", count: int = 0, opening: str = "") -> None:
+        """Calls `episode` to write each scene `EpisodeN`: `count` of them, or until the game is
+        long enough. `around` heads a loop round all the chapters, and `before` opens its laps.
+        `opening` is the render of a line before all that."""
+        chapters = number = 0
         start = self.written
-        while self.written - start < self.size:
+
+        def wants_more() -> bool:
+            return number < count if count else self.written - start < self.size
+
+        while wants_more():
             self.file = f"src/chapter{chapters}.kix"
             self.put("use crate::world::*;")
-            first = count
-            while count == first or (count - first < EPISODES_IN_A_CHAPTER
-                                     and self.written - start < self.size):
-                episode(count)
-                count += 1
+            first = number
+            while number == first or (number - first < EPISODES_IN_A_CHAPTER and wants_more()):
+                episode(number)
+                number += 1
             with self.scene("Chapter()"):
-                (chapter or self.in_order)(range(first, count))
+                (chapter or self.in_order)(range(first, number))
             chapters += 1
         self.file = "src/main.kix"
         self.put("mod world;\nuse world::*;")
         self.put("\n".join(f"mod chapter{number};" for number in range(chapters)))
         with self.block("#[entry] #[scene] pushdown fn Main()"):
-            self.put("\n".join(f"chapter{number}::Chapter();" for number in range(chapters)))
+            if opening:
+                self.say(opening)
+            with self.block(around) if around else nullcontext():
+                self.put(before)
+                self.put("\n".join(f"chapter{number}::Chapter();" for number in range(chapters)))
             self.say(PLACES[0])
             self.put(ending)
 

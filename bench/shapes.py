@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from genres import GENRES
+from idioms import IDIOMS
 from script import LEFTOVER, PLACES, Script
 
 
@@ -365,6 +367,7 @@ SHAPES: dict[str, Callable[[Script], None]] = {
     "draws": draws, "accessories": accessories,
     **{f"counters{width}": partial(counters, width=width) for width in (3, 4, 6)},
     "gated": partial(counters, width=2, gated=True), "faces": faces,
+    **GENRES, **IDIOMS,
 }
 
 

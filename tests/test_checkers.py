@@ -5,6 +5,8 @@ import re
 
 import pytest
 from harness import ROOT, butai, diagnostics, json_lines, write_files
+from random_idioms import (SET_Z, counter_story, faces_story, hub_story, mirror_story,
+                           number_story)
 from random_story import jumping_story, random_story
 from screenplays import ASSETS, write_play
 from test_games import marked_diagnostics
@@ -79,7 +81,6 @@ def with_many_flags(body, items=""):
 
 
 AGAIN = 'choice!{ id = "again", t!["y"] => Act::Yes, t!["n"] => Act::No } == Act::Yes'
-SET_Z = "const fn z<const V: i32>(mut s: Screen) -> Screen { s.entity(EntityId(1)).set_z(V); s }"
 NUDGE = """const fn nudge(mut s: Screen) -> Screen {
     let at = s.entity(EntityId(1)).position().get();
     s.entity(EntityId(1)).position().change(point(at.x + 1, 0)).apply_animation(instant());
@@ -130,79 +131,6 @@ def test_the_symbolic_checker_finds_what_is_marked(name):
         mark[:3] for mark in marked_diagnostics(game)]
 
 
-def counter_story(seed):
-    """Three counters that are wide enough to be reasoned about by their sums."""
-    rng = random.Random(seed)
-
-    def comparison():
-        a, b = rng.sample("XYZ", 2)
-        left = rng.choice([a, a, f"{a} + {b}", f"{a} - {b}"])
-        right = rng.choice([b, *[rng.randint(0, 9)] * 3])
-        return f"{left} {rng.choice(['>=', '>', '>=', '<', '<=', '==', '!='])} {right}"
-
-    def condition():
-        joined = rng.choice([" && ", " && ", " || "]).join(comparison() for _ in range(3))
-        return rng.choice([joined, joined, f"!({joined})"])
-
-    def change():
-        plain = f"{rng.choice('XYZ')} {rng.choice(['+=', '+=', '+=', '-='])} {rng.randint(1, 3)};"
-        return rng.choice([plain] * 8 + [f"if {comparison()} {{ {plain} }}", "X = Y;",
-                                         f"for _i in 0..2 {{ {plain} }}"])
-
-    lines = []
-    for i in range(7):
-        lines.append(f'if choice!{{ id = "c{i}", t!["a"] => Way::A, t!["b"] => Way::B }} == Way::A'
-                     f" {{ {change()} }} else {{ {change()} }}")
-        lines.append(rng.choice([
-            f"if {condition()} {{ s!(); }}",
-            f"let held = {condition()}; {change()} if held && {comparison()} {{ s!(); }}",
-            f"if {comparison()} {{ {change()} if {condition()} {{ s!(); }} }}"]))
-    return "\n".join([
-        "enum Way { A, B }",
-        *[f"static mut {name}: Int<0, 20> = {rng.choice([0, 0, 2, 19])};" for name in "XYZ"],
-        "#[entry] #[scene] pushdown fn Main() {", *lines,
-        f'choice!{{ id = "last", t!["a"] if {condition()} => Way::A }}; }}'])
-
-
-def number_story(seed):
-    """Arithmetic on numbers that are too wide to list, or that have gaps, or can be negative."""
-    rng = random.Random(seed)
-    ranges = {name: rng.choice([(0, 40), (-30, 70), (5, 300), (0, 99999), (-10**6, 10**6)])
-              for name in "XYZ"}
-
-    def number():
-        return rng.choice([rng.randint(1, 9)] * 3 + [rng.randint(10, 90), rng.randint(100, 90000)])
-
-    def value():
-        a, b = rng.sample("XYZ", 2)
-        return rng.choice([a, a, f"{a} + {b}", f"{a} - {b}", f"{a} * {rng.randint(-3, 5)}",
-                           f"{a} / {number()}", f"{a} % {rng.randint(2, 9)}", f"{number()} - {a}"])
-
-    def condition():
-        return (f"{value()} {rng.choice(['>=', '>', '<', '<=', '==', '!='])} "
-                f"{rng.choice([value(), number(), rng.randint(-3, 12)])}")
-
-    def change():
-        a = rng.choice("XYZ")
-        plain = rng.choice([f"{a} += {number()};", f"{a} -= {number()};", f"{a} += {value()};",
-                            f"{a} = ({value()}).saturate();"])
-        return rng.choice([plain] * 4 + [
-            f"if {condition()} {{ {plain} }}", f"for _i in 0..3 {{ {plain} }}",
-            f"let old = {value()}; {plain} s!(); if old > {a} {{ s!(); }}"])
-
-    lines = []
-    for i in range(5):
-        lines.append(f'if choice!{{ id = "c{i}", t!["a"] => Way::A, t!["b"] => Way::B }} == Way::A'
-                     f" {{\n{change()}\n}} else {{\n{change()}\n}}")
-        lines.append(f"if {condition()} {{ s!(); }}")
-    return "\n".join([
-        "enum Way { A, B }",
-        *[f"static mut {name}: Int<{low}, {high}> = {rng.choice([5, 12, high - 3])};"
-          for name, (low, high) in ranges.items()],
-        "#[entry] #[scene] pushdown fn Main() {", *lines, "s!(t![{X} {Y} {Z}]);",
-        f'choice!{{ id = "last", t!["a"] if {condition()} => Way::A }}; }}'])
-
-
 @pytest.mark.parametrize("write", [counter_story, number_story])
 @pytest.mark.parametrize("batch", range(2))
 def test_the_checkers_agree_on_numbers(tmp_path, write, batch):
@@ -213,24 +141,6 @@ def test_the_checkers_agree_on_numbers(tmp_path, write, batch):
         assert verdicts(plain) == verdicts(symbolic), seed
         seen |= {d["code"] for d in plain}
     assert seen == {"E5003", "W5009"}
-
-
-def faces_story(seed):
-    """Faces that only counters tell apart: some saturate, some are set, some count in a loop."""
-    rng = random.Random(seed)
-
-    def change():
-        plain = f"{rng.choice('XYZ')} {rng.choice(['+=', '+=', '+=', '-='])} {rng.randint(1, 2)};"
-        return rng.choice([plain] * 12 + ["", "X = 9;", f"if Y > 9 {{ {plain} }}",
-                                          f"for _i in 0..2 {{ {plain} }}"])
-
-    forks = [f'if choice!{{ id = "c{i}", t!["a"] => Way::A, t!["b"] => Way::B }} == Way::A '
-             f"{{ {change()} s!(render = z::<1>); }} else {{ {change()} s!(render = z::<2>); }}\n"
-             f"s!({rng.choice(['', 'render = z::<0>'])});\ns!(render = z::<0>);" for i in range(5)]
-    return "\n".join([
-        "enum Way { A, B }", SET_Z,
-        *[f"static mut {name}: Int<0, 20> = {rng.choice([0, 9, 9, 9, 19])};" for name in "XYZ"],
-        "#[entry] #[scene] pushdown fn Main() {", *forks, "s!(t![{X} {Y} {Z}]); }"])
 
 
 def test_the_checkers_find_the_same_merges_among_counters(tmp_path):
@@ -305,3 +215,57 @@ def test_a_change_of_place_asks_only_after_those_on_stage(tmp_path):
                       {f"assets/{name}.png": ASSETS["office.png"] for name in names})
     found = diagnostics(game, "--checker", "symbolic")
     assert [(d["code"], d["line"]) for d in found] == [("W5004", 613)]
+
+
+@pytest.mark.parametrize("write, code", [(hub_story, "W5013"), (mirror_story, "W5004")])
+def test_the_checkers_agree_on_loops_and_lasting_pictures(tmp_path, write, code):
+    has_fault = set()
+    for seed in range(20):
+        game = write_files(tmp_path, {f"{seed}.kix": write(seed)}) / f"{seed}.kix"
+        plain, symbolic = (diagnostics(game, "--checker", c) for c in ("enumerating", "symbolic"))
+        assert verdicts(plain) == verdicts(symbolic), seed
+        faults = [d for d in symbolic if d["code"] == code]
+        has_fault.add(bool(faults))
+        if faults:
+            replay(game, faults[0])
+    assert has_fault == {False, True}
+
+
+def test_a_leftover_that_a_loop_carries_round_is_reported_at_its_cause(tmp_path):
+    body = f"""s!(render = z::<0>);
+        while {AGAIN} {{
+            if {AGAIN.replace("again", "dress")} {{ COAT = true; s!(render = z::<1>); }}
+            s!();
+            if {AGAIN.replace("again", "strip")} {{ COAT = false; }}
+            s!(t!["cause"]);
+            if COAT {{ s!(render = z::<0>); COAT = false; }}
+        }}"""
+    source = with_many_flags(body, SET_Z + "static mut COAT: bool = false;")
+    found = diagnostics(write_files(tmp_path, {"main.kix": source}) / "main.kix")
+    assert [(d["code"], "cause" in source.split("\n")[d["line"] - 1]) for d in found] == [
+        ("W5004", True)]
+
+
+@pytest.mark.parametrize("last_reward, is_proved", [("FAME += 1;", True),
+                                                    ("if !F0 { FAME += 1; }", False)])
+def test_a_hub_of_many_quests_is_proved_to_end_only_if_it_does(tmp_path, last_reward, is_proved):
+    quests = range(60)
+    offers = [f'if choice!{{ id = "q{i}", t!["y"] if !DONE[{i}] && FAME >= {i // 3} '
+              f'&& {f"DONE[{i // 2}]" if i else "true"} => Act::Yes, t!["n"] => Act::No }} '
+              f'== Act::Yes {{ DONE[{i}] = true; {last_reward if i == 59 else "FAME += 1;"} }}'
+              for i in quests]
+    source = with_many_flags("while FAME < 60 {\n" + "\n".join(offers) + "}",
+                             "static mut DONE: [bool; 60] = [false; 60];\n"
+                             "static mut FAME: Int<0, 99> = 0;")
+    game = write_files(tmp_path, {"main.kix": source}) / "main.kix"
+    codes = [d["code"] for d in diagnostics(game, "--checker", "symbolic")]
+    assert codes == [] if is_proved else codes in (["W5013"], ["W5006"])
+
+
+@pytest.mark.parametrize("price, codes", [(999_999, []), (1_000_000, ["W5009"])])
+def test_a_purse_of_a_million_is_followed_exactly(tmp_path, price, codes):
+    wages = [f"if F{i} {{ GOLD += 24_999; }}" for i in range(40)]
+    body = "\n".join([*wages, f"if GOLD == {price} - 39 {{ s!(); }}"])
+    source = with_many_flags(body, "static mut GOLD: Int<0, 9_999_999> = 0;")
+    found = diagnostics(write_files(tmp_path, {"main.kix": source}) / "main.kix")
+    assert [d["code"] for d in found] == codes

@@ -43,9 +43,12 @@ static bool widen_further(Query *query, const IndexList *blamed) {
 
 static Verdict solve(Prover *prover, Query *query, Slice *slice, bool *targets[2]) {
     slice_build(slice, prover, query);
+    Verdict verdict = slice_solve(slice, targets);
     query->compared.count = 0;
-    LIST_EACH (field, slice->fields) LIST_PUSH(query->compared, field->variable);
-    return slice_solve(slice, targets);
+    LIST_EACH (field, slice->fields) {
+        if (!field->is_needless) LIST_PUSH(query->compared, field->variable);
+    }
+    return verdict;
 }
 
 static bool suits_slice(void *slice, const Value *values) {
@@ -123,7 +126,7 @@ Verdict answer_by_few(Prover *prover, Query *query, Witness *witness) {
         query_track(query, model->nodes.items[last].term);
         query_track(query, model->nodes.items[other].term);
         int64_t reserve = work_allow(prover, share);
-        is_refuted = query_is_refuted(prover, query);
+        is_refuted = query_is_refuted(prover, query, 1);
         witness->wants_work |= prover->work <= 0;
         prover->work += reserve;
         query->tracked.count = tracked;
@@ -148,12 +151,15 @@ Verdict answer_from_start(Prover *prover, Query *query, Witness *witness) {
     return VERDICT_UNDECIDED;
 }
 
-bool query_is_refuted(Prover *prover, Query *query) {
-    Slice slice;
-    bool *targets[2];
+bool query_is_refuted(Prover *prover, Query *query, int rounds) {
     int64_t reserve = work_allow(prover, REFUTING_WORK);
-    bool refuted = solve(prover, query, &slice, targets) == VERDICT_IMPOSSIBLE;
+    Verdict verdict;
+    for (bool widened = true; widened;) {
+        Slice slice;
+        verdict = solve(prover, query, &slice, (bool *[2]){0});
+        widened = verdict == VERDICT_POSSIBLE && --rounds && track_guards(&slice, query);
+        slice_destroy(&slice);
+    }
     prover->work += reserve;
-    slice_destroy(&slice);
-    return refuted;
+    return verdict == VERDICT_IMPOSSIBLE;
 }

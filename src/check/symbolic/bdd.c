@@ -27,35 +27,38 @@ static Bdd *find_node(const Bdds *bdds, BddNode node, uint32_t *tag) {
         Bdd *slot = &bdds->unique[at & bdds->mask];
         if (!*slot) return slot;
         if ((*slot ^ *tag) > NODE_MASK) continue;
-        const BddNode *known = &bdds->nodes.items[*slot & NODE_MASK];
+        const BddNode *known = &bdds->nodes[*slot & NODE_MASK];
         if (known->level == node.level && known->low == node.low && known->high == node.high)
             return slot;
     }
 }
 
+/* An arena gives large tables huge pages, which matters where every look is a random one. */
 static void resize(Bdds *bdds, uint32_t size) {
-    memory_free(bdds->unique);
-    memory_free(bdds->memos);
+    Arena old = bdds->arena;
+    bdds->arena = (Arena){0};
+    BddNode *nodes = arena_take(&bdds->arena, size / 4 * 3 * sizeof(BddNode));
+    for (Bdd bdd = 0; bdd < bdds->count; bdd++)
+        nodes[bdd] = bdd > BDD_TRUE ? bdds->nodes[bdd] : (BddNode){.level = BDD_LEAF};
+    arena_destroy(&old);
+    bdds->nodes = nodes;
     bdds->mask = size - 1;
-    bdds->unique = NEW_ARRAY(Bdd, size);
-    bdds->memos = NEW_ARRAY(BddMemo, (bdds->mask & MEMO_MASK_LIMIT) + 1);
-    for (Bdd bdd = BDD_TRUE + 1; bdd < bdds->nodes.count; bdd++) {
+    bdds->unique = ARENA_ARRAY(&bdds->arena, Bdd, size);
+    bdds->memos = ARENA_ARRAY(&bdds->arena, BddMemo, (bdds->mask & MEMO_MASK_LIMIT) + 1);
+    for (Bdd bdd = BDD_TRUE + 1; bdd < bdds->count; bdd++) {
         uint32_t tag;
-        Bdd *slot = find_node(bdds, bdds->nodes.items[bdd], &tag);
+        Bdd *slot = find_node(bdds, bdds->nodes[bdd], &tag);
         *slot = tag | bdd;
     }
 }
 
 void bdds_init(Bdds *bdds, int64_t work) {
-    *bdds = (Bdds){.work = work};
-    for (int leaf = 0; leaf < 2; leaf++) LIST_PUSH(bdds->nodes, (BddNode){.level = BDD_LEAF});
+    *bdds = (Bdds){.count = BDD_TRUE + 1, .work = work};
     resize(bdds, FIRST_SIZE);
 }
 
 void bdds_destroy(Bdds *bdds) {
-    LIST_FREE(bdds->nodes);
-    memory_free(bdds->unique);
-    memory_free(bdds->memos);
+    arena_destroy(&bdds->arena);
     *bdds = (Bdds){0};
 }
 
@@ -65,14 +68,14 @@ Bdd bdd_node(Bdds *bdds, uint32_t level, Bdd low, Bdd high) {
     uint32_t tag;
     Bdd *slot = find_node(bdds, node, &tag);
     if (*slot) return *slot & NODE_MASK;
-    if (bdds->nodes.count >= NODE_LIMIT) {
+    if (bdds->count >= NODE_LIMIT) {
         bdds->work = -1;
         return BDD_FALSE;
     }
-    Bdd added = bdds->nodes.count;
+    Bdd added = bdds->count;
     *slot = tag | added;
-    LIST_PUSH(bdds->nodes, node);
-    if (bdds->nodes.count > bdds->mask / 4 * 3) resize(bdds, (bdds->mask + 1) * 2);
+    bdds->nodes[bdds->count++] = node;
+    if (bdds->count > bdds->mask / 4 * 3) resize(bdds, (bdds->mask + 1) * 2);
     return added;
 }
 
@@ -89,8 +92,7 @@ static bool descend(Bdds *bdds) {
 }
 
 static BddNode split(const Bdds *bdds, Bdd bdd, uint32_t level) {
-    return bdds->nodes.items[bdd].level == level ? bdds->nodes.items[bdd]
-                                                 : (BddNode){level, bdd, bdd};
+    return bdds->nodes[bdd].level == level ? bdds->nodes[bdd] : (BddNode){level, bdd, bdd};
 }
 
 Bdd bdd_if(Bdds *bdds, Bdd condition, Bdd then, Bdd otherwise) {
@@ -102,7 +104,7 @@ Bdd bdd_if(Bdds *bdds, Bdd condition, Bdd then, Bdd otherwise) {
     const BddMemo *memo = memo_for(bdds, condition, then, otherwise);
     if (memo->a == condition && memo->b == then && memo->c == otherwise) return memo->result;
     if (!descend(bdds)) return BDD_FALSE;
-    const BddNode *nodes = bdds->nodes.items;
+    const BddNode *nodes = bdds->nodes;
     uint32_t level = MIN(nodes[condition].level, MIN(nodes[then].level, nodes[otherwise].level));
     BddNode c = split(bdds, condition, level);
     BddNode t = split(bdds, then, level);
@@ -115,7 +117,7 @@ Bdd bdd_if(Bdds *bdds, Bdd condition, Bdd then, Bdd otherwise) {
 }
 
 static Bdd replace(Bdds *bdds, Bdd bdd, const Bdd *by_level, uint32_t count) {
-    BddNode node = bdds->nodes.items[bdd];
+    BddNode node = bdds->nodes[bdd];
     if (node.level >= count) return bdd;
     const BddMemo *memo = memo_for(bdds, bdd, bdds->pass, BDD_KEEP);
     if (memo->a == bdd && memo->b == bdds->pass && memo->c == BDD_KEEP) return memo->result;
@@ -140,7 +142,7 @@ Bdd bdd_replace(Bdds *bdds, Bdd bdd, const Bdd *by_level, uint32_t count) {
 
 bool bdd_holds(const Bdds *bdds, Bdd bdd, const bool *by_level) {
     while (bdd > BDD_TRUE) {
-        BddNode node = bdds->nodes.items[bdd];
+        BddNode node = bdds->nodes[bdd];
         bdd = by_level[node.level] ? node.high : node.low;
     }
     return bdd == BDD_TRUE;
@@ -148,7 +150,7 @@ bool bdd_holds(const Bdds *bdds, Bdd bdd, const bool *by_level) {
 
 void bdd_pick(const Bdds *bdds, Bdd bdd, bool *by_level) {
     while (bdd > BDD_TRUE) {
-        BddNode node = bdds->nodes.items[bdd];
+        BddNode node = bdds->nodes[bdd];
         by_level[node.level] = node.low == BDD_FALSE;
         bdd = by_level[node.level] ? node.high : node.low;
     }

@@ -14,13 +14,15 @@ typedef struct {
 } BddNode;
 
 typedef struct {
-    LIST(BddNode) nodes;
+    BddNode *nodes;
+    uint32_t count;
     Bdd *unique;
     struct BddMemo *memos;
     uint32_t mask;
     uint32_t pass, depth;
     /* Once it is negative, every result is meaningless. */
     int64_t work;
+    Arena arena;
 } Bdds;
 
 void bdds_init(Bdds *bdds, int64_t work);

@@ -99,14 +99,6 @@ const Term *load(Builder *b, Activation *a, const Term *address) {
     return value;
 }
 
-static const Term *replaced(Builder *b, const Term *whole, const Term *const *path, uint32_t count,
-                            const Term *value) {
-    if (!count) return value;
-    return term_with_item(
-        b->terms, whole, path[0],
-        replaced(b, count > 1 ? item_of(b, whole, path[0]) : NULL, path + 1, count - 1, value));
-}
-
 static void assign_leaves(Builder *b, Activation *a, uint32_t *open, const Term *tree,
                           const Term *value) {
     if (tree == value) return;
@@ -119,8 +111,8 @@ void store(Builder *b, Activation *a, const Term *address, const Term *value) {
     if (address->kind < TERM_REFERENCE || value->mentions & MENTIONS_ADDRESS)
         refuse(b, a, "a reference or a closure is stored here");
     if (b->model->obstacle || a->flow.node == NO_NODE) return;
-    const Term *whole =
-        replaced(b, root_value(a, address), address->parts + 1, address->count - 1, value);
+    const Term *whole = term_with_item(b->terms, root_value(a, address), address->parts + 1,
+                                       address->count - 1, value);
     if (address->number) {
         a->flow.registers[address->number - 1] = whole;
         return;

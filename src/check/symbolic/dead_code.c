@@ -9,18 +9,19 @@ enum { FREE_TOURS = 6, LEAST_QUESTION_COST = 2000, CREDIT_PER_STEP = 100 };
 /* Tours get a share of the work that questions have taken, which shrinks while they are the slower
  * way to find steps. */
 typedef struct {
-    int64_t credit, question_cost;
+    int64_t credit, question_cost, tour_cost;
     int misses;
 } TourAccount;
 
 static void tour_on_credit(Prover *prover, TourAccount *account) {
-    while (account->credit > prover->model.nodes.count && prover->work > 0) {
+    while (account->credit > account->tour_cost && prover->work > 0) {
         int64_t reserve = work_allow(prover, longest_tour(prover));
         int64_t spent = prover->work;
         uint32_t found = prover->steps_found;
         tour_freely(prover);
         spent -= prover->work;
         prover->work += reserve;
+        account->tour_cost = spent;
         int64_t saved = (prover->steps_found - found) * account->question_cost;
         account->misses = saved > spent ? 0 : account->misses + 1;
         account->credit +=
@@ -48,7 +49,7 @@ void ask_about_dead_code(Prover *prover) {
     const Program *program = &model->terms.vm->program;
     uint8_t *verdicts = NEW_ARRAY(uint8_t, model->nodes.count);
     Map doubtful = {0};
-    TourAccount account = {.question_cost = LEAST_QUESTION_COST};
+    TourAccount account = {.question_cost = LEAST_QUESTION_COST, .tour_cost = program->sites.count};
     for (uint32_t site = 0; site < program->sites.count; site++)
         account.credit += findings->steps[site] == REACH_UNKNOWN ? CREDIT_PER_STEP : 0;
     tour_on_credit(prover, &account);
@@ -76,6 +77,8 @@ void ask_about_dead_code(Prover *prover) {
         if (findings->scenes[scene] == REACH_UNKNOWN && !map_get(&doubtful, map_pair(false, scene)))
             findings->scenes[scene] = REACH_NEVER;
     }
+    /* The routes that are reported next should not begin with a tour's wanderings. */
+    track_rewind(&prover->track, model, 0);
     map_free(&doubtful);
     memory_free(verdicts);
 }

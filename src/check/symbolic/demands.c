@@ -2,17 +2,23 @@
 
 enum { NARROW_RANGE = 16, SEARCH_LIMIT = 400, LARGEST_NUMBER = 1 << 24, LARGEST_TERM = 64 };
 
-bool is_counter(const Model *model, uint32_t variable) {
+static bool is_number(const Model *model, uint32_t variable) {
     const Shape *shape = model->variables.items[variable].shape;
-    return shape && shape->kind == SHAPE_INT && shape->size > NARROW_RANGE &&
-           shape->low >= -LARGEST_NUMBER && shape->high <= LARGEST_NUMBER;
+    return shape && shape->kind == SHAPE_INT && shape->low >= -LARGEST_NUMBER &&
+           shape->high <= LARGEST_NUMBER;
+}
+
+bool is_counter(const Model *model, uint32_t variable) {
+    return is_number(model, variable) &&
+           model->variables.items[variable].shape->size > NARROW_RANGE;
 }
 
 static bool add_counter(Demands *demands, uint32_t variable, int64_t sign, Sum *sum) {
-    if (!is_counter(demands->model, variable)) return false;
     uint32_t at = 0;
     while (at < demands->counter_count && demands->counters[at] != variable) at++;
-    if (at == COUNTER_LIMIT) return false;
+    if (at == demands->counter_count &&
+        (at == COUNTER_LIMIT || !is_counter(demands->model, variable)))
+        return false;
     demands->counters[at] = variable;
     demands->counter_count = MAX(demands->counter_count, at + 1);
     sum->factors[at] += sign;
@@ -40,16 +46,19 @@ static bool add_term(Demands *demands, const Term *term, int64_t sign, Sum *sum)
                : add_term(demands, term->parts[1], in.op == OP_SUB ? -sign : sign, sum);
 }
 
-bool is_increment(const Model *model, Assignment assignment, int64_t *change) {
+bool counts_by(const Model *model, Assignment assignment, int64_t *change) {
     const Term *term = assignment.term;
     *change = 0;
-    if (term->kind != TERM_APPLY || term->instruction.op != OP_COUNT) return false;
+    if (term->kind != TERM_APPLY || term->instruction.op != OP_COUNT ||
+        !is_number(model, assignment.variable))
+        return false;
     Demands alone; /* Clearing its sums, which go unused, would be most of the cost. */
     alone.model = model;
-    alone.counter_count = 0;
+    alone.counters[0] = assignment.variable;
+    alone.counter_count = 1;
     Sum sum = {0};
     bool is_one = add_term(&alone, term->parts[0], 1, &sum) && alone.counter_count == 1 &&
-                  alone.counters[0] == assignment.variable && sum.factors[0] == 1;
+                  sum.factors[0] == 1;
     *change = sum.constant;
     return is_one;
 }

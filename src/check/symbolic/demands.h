@@ -26,7 +26,12 @@ Demands demands_since_fork(const Model *model, uint32_t goal);
 /* A story variable that holds a number too wide for diagrams to be cheap. */
 bool is_counter(const Model *model, uint32_t variable);
 /* True if the assignment adds `*change` to its variable, saturating. */
-bool is_increment(const Model *model, Assignment assignment, int64_t *change);
+bool counts_by(const Model *model, Assignment assignment, int64_t *change);
+
+/* The same, of a counter. */
+static inline bool is_increment(const Model *model, Assignment assignment, int64_t *change) {
+    return counts_by(model, assignment, change) && is_counter(model, assignment.variable);
+}
 
 /* counters.c */
 /* With VERDICT_POSSIBLE, the track stands at the goal. */

@@ -9,6 +9,7 @@ enum {
     COMBINATION_LIMIT = 1 << 20,
     WORK_LIMIT = 20000000,
     GROWTH_LIMIT = 3,
+    FEW_PAIRS = 256,
 };
 
 typedef struct {
@@ -31,11 +32,27 @@ static void add_value(Lister *lister, Map *seen, ValueList *list, Value value) {
     LIST_ADD(lister->arena, *list, value);
 }
 
+static bool are_numbers(const ValueList *values) {
+    LIST_EACH (value, *values) {
+        if (!value_is_int(*value)) return false;
+    }
+    return true;
+}
+
 static bool list_combinations(Lister *lister, const Term *term, const ValueList **parts, Map *seen,
                               ValueList *list) {
     uint64_t combinations = 1;
     for (uint32_t i = 0; i < term->count; i++)
         combinations = MIN(combinations * parts[i]->count, COMBINATION_LIMIT + 1);
+    Opcode op = term->instruction.op;
+    /* Two wide operands nearly always compare both ways, and trying every pair is dear. */
+    if (term->kind == TERM_APPLY && op >= OP_IF_EQ && op <= OP_IF_LE && combinations > FEW_PAIRS &&
+        parts[0]->count > 1 && parts[1]->count > 1 && are_numbers(parts[0]) &&
+        are_numbers(parts[1])) {
+        for (int truth = 0; truth < 2; truth++)
+            add_value(lister, seen, list, value_from_int(truth));
+        return true;
+    }
     lister->work -= (int64_t)combinations;
     if (combinations > COMBINATION_LIMIT || lister->work < 0) return false;
     Value *values = ARENA_ARRAY(lister->arena, Value, term->count);
@@ -183,9 +200,7 @@ static bool apply_source(Lister *lister, Inflow *source, Value *values) {
 
 /* Numbers in order make comparisons and sums small as diagrams. */
 static void sort_domain(Variable *variable) {
-    LIST_EACH (value, variable->domain) {
-        if (!value_is_int(*value)) return;
-    }
+    if (!are_numbers(&variable->domain)) return;
     LIST_SORT(variable->domain, compare_i64);
     for (uint32_t i = 0; i < variable->domain.count; i++)
         map_put(&variable->positions, (uint64_t)variable->domain.items[i], i + 1);

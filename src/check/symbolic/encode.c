@@ -28,18 +28,28 @@ void order_levels(Slice *slice) {
         widest = MAX(widest, field->bit_count);
         keys[i] = map_pair(variable->writers.count ? variable->writers.items[0] : NO_NODE, i);
     }
+    LIST_EACH (field, slice->fields) {
+        for (uint32_t bit = 0; field->is_index && bit < field->bit_count; bit++)
+            give_level(slice, field, bit);
+    }
     for (uint32_t weight = widest; weight > 0; weight--) {
         LIST_EACH (field, slice->fields) {
-            if (field->bit_count >= MAX(weight, WIDE_BITS))
+            if (!field->is_index && field->bit_count >= MAX(weight, WIDE_BITS))
                 give_level(slice, field, field->bit_count - weight);
         }
     }
     qsort(keys, slice->fields.count, sizeof *keys, compare_u64);
     for (uint32_t i = 0; i < slice->fields.count; i++) {
         Field *field = &slice->fields.items[(uint32_t)keys[i]];
-        for (uint32_t bit = 0; field->bit_count < WIDE_BITS && bit < field->bit_count; bit++)
+        for (uint32_t bit = 0;
+             !field->is_index && field->bit_count < WIDE_BITS && bit < field->bit_count; bit++)
             give_level(slice, field, bit);
     }
+}
+
+Bdd *unchanged_levels(Slice *slice) {
+    return memset(ARENA_ARRAY(&slice->arena, Bdd, slice->level_count), 0xFF,
+                  slice->level_count * sizeof(Bdd));
 }
 
 Bdd field_is(Slice *slice, const Field *field, uint32_t position) {
@@ -97,6 +107,31 @@ static void select_outcomes(Collector *collector, const Term *term, const Outcom
     }
 }
 
+/* The one value that the query's assumptions leave a variable, or a test of its order. */
+static const OutcomeList *assumed_outcome(Slice *slice, const Term *term) {
+    Opcode op = term->instruction.op;
+    bool is_order = term->kind == TERM_APPLY &&
+                    (op == OP_IF_LT || op == OP_IF_LE || op == OP_IF_LT_N || op == OP_IF_GE_N);
+    const Term *const *operands = is_order ? term->parts : &term;
+    Value ends[2][2] = {0};
+    int ranges = 0;
+    for (uint32_t i = 0; i < (is_order ? term->count : 1); i++) {
+        NumberRange range = operands[i]->kind == TERM_VARIABLE
+                                ? slice->query->assumed[operands[i]->number]
+                                : NOT_ASSUMED;
+        if (!is_assumed(range) && operands[i]->kind != TERM_CONSTANT) return NULL;
+        ranges += range.low < range.high;
+        ends[0][i] = is_assumed(range) ? value_from_int(range.low) : operands[i]->value;
+        ends[1][i] = is_assumed(range) ? value_from_int(range.high) : operands[i]->value;
+    }
+    for (int end = 0; is_order && end < 2; end++)
+        ends[end][0] = term_combine(&slice->prover->model.terms, term, ends[end]);
+    if (ranges > 1 || ends[0][0] != ends[1][0]) return NULL;
+    OutcomeList *list = ARENA_NEW(&slice->arena, OutcomeList);
+    LIST_ADD(&slice->arena, *list, (Outcome){ends[0][0], BDD_TRUE});
+    return list;
+}
+
 /* Of a test that words can decide; otherwise NULL. */
 static const OutcomeList *test_outcomes(Slice *slice, const Term *term) {
     Bdd when = BDD_FALSE;
@@ -117,7 +152,8 @@ const OutcomeList *outcomes_of(Slice *slice, const Term *term) {
     if (known) return known == &unknown ? NULL : known;
     map_put_pointer(&slice->outcomes, term->id, &unknown);
     const Field *field = term->kind == TERM_VARIABLE ? slice_field(slice, term->number) : NULL;
-    const OutcomeList *tested = test_outcomes(slice, term);
+    const OutcomeList *tested = slice->query->assumed ? assumed_outcome(slice, term) : NULL;
+    if (!tested) tested = test_outcomes(slice, term);
     if (tested) {
         map_put_pointer(&slice->outcomes, term->id, tested);
         return tested;

@@ -24,9 +24,11 @@ static inline bool bit_of(const Field *field, uint32_t position, uint32_t bit) {
 }
 
 void give_level(Slice *slice, Field *field, uint32_t bit);
-/* Counters come first, with their bits interleaved. The rest follow in the order of their first
- * writes, which puts a guard beside what it guards. */
+/* Indexes come first, and then counters, with their bits interleaved. The rest follow in the order
+ * of their first writes, which puts a guard beside what it guards. */
 void order_levels(Slice *slice);
+/* For bdd_replace: BDD_KEEP at every level. */
+Bdd *unchanged_levels(Slice *slice);
 Bdd field_is(Slice *slice, const Field *field, uint32_t position);
 /* Not every setting of a field's bits spells a value. */
 Bdd field_is_below(Slice *slice, const Field *field, uint32_t count);

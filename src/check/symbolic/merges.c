@@ -4,201 +4,30 @@
 #include "check/symbolic/merges.h"
 
 #include "check/symbolic/demands.h"
+#include "check/symbolic/guesses.h"
 #include "check/symbolic/invariants.h"
-#include "check/symbolic/screen_sets.h"
+#include "check/symbolic/part_facts.h"
 
 enum {
-    NARROW_DOMAIN = 16,
+    FRESH_START_LIMIT = 8,
+    REFERRAL_LIMIT = 100,
+    /* Of a part: too few to be worth a formula, and enough for one at the head of their loop. */
+    FEW_WRITES = 3,
+    MANY_WRITES = 16,
     ONE_VALUE_WORK = 50000,
-    VARIABLES_PER_OPTION = 4,
-    SCANNED_PER_OPTION = 2000,
-    SCANNED_FOR_COPIES = 12
 };
-
-/* At `step`, the part is a function of `variables`, or is taken to be after a report. */
-typedef struct {
-    uint32_t step;
-    IndexList variables;
-} Explanation;
-
-typedef struct {
-    LIST(Explanation) explanations; /* The later ones are the nearer. */
-    LIST(ExtraWrite) mendings;      /* As if each reported merge had set the part. */
-} PartFacts;
 
 typedef struct {
     Prover *prover;
     Model *model;
-    ScreenSets sets;
+    ScreenFacts facts;
     Invariants invariants;
-    PartFacts *facts;
-    Map varied;  /* By screen: the parts that have several values in it. */
+    Map tried_heads; /* By loop and part. */
+    Map referred;    /* By step and part: those that were asked about out of turn. */
+    Map reported;    /* By site and part: the value that it was taken to be mended to. */
+    Map varied;      /* By screen: the parts that have several values in it. */
     Map settled; /* By site and code: faults of renders that have been reported or given up on. */
-    Arena arena;
 } Merges;
-
-static const Term *value_if_single(const Merges *m, uint32_t node, uint32_t part) {
-    LIST_EACH (mending, m->facts[part].mendings) {
-        if (mending->node == node) return mending->assignment.term;
-    }
-    ValueList values = screen_sets_values(&m->sets, node, part);
-    return values.count == 1 ? term_constant(&m->model->terms, values.items[0]) : NULL;
-}
-
-static void add_parts(const Merges *m, const Term *term, IndexList *parts) {
-    uint64_t part =
-        term->kind == TERM_VARIABLE ? map_get(&m->sets.renders.by_variable, term->number) : 0;
-    if (part && !list_holds(parts, (uint32_t)part - 1)) LIST_PUSH(*parts, (uint32_t)part - 1);
-    for (uint32_t i = 0; i < term->count; i++) add_parts(m, term->parts[i], parts);
-}
-
-static bool all_single(const Merges *m, uint32_t node, const IndexList *parts) {
-    /* The query's own writes cannot share a node with the model's. */
-    if (m->model->nodes.items[node].kind == NODE_ASSIGN) return false;
-    LIST_EACH (part, *parts) {
-        if (!value_if_single(m, node, *part)) return false;
-    }
-    return true;
-}
-
-static void add_writes(Merges *m, Query *query, uint32_t floor, uint32_t part, IndexList *parts) {
-    const Part *described = &m->sets.renders.parts.items[part];
-    uint32_t variable = described->variable->number;
-    uint32_t end = window_end(m->model, floor, query->goal);
-    LIST_PUSH(query->writes, (ExtraWrite){floor, {variable, value_if_single(m, floor, part)}});
-    LIST_EACH (mending, m->facts[part].mendings) {
-        if (mending->node > floor && mending->node <= end) LIST_PUSH(query->writes, *mending);
-    }
-    for (uint32_t i = first_after(&described->writers, floor);
-         i < described->writers.count && described->writers.items[i] <= end; i++) {
-        uint32_t step = described->writers.items[i];
-        const Term *term = value_if_single(m, step, part);
-        if (!term) term = screen_sets_term(&m->sets, step, part);
-        LIST_PUSH(query->writes, (ExtraWrite){step, {variable, term}});
-        add_parts(m, term, parts);
-    }
-}
-
-/* Gives the query the writes of the parts in `term`, back to the nearest dominator after which each
- * has only one value. Returns that dominator. */
-static uint32_t add_screen_writes(Merges *m, Query *query, const Term *term) {
-    IndexList parts = {0};
-    add_parts(m, term, &parts);
-    uint32_t floor = m->model->nodes.items[query->goal].previous;
-    for (uint32_t known = UINT32_MAX; known != parts.count;) {
-        known = parts.count;
-        for (; floor && !all_single(m, floor, &parts); m->prover->work--)
-            floor = m->model->nodes.items[floor].previous;
-        query->writes.count = 0;
-        for (uint32_t i = 0; i < known; i++) add_writes(m, query, floor, parts.items[i], &parts);
-    }
-    LIST_FREE(parts);
-    return floor;
-}
-
-static void track_written_under(const Merges *m, Query *query, uint32_t option) {
-    const Model *model = m->model;
-    Placement place = model->places[option];
-    uint32_t limit = query->tracked.count + VARIABLES_PER_OPTION;
-    for (uint32_t order = place.order;
-         order < MIN(place.order_end, place.order + SCANNED_PER_OPTION); order++) {
-        const Node *node = &model->nodes.items[model->by_order[order]];
-        for (uint32_t i = 0; node->kind == NODE_ASSIGN && i < node->assignments.count &&
-                             query->tracked.count < limit;
-             i++) {
-            uint32_t variable = node->assignments.items[i].variable;
-            if (is_in_state(model, query->goal, variable))
-                query_track(query, model->variables.items[variable].term);
-        }
-    }
-}
-
-/* As in `let way = choice!{...}; WAY = way; match way {...}`. */
-static void track_copies(const Merges *m, Query *query, uint32_t branch) {
-    const Model *model = m->model;
-    for (uint32_t at = branch, left = SCANNED_FOR_COPIES; at && left;
-         at = model->nodes.items[at].previous, left--) {
-        if (model->nodes.items[at].kind != NODE_ASSIGN) continue;
-        LIST_EACH (assignment, model->nodes.items[at].assignments) {
-            if (assignment->term->kind == TERM_VARIABLE &&
-                list_holds(&query->tracked, assignment->term->number))
-                query_track(query, model->variables.items[assignment->variable].term);
-        }
-    }
-}
-
-/* What is likely to tell the ways apart: what their branches test, and what they write. */
-static void guess_variables(const Merges *m, Query *query, uint32_t floor) {
-    const Model *model = m->model;
-    Map seen = {0};
-    LIST_EACH (write, query->writes) {
-        for (uint32_t guard = model->places[write->node].guard;
-             guard != NO_NODE && guard > floor && !map_get(&seen, guard);
-             guard = model->places[model->nodes.items[guard].previous].guard) {
-            const Node *node = &model->nodes.items[guard];
-            map_put(&seen, guard, 1);
-            if (node->kind != NODE_ASSUME) continue;
-            query_track(query, node->term);
-            track_copies(m, query, guard);
-            for (uint32_t i = 0; i < model->places[node->previous].successor_count &&
-                                 !map_get(&seen, map_pair(1, node->previous));
-                 i++) {
-                track_written_under(m, query, successors_of(model, node->previous)[i]);
-            }
-            map_put(&seen, map_pair(1, node->previous), 1);
-        }
-    }
-    map_free(&seen);
-}
-
-/* Counters are costly to follow from the start, so they are left until a run asks for them. */
-static void drop_wide_variables(const Merges *m, Query *query) {
-    uint32_t kept = 0;
-    LIST_EACH (variable, query->tracked) {
-        if (variable_find_domain(m->model, *variable) &&
-            m->model->variables.items[*variable].domain.count <= NARROW_DOMAIN)
-            query->tracked.items[kept++] = *variable;
-    }
-    query->tracked.count = kept;
-}
-
-static void explain(Merges *m, uint32_t step, uint32_t part, const IndexList *variables) {
-    Explanation explanation = {.step = step};
-    LIST_EACH (variable, *variables) {
-        if (is_in_state(m->model, step, *variable))
-            LIST_ADD(&m->arena, explanation.variables, *variable);
-    }
-    LIST_ADD(&m->arena, m->facts[part].explanations, explanation);
-}
-
-static bool is_written_within(const IndexList *writers, uint32_t after, uint32_t end) {
-    uint32_t first = first_after(writers, after);
-    return first < writers->count && writers->items[first] <= end;
-}
-
-static bool is_explained(Merges *m, uint32_t step, uint32_t part) {
-    const Model *model = m->model;
-    PartFacts *facts = &m->facts[part];
-    while (facts->explanations.count &&
-           !dominates(model, LIST_LAST(facts->explanations).step, step))
-        facts->explanations.count--;
-    if (!facts->explanations.count) return false;
-    const Explanation *explanation = &LIST_LAST(facts->explanations);
-    uint32_t end = window_end(model, explanation->step, step);
-    LIST_EACH (variable, explanation->variables) {
-        if (!is_in_state(model, step, *variable) ||
-            is_written_within(&model->variables.items[*variable].writers, explanation->step, end))
-            return false;
-    }
-    return !is_written_within(&m->sets.renders.parts.items[part].writers, explanation->step, end);
-}
-
-static void take_as_mended(Merges *m, uint32_t step, uint32_t part, Value value) {
-    const Term *variable = m->sets.renders.parts.items[part].variable;
-    LIST_ADD(&m->arena, m->facts[part].mendings,
-             (ExtraWrite){step, {variable->number, term_constant(&m->model->terms, value)}});
-    explain(m, step, part, &(IndexList){0});
-}
 
 static const Site *site_of(const Merges *m, uint32_t step) {
     return &m->model->terms.vm->program.sites.items[m->model->nodes.items[step].site];
@@ -207,11 +36,11 @@ static const Site *site_of(const Merges *m, uint32_t step) {
 static void give_up_on_part(Merges *m, uint32_t step, uint32_t part) {
     Buffer name = {0};
     screen_name_part(&m->prover->findings->desc->runtime->stage,
-                     m->sets.renders.parts.items[part].address, &name);
+                     m->facts.sets.renders.parts.items[part].address, &name);
     leave_warning_undecided(m->prover->findings, site_of(m, step)->span,
                             "whether %s here depends on the way that led here", name.data);
     buffer_free(&name);
-    explain(m, step, part, &(IndexList){0});
+    explain(&m->facts, step, part, (IndexList){0}, NULL);
 }
 
 /* Whether it always has the value that was last written. That needs no second run, which is dear
@@ -225,7 +54,7 @@ static bool has_one_value(Merges *m, Query *query) {
     query->varying = NULL;
     query->condition =
         term_if(terms, term_equals(terms, shown, last->value), terms->falsehood, terms->truth);
-    bool has_one = query_is_refuted(m->prover, query);
+    bool has_one = query_is_refuted(m->prover, query, 1);
     m->prover->work += reserve;
     query->varying = shown;
     query->condition = terms->truth;
@@ -238,39 +67,199 @@ static bool is_refuted_at_once(Merges *m, Query *query) {
     LIST_EACH (variable, query->tracked) involves_counter |= is_counter(m->model, *variable);
     return (involves_counter &&
             (counters_explain(&m->invariants, m->prover, query) || has_one_value(m, query))) ||
-           (query->floor && query_is_refuted(m->prover, query));
+           is_refuted_by_habit(m->prover, query) ||
+           (query->floor && query_is_refuted(m->prover, query, 1));
 }
 
-static void ask_about_part(Merges *m, uint32_t step, uint32_t part) {
-    const Term *shown = screen_sets_term(&m->sets, step, part);
-    Query query = {.goal = step, .condition = m->model->terms.truth, .varying = shown};
-    query.floor = add_screen_writes(m, &query, shown);
-    Verdict verdict = VERDICT_IMPOSSIBLE;
+/* `formula` must outlive it. */
+static Query compare(Merges *m, uint32_t node, const Term *shown, const Term **formula) {
+    Query query = {.goal = node, .condition = m->model->terms.truth, .varying = shown};
+    query.floor = add_screen_writes(&m->facts, &query, shown);
     query_track(&query, shown);
+    if (!query.writes.count) return query;
+    guess_variables(m->model, &query);
+    LIST_EACH (write, query.writes) query_track(&query, write->assignment.term);
+    if (query.writes.count > FEW_WRITES ||
+        query.writes.items[0].assignment.term->kind != TERM_CONSTANT)
+        query.formula = formula;
+    return query;
+}
+
+/* Otherwise each question within a long loop would have to go round it all. */
+static void explain_loops(Merges *m, uint32_t head, uint32_t floor, uint32_t part) {
+    if (head == NO_NODE || head <= floor || map_get(&m->tried_heads, map_pair(head, part))) return;
+    map_put(&m->tried_heads, map_pair(head, part), 1);
+    explain_loops(m, m->model->places[head].outer_loop, floor, part);
+    const Part *described = &m->facts.sets.renders.parts.items[part];
+    uint32_t writes = first_after(&described->writers, m->model->places[head].loop_end) -
+                      first_after(&described->writers, head);
+    if (writes < MANY_WRITES || known_value(&m->facts, head, part)) return;
+    const Term *formula = NULL;
+    Query query = compare(m, head, described->variable, &formula);
+    if (is_refuted_at_once(m, &query) && formula)
+        map_put_pointer(&m->facts.formulas, map_pair(head, part), formula);
+    query_free(&query);
+}
+
+/* Of the two just compared. To favour one that nothing has set would bring a report at each later
+ * place that sets it. */
+static const Term *likelier_value(Merges *m, const Term *shown, uint32_t part) {
+    Terms *terms = &m->model->terms;
+    Value value = term_evaluate(terms, shown, m->prover->run_values[0].items);
+    if (value == m->facts.sets.renders.parts.items[part].initial)
+        value = term_evaluate(terms, shown, m->prover->run_values[1].items);
+    return term_constant(terms, value);
+}
+
+static void mend(Merges *m, uint32_t step, uint32_t part, const Term *value) {
+    map_put_pointer(&m->reported, map_pair(m->model->nodes.items[step].site, part), value);
+    take_as_mended(&m->facts, step, part, value);
+}
+
+static uint32_t count_variables(const Term *term) {
+    IndexList variables = {0};
+    term_variables(term, &variables);
+    uint32_t count = variables.count;
+    LIST_FREE(variables);
+    return count;
+}
+
+/* Not knowing the state at its floor, a formula can need a flag for "not yet changed since", and
+ * the next one a second. Going back to the start gets rid of those. */
+static void keep_formula(Merges *m, Query *query, uint32_t part) {
+    uint32_t before = count_variables(query->writes.items[0].assignment.term);
+    if (count_variables(*query->formula) > MAX(before, 1) &&
+        m->facts.of_parts[part].fresh_starts++ < FRESH_START_LIMIT) {
+        const Term *longer = *query->formula;
+        query->floor = 0;
+        if (!query_is_refuted(m->prover, query, 1) || !*query->formula) *query->formula = longer;
+    }
+    map_put_pointer(&m->facts.formulas, map_pair(query->goal, part), *query->formula);
+    query->compared.count = 0;
+    term_variables(*query->formula, &query->compared);
+}
+
+/* Goes back no further than an explanation that has no formula. */
+static bool extend_explanation(Merges *m, uint32_t step, uint32_t part, const Term *shown) {
+    const Explanation *lasting = lasting_explanation(&m->facts, step, part);
+    if (!lasting || known_value(&m->facts, lasting->step, part)) return false;
+    Explanation earlier = *lasting;
+    m->facts.stand_in_at = map_pair(earlier.step, part);
+    make_stand_in(&m->facts, part);
+    const Term *unused = NULL;
+    Query query = compare(m, step, shown, &unused);
+    m->facts.stand_in_at = 0;
+    bool extends =
+        query.floor == earlier.step && query.writes.count && is_refuted_at_once(m, &query);
+    if (extends) explain(&m->facts, step, part, query.compared, &earlier);
+    query_free(&query);
+    return extends;
+}
+
+/* Settles the step, unless `suspects` is given and it finds some to put there. */
+static void ask_about_part(Merges *m, uint32_t step, uint32_t part, IndexList *suspects) {
+    const Term *shown = screen_sets_term(&m->facts.sets, step, part);
+    const Term *formula = NULL;
+    uint64_t place = map_pair(m->model->nodes.items[step].site, part);
+    const Term *mended = map_get_pointer(&m->reported, place);
+    Query sketch = {.goal = step};
+    if (m->model->places[step].loop != NO_NODE)
+        explain_loops(m, m->model->places[step].loop, add_screen_writes(&m->facts, &sketch, shown),
+                      part);
+    query_free(&sketch);
+    if (extend_explanation(m, step, part, shown)) return;
+    Query query = compare(m, step, shown, &formula);
+    Verdict verdict = VERDICT_IMPOSSIBLE;
     /* With no writes, it follows from the step's own render, which is part of the state. */
-    if (query.writes.count) {
-        guess_variables(m, &query, query.floor);
-        LIST_EACH (write, query.writes) query_track(&query, write->assignment.term);
-        if (!is_refuted_at_once(m, &query)) {
-            drop_wide_variables(m, &query);
-            verdict = query_confirm(m->prover, &query);
+    if (query.writes.count && !is_refuted_at_once(m, &query)) {
+        drop_wide_variables(m->model, &query);
+        /* The fix for one call of a scene is the fix for all. */
+        Route routes[2];
+        verdict = mended ? VERDICT_POSSIBLE : query_answer(m->prover, &query, routes);
+        if (!mended && verdict == VERDICT_POSSIBLE && suspects &&
+            query.suspects[0].count + query.suspects[1].count) {
+            for (int i = 0; i < 2; i++) {
+                route_free(&routes[i]);
+                suspects[i] = query.suspects[i];
+                query.suspects[i] = (IndexList){0};
+            }
+            query_free(&query);
+            return;
+        }
+        if (!mended) verdict = confirm_verdict(m->prover, verdict, routes, 2);
+    }
+    if (verdict == VERDICT_IMPOSSIBLE && formula) keep_formula(m, &query, part);
+    if (verdict == VERDICT_IMPOSSIBLE) {
+        explain(&m->facts, step, part, query.writes.count ? query.compared : query.tracked, NULL);
+    } else if (verdict == VERDICT_POSSIBLE) {
+        mend(m, step, part, mended ? mended : likelier_value(m, shown, part));
+    } else {
+        give_up_on_part(m, step, part);
+    }
+    query_free(&query);
+}
+
+static bool needs_asking(Merges *m, uint32_t step, uint32_t part) {
+    return site_stops_play(site_of(m, step)) &&
+           screen_sets_values(&m->facts.sets, step, part).count > 1 &&
+           !is_explained(&m->facts, step, part);
+}
+
+/* Reports and mends a merge that the first lap of the loop round both steps is enough to show. */
+static bool mend_in_first_lap(Merges *m, uint32_t step, uint32_t suspect, uint32_t part) {
+    uint32_t head = m->model->places[suspect].loop;
+    while (head != NO_NODE && head > step) head = m->model->places[head].outer_loop;
+    if (head == NO_NODE || map_get(&m->referred, map_pair(suspect, part))) return false;
+    map_put(&m->referred, map_pair(suspect, part), 1);
+    const Term *shown = screen_sets_term(&m->facts.sets, suspect, part);
+    Query query = compare(m, suspect, shown, NULL);
+    query.unlapped = head;
+    drop_wide_variables(m->model, &query);
+    bool is_found = query.writes.count && query_confirm(m->prover, &query) == VERDICT_POSSIBLE;
+    if (is_found) mend(m, suspect, part, likelier_value(m, shown, part));
+    query_free(&query);
+    return is_found;
+}
+
+/* The cause is likeliest where no lap is needed to show it, and then where both routes came by. */
+static bool mend_a_cause(Merges *m, uint32_t step, uint32_t part, const IndexList suspects[2]) {
+    const PartFacts *facts = &m->facts.of_parts[part];
+    for (int run = 0; run < 2; run++) {
+        for (uint32_t i = suspects[run].count; i-- > 0;) {
+            uint32_t suspect = suspects[run].items[i];
+            if (needs_asking(m, suspect, part) && mend_in_first_lap(m, step, suspect, part))
+                return true;
         }
     }
-    if (verdict == VERDICT_IMPOSSIBLE)
-        explain(m, step, part, query.writes.count ? &query.compared : &query.tracked);
-    else if (verdict == VERDICT_POSSIBLE)
-        take_as_mended(m, step, part,
-                       term_evaluate(&m->model->terms, shown, m->prover->run_values[0].items));
-    else
-        give_up_on_part(m, step, part);
-    query_free(&query);
+    uint32_t shared = 0;
+    while (shared < MIN(suspects[0].count, suspects[1].count) &&
+           suspects[0].items[shared] == suspects[1].items[shared])
+        shared++;
+    uint32_t mendings = facts->mendings.count;
+    while (shared-- > 0 && facts->mendings.count == mendings) {
+        uint32_t suspect = suspects[0].items[shared];
+        if (needs_asking(m, suspect, part)) ask_about_part(m, suspect, part, NULL);
+    }
+    return facts->mendings.count > mendings;
+}
+
+/* A loop carries a leftover round to steps that come before its cause. So the steps that the routes
+ * passed are tried first, out of turn, and if that mends any, the question is put again. */
+static void settle_part(Merges *m, uint32_t step, uint32_t part) {
+    for (int left = REFERRAL_LIMIT;; left--) {
+        IndexList suspects[2] = {0};
+        ask_about_part(m, step, part, left > 0 ? suspects : NULL);
+        if (!suspects[0].count && !suspects[1].count) return;
+        if (!mend_a_cause(m, step, part, suspects)) left = 0;
+        for (int i = 0; i < 2; i++) LIST_FREE(suspects[i]);
+    }
 }
 
 static void ask_about_failure(Merges *m, uint32_t step, const Term *fault, Value code) {
     uint64_t key = map_pair(m->model->nodes.items[step].site, (uint32_t)value_int(code));
     if (map_get(&m->settled, key)) return;
     Query query = {.goal = step, .condition = term_equals(&m->model->terms, fault, code)};
-    add_screen_writes(m, &query, query.condition);
+    add_screen_writes(&m->facts, &query, query.condition);
     Verdict verdict = query_confirm(m->prover, &query);
     if (verdict == VERDICT_UNDECIDED)
         leave_undecided(m->prover->findings, site_of(m, step)->span,
@@ -288,42 +277,46 @@ static void ask_about_failures(Merges *m, uint32_t step, const Term *fault, cons
 }
 
 static const IndexList *varied_parts(Merges *m, uint32_t step) {
-    IndexList *parts = map_get_pointer(&m->varied, m->sets.after[step]);
+    IndexList *parts = map_get_pointer(&m->varied, m->facts.sets.after[step]);
     if (parts) return parts;
-    parts = ARENA_NEW(&m->arena, IndexList);
-    map_put_pointer(&m->varied, m->sets.after[step], parts);
-    screen_sets_list_varied(&m->sets, step, &m->arena, parts);
+    parts = ARENA_NEW(&m->facts.arena, IndexList);
+    map_put_pointer(&m->varied, m->facts.sets.after[step], parts);
+    screen_sets_list_varied(&m->facts.sets, step, &m->facts.arena, parts);
     return parts;
 }
 
 static bool may_be_shown(const Merges *m, uint32_t step) {
     const Node *node = &m->model->nodes.items[step];
-    return node->kind == NODE_STEP && m->sets.after[step] &&
+    return node->kind == NODE_STEP && m->facts.sets.after[step] &&
            m->prover->findings->steps[node->site] != REACH_NEVER;
 }
 
 void prove_screens(Prover *prover) {
-    Merges m = {.prover = prover, .model = &prover->model};
-    if (screen_sets_find(&m.sets, prover)) {
-        m.facts = ARENA_ARRAY(&m.arena, PartFacts, m.sets.renders.parts.count);
+    Merges m = {.prover = prover, .model = &prover->model, .facts.model = &prover->model};
+    if (screen_sets_find(&m.facts.sets, prover)) {
+        m.facts.of_parts = ARENA_ARRAY(&m.facts.arena, PartFacts, m.facts.sets.renders.parts.count);
         /* Before any merge is taken as mended, which would hide the screens that it can show. */
         for (uint32_t step = 0; step < m.model->nodes.count; step++) {
             if (!may_be_shown(&m, step) ||
                 m.model->nodes.items[step].term == m.model->terms.falsehood)
                 continue;
-            const Term *fault = screen_sets_term(&m.sets, step, RENDER_FAILS);
+            const Term *fault = screen_sets_term(&m.facts.sets, step, RENDER_FAILS);
             ask_about_failures(&m, step, fault, fault);
         }
         for (uint32_t step = 0; step < m.model->nodes.count; step++) {
-            if (!may_be_shown(&m, step) || !site_stops_play(site_of(&m, step))) continue;
+            if (!may_be_shown(&m, step)) continue;
             LIST_EACH (part, *varied_parts(&m, step)) {
-                if (!is_explained(&m, step, *part)) ask_about_part(&m, step, *part);
+                if (needs_asking(&m, step, *part)) settle_part(&m, step, *part);
             }
         }
     }
-    screen_sets_destroy(&m.sets);
+    screen_sets_destroy(&m.facts.sets);
     invariants_destroy(&m.invariants);
+    map_free(&m.facts.formulas);
+    map_free(&m.tried_heads);
+    map_free(&m.referred);
+    map_free(&m.reported);
     map_free(&m.varied);
     map_free(&m.settled);
-    arena_destroy(&m.arena);
+    arena_destroy(&m.facts.arena);
 }

@@ -24,9 +24,7 @@ static void add_gains(Options *options, const Model *model, uint32_t writer) {
     LIST_EACH (assignment, model->nodes.items[writer].assignments) {
         Gain gain = {.counter = assignment->variable};
         uint32_t option =
-            is_counter(model, gain.counter) && is_increment(model, *assignment, &gain.change)
-                ? option_behind(model, writer)
-                : 0;
+            counts_by(model, *assignment, &gain.change) ? option_behind(model, writer) : 0;
         if (option) LIST_ADD(&options->arena, promise_of(options, option)->gains, gain);
     }
 }

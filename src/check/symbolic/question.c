@@ -29,6 +29,7 @@ void query_free(Query *query) {
     LIST_FREE(query->states);
     LIST_FREE(query->forced);
     LIST_FREE(query->compared);
+    for (int i = 0; i < 2; i++) LIST_FREE(query->suspects[i]);
 }
 
 void query_track(Query *query, const Term *term) {

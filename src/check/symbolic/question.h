@@ -29,18 +29,31 @@ typedef struct {
     IndexList exits;       /* Further nodes that it is enough to pass. Not owned. */
     /* If given, the question is whether two arrivals in one state can differ in this. */
     const Term *varying;
+    const Term **formula; /* If given, and they cannot: what it is, in terms of the state. */
     IndexList tracked;
+    /* If given, by variable: what it is known to stay within. Such a one is not tracked. */
+    const NumberRange *assumed;
     LIST(ExtraWrite) writes;
     IndexList forced; /* Assumptions that a failed run has shown to matter. */
     /* A dominator of the goal at which to start with nothing known, or 0 for the real start. */
     uint32_t floor;
+    /* The head of a loop that is not to be gone round, or 0. "Impossible" is then not final. */
+    uint32_t unlapped;
     bool takes_weak_guards;
     bool needs_no_domains; /* The slice is not for diagrams, so no variable is too wide for it. */
     bool takes_every_test; /* The last resort, which makes the slice the whole story. */
     bool is_pessimist;  /* A test that is not tracked turns out for the worst, and not for the best.
                          */
-    IndexList compared; /* Set by answering it: the variables that the last slice tracked. */
+    IndexList compared; /* Set by answering it: the variables that the last slice needed. */
+    /* Set with two routes: later steps of a loop, which may be where the difference came in. */
+    IndexList suspects[2];
 } Query;
+
+#define NOT_ASSUMED ((NumberRange){1, 0})
+
+static inline bool is_assumed(NumberRange range) {
+    return range.low <= range.high;
+}
 
 void query_free(Query *query);
 void query_track(Query *query, const Term *term);
@@ -61,6 +74,7 @@ typedef struct {
     uint32_t open_cut; /* A NODE_CUT that may be reached, or 0 if the model is the whole story. */
     int64_t work;      /* Left for all questions. */
     Standing standings[2][METHOD_COUNT]; /* By is_plain. */
+    uint32_t contests;
     /* Scratch space for slices, valid where it carries the current stamp. */
     struct NodeMark *marks;
     LIST(struct VariableMark) variable_marks;
@@ -100,11 +114,12 @@ Verdict confirm_verdict(Prover *prover, Verdict verdict, Route *routes, uint32_t
 Verdict query_confirm(Prover *prover, Query *query);
 /* Whether a node can be reached at all; `route` is as above. */
 Verdict ask_whether_reached(Prover *prover, uint32_t node, Route *route);
-/* Whether the query as it stands, without widening, is shown impossible. */
-bool query_is_refuted(Prover *prover, Query *query);
+/* Whether one of the query's first so many slices shows it impossible. */
+bool query_is_refuted(Prover *prover, Query *query, int rounds);
 
 /* Whether a variable's value is part of the story's state at a step. */
 static inline bool is_in_state(const Model *model, uint32_t step, uint32_t variable) {
     return !(model->variables.items[variable].term->mentions & MENTIONS_LOCAL) ||
-           list_holds(&model->nodes.items[step].locals, variable);
+           (model->nodes.items[step].kind == NODE_STEP &&
+            list_holds(&model->nodes.items[step].locals, variable));
 }

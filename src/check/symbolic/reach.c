@@ -1,5 +1,6 @@
 /* Works backward from the goal through a slice, with sets of states as diagrams. */
 #include "check/symbolic/encode.h"
+#include "check/symbolic/formula.h"
 
 /* `changes` is BDD_KEEP at every level, before and after. */
 static Bdd states_before(Slice *slice, const SliceNode *node, Bdd after, Bdd *changes) {
@@ -61,11 +62,6 @@ static Bdd goal_states(Slice *slice, const OutcomeList *varying) {
         }
     }
     return bdd_and(bdds, goal, named);
-}
-
-static Bdd *unchanged_levels(Slice *slice) {
-    return memset(ARENA_ARRAY(&slice->arena, Bdd, slice->level_count), 0xFF,
-                  slice->level_count * sizeof(Bdd));
 }
 
 /* The story has no faults when a pessimist is asked, so a way into one is never taken. */
@@ -169,7 +165,7 @@ static bool find_targets(Slice *slice, Bdd possible, bool *targets[2]) {
     Bdds *bdds = &slice->bdds;
     const Field *field = &slice->varying;
     Bdd *fixed = unchanged_levels(slice);
-    Bdd *states = ARENA_ARRAY(&slice->arena, Bdd, outcome_count);
+    Bdd *states = slice->by_outcome = ARENA_ARRAY(&slice->arena, Bdd, outcome_count);
     for (uint32_t second = 0; second < outcome_count; second++) {
         for (uint32_t bit = 0; bit < field->bit_count; bit++)
             fixed[field->levels[bit]] = bit_of(field, second, bit);
@@ -199,8 +195,13 @@ Verdict slice_solve(Slice *slice, bool *targets[2]) {
     slice->goal = goal_states(slice, varying);
     spread_backward(slice);
     bool found = find_targets(slice, possible_from_start(slice), targets);
+    Verdict verdict = slice->bdds.work < 0 ? VERDICT_UNDECIDED
+                      : found              ? VERDICT_POSSIBLE
+                                           : VERDICT_IMPOSSIBLE;
+    if (verdict == VERDICT_IMPOSSIBLE && varying && slice->query->formula)
+        *slice->query->formula = find_formula(slice);
     slice->prover->work -= budget - MAX(slice->bdds.work, 0);
-    return slice->bdds.work < 0 ? VERDICT_UNDECIDED : found ? VERDICT_POSSIBLE : VERDICT_IMPOSSIBLE;
+    return verdict;
 }
 
 bool slice_solve_from(Slice *slice, const Value *values, bool *targets[2]) {
@@ -220,7 +221,7 @@ static uint32_t export_node(const Slice *slice, Bdd bdd, const BitTest *by_level
                             Query *query) {
     if (bdd <= BDD_TRUE || map_get(done, bdd))
         return bdd <= BDD_TRUE ? bdd : (uint32_t)map_get(done, bdd);
-    BddNode node = slice->bdds.nodes.items[bdd];
+    BddNode node = slice->bdds.nodes[bdd];
     BitTest test = by_level[node.level];
     test.low = export_node(slice, node.low, by_level, done, query);
     test.high = export_node(slice, node.high, by_level, done, query);

@@ -33,6 +33,7 @@ static void track_variable(Cutter *c, uint32_t variable) {
     VariableMark *mark = &c->prover->variable_marks.items[variable];
     if (mark->stamp == c->prover->stamp) return;
     *mark = (VariableMark){c->prover->stamp, 0};
+    if (c->slice->query->assumed && is_assumed(c->slice->query->assumed[variable])) return;
     if (!c->slice->query->needs_no_domains && !variable_find_numbering(c->model, variable)) return;
     LIST_ADD(&c->slice->arena, c->slice->fields, (Field){.variable = variable});
     mark->field = c->slice->fields.count;
@@ -41,6 +42,9 @@ static void track_variable(Cutter *c, uint32_t variable) {
 static void track_term(Cutter *c, const Term *term) {
     if (term->kind == TERM_VARIABLE) track_variable(c, term->number);
     for (uint32_t i = 0; i < term->count; i++) track_term(c, term->parts[i]);
+    if (term->kind == TERM_SELECT && term->parts[0]->kind == TERM_VARIABLE && term->count > 3 &&
+        slice_field(c->slice, term->parts[0]->number))
+        slice_field(c->slice, term->parts[0]->number)->is_index = true;
 }
 
 static void add_write(Cutter *c, ExtraWrite write) {
@@ -174,8 +178,11 @@ static void link_nodes(Cutter *c) {
 
         LIST_PUSH(stops, (Stop){places[slice->nodes.items[i].node].order, NO_NODE});
         IndexList sources = sources_of(c->model, slice->nodes.items[i].node);
-        for (uint32_t k = 0; i > 0 && k < sources.count; k++)
-            LIST_PUSH(stops, (Stop){places[sources.items[k]].order, i});
+        uint32_t node = slice->nodes.items[i].node;
+        for (uint32_t k = 0; i > 0 && k < sources.count; k++) {
+            if (sources.items[k] < node || node != slice->query->unlapped)
+                LIST_PUSH(stops, (Stop){places[sources.items[k]].order, i});
+        }
     }
     LIST_SORT(stops, compare_stops);
     IndexList above = {0};

@@ -21,6 +21,8 @@ typedef struct {
     uint32_t variable, bit_count;
     uint32_t *levels; /* Most significant first. */
     bool has_twin;
+    bool is_needless; /* See formula.h. */
+    bool is_index;    /* It picks among other variables. */
 } Field;
 
 /* The set only grows. The later a state joins it, the further that is from the goal. */
@@ -50,6 +52,7 @@ typedef struct {
     uint32_t level_count;
     Field varying;
     uint32_t outcome_count; /* Of that. */
+    Bdd *by_outcome;        /* The twins' values that each can come with, as last solved. */
     Map outcomes, words;
 } Slice;
 

@@ -2,7 +2,7 @@
 
 #include "vm/flow.h"
 
-enum { MEMO_COUNT = 1 << 14 };
+enum { MEMO_COUNT = 1 << 14, GIVEN_DEPTH = 4 };
 
 typedef struct TermMemo {
     const Term *term;
@@ -112,13 +112,52 @@ Value term_evaluate(Terms *terms, const Term *term, const Value *variables) {
     return value;
 }
 
+static uint32_t tag_of(const Term *record) {
+    return record->kind == TERM_RECORD ? record->number : value_tag(record->value);
+}
+
+/* A selection among like records of story variables becomes a record of selections, so that to use
+ * one field of `PARTY[i]` is not to depend on the others. */
+static const Term *select_by_field(Terms *terms, const Term *select) {
+    const Term *first = select->parts[1];
+    uint32_t length = term_length(first);
+    uint32_t mentions = 0;
+    for (uint32_t i = 1; i < select->count; i++) {
+        if (!length || term_length(select->parts[i]) != length ||
+            tag_of(select->parts[i]) != tag_of(first))
+            return NULL;
+        mentions |= select->parts[i]->mentions;
+    }
+    if (!(mentions & MENTIONS_MUTABLE) || mentions & MENTIONS_ADDRESS) return NULL;
+    const Term **fields = NEW_ARRAY(const Term *, length + select->count);
+    const Term **parts = fields + length;
+    parts[0] = select->parts[0];
+    for (uint32_t field = 0; field < length; field++) {
+        bool differs = false;
+        for (uint32_t i = 1; i < select->count; i++) {
+            parts[i] = term_field(terms, select->parts[i], field);
+            differs |= parts[i] != parts[1];
+        }
+        fields[field] =
+            differs ? term_make(terms,
+                                (Term){.kind = TERM_SELECT, .parts = parts, .count = select->count})
+                    : parts[1];
+    }
+    const Term *record = term_make(
+        terms,
+        (Term){.kind = TERM_RECORD, .number = tag_of(first), .parts = fields, .count = length});
+    memory_free(fields);
+    return record;
+}
+
 static const Term *simplify(Terms *terms, const Term *term) {
     if (term->kind < TERM_RECORD || term->kind > TERM_FAULTS) return NULL;
     if (term->kind == TERM_SELECT) {
         const Term *index = term->parts[0];
         bool is_valid =
             value_is_int(index->value) && (uint64_t)value_int(index->value) < term->count - 1;
-        if (index->kind != TERM_CONSTANT) return NULL;
+        if (index->kind != TERM_CONSTANT)
+            return term->count > 1 ? select_by_field(terms, term) : NULL;
         return is_valid ? term->parts[value_int(index->value) + 1]
                         : term_constant(terms, terms->fault);
     }
@@ -223,24 +262,49 @@ const Term *term_item(Terms *terms, const Term *record, const Term *index) {
     return item;
 }
 
-const Term *term_with_item(Terms *terms, const Term *record, const Term *index, const Term *item) {
+/* Takes `index` to be `number`, in the selections near the top of a term. */
+static const Term *given(Terms *terms, const Term *term, const Term *index, uint32_t number,
+                         int depth) {
+    if (term->kind == TERM_SELECT && term->parts[0] == index && number + 1 < term->count)
+        return term->parts[number + 1];
+    if (!depth || term->kind != TERM_APPLY || term->count > 2) return term;
+    const Term *parts[2];
+    for (uint32_t i = 0; i < term->count; i++)
+        parts[i] = given(terms, term->parts[i], index, number, depth - 1);
+    Term simpler = {TERM_APPLY, .count = term->count, .boxed = term->boxed,
+                    .instruction = term->instruction, .parts = parts};
+    return term_make(terms, simpler);
+}
+
+const Term *term_with_item(Terms *terms, const Term *record, const Term *const *path,
+                           uint32_t count, const Term *item) {
+    if (!count) return item;
+    const Term *index = path[0];
     uint32_t length = term_length(record);
-    if (!length)
+    if (!length) {
+        const Term *inner = count > 1 ? term_item(terms, record, index) : NULL;
+        item = term_with_item(terms, inner, path + 1, count - 1, item);
         return term_apply(terms, (Instruction){.op = OP_SET_INDEX},
                           (const Term *[]){record, item, index}, 3);
+    }
     const Term **parts = NEW_ARRAY(const Term *, length);
     for (uint32_t i = 0; i < length; i++) {
-        const Term *is_here = index->kind != TERM_CONSTANT
-                                  ? term_equals(terms, index, value_from_int(i))
-                              : index->value == value_from_int(i) ? terms->truth
-                                                                  : terms->falsehood;
-        parts[i] = term_if(terms, is_here, item, term_field(terms, record, i));
+        bool is_known = index->kind == TERM_CONSTANT;
+        parts[i] = term_field(terms, record, i);
+        if (is_known && index->value != value_from_int(i)) continue;
+        /* After `BONDS[who] += 1`, each bond depends on itself and on no other. */
+        const Term *changed =
+            term_with_item(terms, parts[i], path + 1, count - 1,
+                           is_known ? item : given(terms, item, index, i, GIVEN_DEPTH));
+        parts[i] = is_known ? changed
+                            : term_if(terms, term_equals(terms, index, value_from_int(i)), changed,
+                                      parts[i]);
     }
-    uint32_t tag = record->kind == TERM_RECORD ? record->number : value_tag(record->value);
-    const Term *changed = term_make(
-        terms, (Term){.kind = TERM_RECORD, .number = tag, .parts = parts, .count = length});
+    const Term *whole = term_make(
+        terms,
+        (Term){.kind = TERM_RECORD, .number = tag_of(record), .parts = parts, .count = length});
     memory_free(parts);
-    return changed;
+    return whole;
 }
 
 bool list_holds(const IndexList *list, uint32_t item) {

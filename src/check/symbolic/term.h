@@ -63,7 +63,9 @@ const Term *term_if(Terms *terms, const Term *condition, const Term *then, const
 uint32_t term_length(const Term *term);
 const Term *term_item(Terms *terms, const Term *record, const Term *index);
 const Term *term_field(Terms *terms, const Term *record, uint32_t index);
-const Term *term_with_item(Terms *terms, const Term *record, const Term *index, const Term *item);
+/* With the item at the end of a path of indexes replaced. */
+const Term *term_with_item(Terms *terms, const Term *record, const Term *const *path,
+                           uint32_t count, const Term *item);
 
 /* The value of a record, an application or a fault test, given the values of its parts. */
 Value term_combine(Terms *terms, const Term *term, const Value *parts);

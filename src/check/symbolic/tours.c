@@ -89,7 +89,9 @@ static uint64_t cost_of_option(void *context, uint32_t option, const Value *valu
     if (promise->has_failed && t->is_wary &&
         !(t->leads_there && dominates(&t->prover->model, option, t->destination.node)))
         return OPTION_REFUSED - 1;
-    if (closes && is_tired_of(t, closes)) return 0;
+    bool is_bound_beyond = t->temper == TEMPER_CURIOUS && t->leads_there &&
+                           t->destination.node > t->prover->model.places[closes].loop_end;
+    if (closes && (is_bound_beyond || is_tired_of(t, closes))) return 0;
     uint64_t chance = random_next(&t->random) >> 32;
     if (t->temper == TEMPER_HABITUAL) return 1 + (chance >> liking_by_habit(t, option));
     if (t->temper == TEMPER_AMBITIOUS) return 1 + (chance >> liking_by_ambition(t, option));

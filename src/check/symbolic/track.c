@@ -43,7 +43,7 @@ void track_pass(Track *track, const Model *model, uint32_t node) {
     if (!track->footprint_at[node] && can_be_floor(model, node))
         add_footprint(track, node, track->shown.count);
     if (model->nodes.items[node].kind == NODE_STEP)
-        LIST_PUSH(track->shown, model->nodes.items[node].site);
+        LIST_PUSH(track->shown, (Showing){node, track->changes.count});
 }
 
 void track_start_over(Track *track, const Model *model, uint32_t node) {
@@ -77,14 +77,14 @@ void track_decide(Track *track, const Model *model, uint32_t option) {
         route->arguments += answer;
     else
         LIST_PUSH(route->decisions, (Decision){fork->site, answer});
-    LIST_PUSH(track->shown, NO_NODE);
+    LIST_PUSH(track->shown, (Showing){NO_NODE, track->changes.count});
 }
 
 Route track_route(const Track *track, const Model *model, uint32_t node) {
     const Node *last = &model->nodes.items[node];
     Route route = route_copy(&track->route);
     route.site = last->kind == NODE_STEP || last->kind == NODE_GOAL ? last->site : ROUTE_OPEN;
-    for (uint32_t i = track->shown.count; i-- > 0 && track->shown.items[i] != NO_NODE;)
-        route.visits += track->shown.items[i] == route.site;
+    for (uint32_t i = track->shown.count; i-- > 0 && track->shown.items[i].node != NO_NODE;)
+        route.visits += model->nodes.items[track->shown.items[i].node].site == route.site;
     return route;
 }

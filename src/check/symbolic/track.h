@@ -17,6 +17,11 @@ typedef struct {
     Value before;
 } Change;
 
+/* A step that was passed, or NO_NODE for a decision, and how many changes came before it. */
+typedef struct {
+    uint32_t node, changes;
+} Showing;
+
 typedef struct {
     ValueList values;  /* By variable. */
     Route route;       /* Without its final step. */
@@ -24,7 +29,7 @@ typedef struct {
     LIST(Footprint) footprints;
     uint32_t *footprint_at; /* By node: an index plus one, or 0. */
     LIST(Change) changes;
-    IndexList shown; /* The sites of the steps passed, with NO_NODE for each decision. */
+    LIST(Showing) shown;
 } Track;
 
 void track_destroy(Track *track);

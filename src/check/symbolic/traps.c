@@ -3,6 +3,7 @@
  */
 #include "check/symbolic/traps.h"
 
+#include "check/symbolic/milestones.h"
 #include "check/symbolic/steer.h"
 
 enum { LOOP_WORK = 1000000 };
@@ -18,38 +19,45 @@ static const Site *step_of_loop(const Prover *prover, uint32_t head) {
     return NULL;
 }
 
-/* Sets `trapped->states` to those at its goal that take none of the exits. False if there are none.
- * A pessimist's states are all that may be trapped, and an optimist's are trapped for certain. */
-static bool find_trapped_states(Prover *prover, uint32_t head, IndexList exits, bool is_pessimist,
-                                Query *trapped) {
-    Query leaving = {.goal = trapped->goal,
-                     .condition = prover->model.terms.falsehood,
-                     .floor = prover->model.nodes.items[head].previous,
-                     .exits = exits,
-                     .takes_weak_guards = true,
-                     .is_pessimist = is_pessimist};
-    int64_t reserve = work_allow(prover, LOOP_WORK);
-    bool has_any = is_pessimist;
-    for (bool widened = true; widened && prover->work > 0;) {
+Query query_to_leave(Prover *prover, uint32_t head, IndexList exits, bool is_pessimist) {
+    return (Query){.goal = head,
+                   .condition = prover->model.terms.falsehood,
+                   .floor = prover->model.nodes.items[head].previous,
+                   .exits = exits,
+                   .takes_weak_guards = true,
+                   .is_pessimist = is_pessimist};
+}
+
+bool find_trapped_states(Prover *prover, Query *leaving, int rounds, Query *trapped) {
+    bool has_any = leaving->is_pessimist;
+    Query unwanted = {0};
+    for (bool widened = true; widened && rounds-- && prover->work > 0;) {
         Slice slice;
         bool *targets[2];
-        slice_build(&slice, prover, &leaving);
+        slice_build(&slice, prover, leaving);
         widened = slice_solve(&slice, targets) != VERDICT_UNDECIDED;
-        if (widened) has_any = slice_export_others(&slice, trapped);
-        widened = widened && (has_any || !is_pessimist) && track_guards(&slice, &leaving);
+        if (widened) has_any = slice_export_others(&slice, trapped ? trapped : &unwanted);
+        widened = widened && (has_any || !leaving->is_pessimist) && track_guards(&slice, leaving);
         slice_destroy(&slice);
     }
-    prover->work += reserve;
-    query_free(&leaving);
+    query_free(&unwanted);
     return has_any;
 }
 
-static Verdict ask_about_trap(Prover *prover, uint32_t head, IndexList exits, bool is_pessimist) {
+static Verdict ask_about_trap(Prover *prover, uint32_t head, IndexList exits, bool is_pessimist,
+                              int64_t work) {
+    Query leaving = query_to_leave(prover, head, exits, is_pessimist);
     Query trapped = {.goal = head, .condition = prover->model.terms.truth};
-    Verdict verdict =
-        !exits.count || find_trapped_states(prover, head, exits, is_pessimist, &trapped)
-            ? query_answer(prover, &trapped, NULL)
-            : VERDICT_IMPOSSIBLE;
+    int64_t reserve = work_allow(prover, work);
+    bool has_any = !exits.count || find_trapped_states(prover, &leaving, INT32_MAX, &trapped);
+    bool is_rough = prover->work <= 0;
+    prover->work += reserve;
+    /* States that a rough slice cannot clear are nearly always reached, and may be dear to ask
+     * about. */
+    if (has_any && is_pessimist && is_rough && milestones_lead_out(prover, head, exits))
+        has_any = false;
+    Verdict verdict = has_any ? query_answer(prover, &trapped, NULL) : VERDICT_IMPOSSIBLE;
+    query_free(&leaving);
     query_free(&trapped);
     return verdict;
 }
@@ -74,9 +82,9 @@ void prove_loops_can_end(Prover *prover) {
         if (!step) continue;
         exits.count = 0;
         find_exits(model, head, &exits);
-        if (ask_about_trap(prover, head, exits, true) == VERDICT_IMPOSSIBLE) continue;
+        if (ask_about_trap(prover, head, exits, true, LOOP_WORK) == VERDICT_IMPOSSIBLE) continue;
         /* The loops inside a reported one would only tell of the same trap. */
-        if (ask_about_trap(prover, head, exits, false) == VERDICT_POSSIBLE &&
+        if (ask_about_trap(prover, head, exits, false, LOOP_WORK) == VERDICT_POSSIBLE &&
             report_trap(prover, head))
             head = model->places[head].loop_end;
         else

@@ -9,6 +9,7 @@ enum {
     QUESTION_WORK = 40000000,
     WORK_GROWTH = 4,
     HEAVIEST = 16,
+    TRIAL_PERIOD = 12,
     SURE_WORK = 50000, /* For any question, even when the story's is spent. */
 };
 
@@ -24,6 +25,7 @@ static const struct {
 
 typedef struct {
     int64_t allowed, spent;
+    int weight;
     bool is_hopeless; /* It gave up with work to spare. */
 } Turn;
 
@@ -49,12 +51,11 @@ static int weight_of(const Standing *standings, int method) {
 }
 
 /* Whose turn it is; negative if none has any hope. */
-static int next_method(const Standing *standings, const Turn *turns) {
+static int next_method(const Turn *turns) {
     int best = -1;
     for (int m = 0; m < METHOD_COUNT; m++) {
-        if (!turns[m].is_hopeless &&
-            (best < 0 || turns[m].allowed * weight_of(standings, best) <
-                             turns[best].allowed * weight_of(standings, m)))
+        if (!turns[m].is_hopeless && (best < 0 || turns[m].allowed * turns[best].weight <
+                                                      turns[best].allowed * turns[m].weight))
             best = m;
     }
     return best;
@@ -80,13 +81,18 @@ static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
     Turn turns[METHOD_COUNT] = {{.allowed = LEAST_WORK}};
     Verdict verdict = take_turn(prover, query, witness, 0, &turns[0]);
     if (verdict != VERDICT_UNDECIDED) return verdict;
+    uint32_t contest = ++prover->contests;
     bool has_sought_way = is_plain(prover, query);
     for (int m = 0; m < METHOD_COUNT; m++) {
         turns[m].allowed = MAX(MAX(turns[m].allowed, LEAST_WORK + (m ? query->goal : 0)),
                                2 * standings[m].usual_cost);
+        /* Each now and then gets more, or one that is cheaper than the favourite might never show
+         * it. */
+        turns[m].weight =
+            weight_of(standings, m) * (contest % TRIAL_PERIOD == (uint32_t)m ? WORK_GROWTH : 1);
         turns[m].is_hopeless |= METHODS[m].is_for_plain && !is_plain(prover, query);
     }
-    for (int m; verdict == VERDICT_UNDECIDED && (m = next_method(standings, turns)) >= 0;) {
+    for (int m; verdict == VERDICT_UNDECIDED && (m = next_method(turns)) >= 0;) {
         if (witness->wants_work && !has_sought_way) learn_way_to(prover, query->goal);
         has_sought_way |= witness->wants_work;
         verdict = take_turn(prover, query, witness, m, &turns[m]);

@@ -24,7 +24,8 @@ static void note_new_nodes(Ways *ways, const Track *track) {
     }
 }
 
-static uint64_t hash_of(uint32_t variable, Value value) {
+/* What a variable adds to a hash of the state, which is a sum so that it can follow each change. */
+static uint64_t hash_variable(uint32_t variable, Value value) {
     return hash_mix(hash_mix(0, variable),
                     value_is_int(value) ? (uint64_t)value : value_hash(value));
 }
@@ -35,7 +36,8 @@ void ways_take(Ways *ways, const Model *model, const Track *track, uint32_t opti
         uint32_t variable = track->changes.items[ways->changes].variable;
         Value value = track->values.items[variable];
         if (value != ways->known[variable])
-            ways->state += hash_of(variable, value) - hash_of(variable, ways->known[variable]);
+            ways->state +=
+                hash_variable(variable, value) - hash_variable(variable, ways->known[variable]);
         ways->known[variable] = value;
     }
     if (model->places[option].loop != NO_NODE) {

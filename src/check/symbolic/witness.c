@@ -15,7 +15,29 @@ static void list_differences(const Prover *prover, uint32_t goal, IndexList *dif
     }
 }
 
-static bool run_pair(const Slice *slice, Witness *witness, Detours *detours) {
+/* The steps since the compared part took the value that it has on the track, the latest first. Only
+ * in a loop can those lie after the goal, and only they are listed. */
+static void list_suspects(const Prover *prover, const Query *query, IndexList *suspects) {
+    suspects->count = 0;
+    const Track *track = &prover->track;
+    ExtraWrite first = query->writes.items[0];
+    uint32_t end = window_end(&prover->model, first.node, query->goal);
+    uint32_t changes = track->changes.count;
+    for (uint32_t i = track->shown.count; end > query->goal && i-- > 0;) {
+        Showing step = track->shown.items[i];
+        if (step.node == NO_NODE) continue;
+        if (step.node <= first.node || step.node > end) return;
+        if (step.node > query->goal) LIST_PUSH(*suspects, step.node);
+        while (changes > step.changes) {
+            Change change = track->changes.items[--changes];
+            if (change.variable == first.assignment.variable &&
+                change.before != track->values.items[change.variable])
+                return;
+        }
+    }
+}
+
+static bool run_pair(const Slice *slice, Query *query, Witness *witness, Detours *detours) {
     Prover *prover = slice->prover;
     const Track *track = &prover->track;
     for (int i = 0; i < 2; i++) {
@@ -23,6 +45,7 @@ static bool run_pair(const Slice *slice, Witness *witness, Detours *detours) {
         if (!steer(slice, (Steering){witness->targets[i], &detours->options[i], &witness->blamed}))
             return false;
         witness->routes[i] = track_route(track, &prover->model, slice->query->goal);
+        list_suspects(prover, query, &query->suspects[i]);
         LIST_RESERVE(prover->run_values[i], track->values.count + 1);
         memcpy(prover->run_values[i].items, track->values.items,
                track->values.count * sizeof(Value));
@@ -36,7 +59,7 @@ static bool find_pair(const Slice *slice, Query *query, Witness *witness) {
     Detours detours = {0};
     IndexList differences = {0};
     bool found = false;
-    for (int round = 0; run_pair(slice, witness, &detours); round++) {
+    for (int round = 0; run_pair(slice, query, witness, &detours); round++) {
         list_differences(slice->prover, query->goal, &differences);
         found = !differences.count;
         if (found || round == BALANCING_ROUNDS || !plan_detours(slice, differences, &detours))
