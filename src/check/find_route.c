@@ -3,10 +3,14 @@
 #include "check/find_route_hunt.h"
 #include "check/states.h"
 #include "check/symbolic/recursion.h"
+#include "check/symbolic/tour_account.h"
 #include "story/story.h"
 #include "vm/snapshot.h"
 
 enum { SHORT_STATE_CAP = 5000 };
+/* A question adds a route for one step, so a cover gives tours more than the work that they save.
+ */
+enum { TOURS_PER_QUESTION = 8 };
 
 bool hunt_condition_holds(const Hunt *hunt) {
     Value result;
@@ -43,13 +47,34 @@ static SearchResult enumerate(Hunt *hunt, Findings *findings, uint32_t cap) {
     return !hunt->wanted_count ? SEARCH_FOUND : is_exact ? SEARCH_EXHAUSTED : SEARCH_UNDECIDED;
 }
 
+/* Tours are to look only for what is still wanted. */
+static void mark_unwanted(const Hunt *hunt, Prover *prover) {
+    for (uint32_t site = 0; site < prover->model.terms.vm->program.sites.count; site++) {
+        if (!hunt->wanted[site]) prover->findings->steps[site] = REACH_SOMETIMES;
+    }
+}
+
+static void offer_tour(void *hunt, Prover *prover) {
+    Route route = track_route(&prover->track, &prover->model, 0);
+    ((Hunt *)hunt)->try_route(hunt, &route);
+    route_free(&route);
+    mark_unwanted(hunt, prover);
+}
+
 /* A route that is found goes to the hunt. */
-static Verdict ask(Prover *prover, uint32_t node, Hunt *hunt) {
+static Verdict ask(Prover *prover, uint32_t node, Hunt *hunt, TourAccount *account) {
     Route route;
+    int64_t work = prover->work;
     Verdict verdict = ask_whether_reached(prover, node, &route);
     if (verdict != VERDICT_POSSIBLE) return verdict;
     hunt->try_route(hunt, &route);
     route_free(&route);
+    if (hunt->wants_all && hunt->wanted_count) {
+        mark_unwanted(hunt, prover);
+        tour_account_earn(account,
+                          MAX(work - prover->work, TOURS_PER_QUESTION * account->tour_cost));
+        tour_account_spend(account, prover);
+    }
     return verdict;
 }
 
@@ -75,13 +100,18 @@ static SearchResult ask_about_each_place(Hunt *hunt, Prover *prover) {
     SearchResult result = SEARCH_UNCALLED;
     bool *is_dead = NEW_ARRAY(bool, model->nodes.count);
     IndexList doubtful = {0};
+    mark_unwanted(hunt, prover);
+    TourAccount account = tour_account_open(prover);
+    account.on_find = offer_tour;
+    account.context = hunt;
+    if (hunt->wants_all) tour_account_spend(&account, prover);
     for (uint32_t at = 1; at < model->nodes.count && hunt->wanted_count; at++) {
         const Node *node = &model->nodes.items[at];
         is_dead[at] = is_dead[node->previous];
         if ((node->kind != NODE_STEP && node->kind != asked) || !hunt->wanted[node->site]) continue;
         result = SEARCH_REFUTED;
         if (node->kind != asked || is_dead[at]) continue;
-        is_dead[at] = ask(prover, at, hunt) == VERDICT_IMPOSSIBLE;
+        is_dead[at] = ask(prover, at, hunt, &account) == VERDICT_IMPOSSIBLE;
         if (!is_dead[at]) LIST_PUSH(doubtful, node->site);
     }
     LIST_EACH (site, doubtful) {
@@ -149,7 +179,7 @@ static void keep_if_it_arrives(Hunt *hunt, const Route *route) {
 SearchResult find_route(const RouteSearch *search, const bool *sites, const Function *condition,
                         Route *route) {
     uint32_t count = search->runtime->vm->program.sites.count;
-    Hunt hunt = {search, NEW_ARRAY(bool, count), 0, condition, keep_if_it_arrives, route};
+    Hunt hunt = {search, NEW_ARRAY(bool, count), 0, condition, keep_if_it_arrives, route, false};
     for (uint32_t site = 0; site < count; site++)
         hunt.wanted_count += hunt.wanted[site] = sites[site];
     *route = (Route){0};

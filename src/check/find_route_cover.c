@@ -8,6 +8,8 @@ enum {
     /* A playthrough is given up after this many steps, for each site, with nothing new. */
     IDLE_STEPS_PER_SITE = 2,
     SPARE_IDLE_STEPS = 200,
+    /* A route has to fit in one argument of a command, which Linux limits to 128 KiB. */
+    DECISION_LIMIT = 40000,
 };
 
 typedef struct {
@@ -70,7 +72,8 @@ static bool play(Coverer *c, StoryDesc desc) {
             shown_by_then = run.shown.count;
             idle = 0;
         }
-        if (is_stuck) break;
+        bool is_asked_for = is_guided && desc.guide->site != ROUTE_OPEN;
+        if (is_stuck || (!is_asked_for && story->route.decisions.count >= DECISION_LIMIT)) break;
         if (is_guided && (is_guided = story_follow(story) == GUIDE_ONWARD)) continue;
         idle++;
         if (story->status == STORY_AT_LINE)
@@ -135,7 +138,7 @@ static void keep_needed(Coverer *c, uint32_t site_count, Cover *cover) {
 Cover find_cover(const RouteSearch *search) {
     const Program *program = &search->runtime->vm->program;
     uint32_t count = program->sites.count;
-    Coverer c = {.hunt = {search, NEW_ARRAY(bool, count), 0, NULL, play_along, &c},
+    Coverer c = {.hunt = {search, NEW_ARRAY(bool, count), 0, NULL, play_along, &c, true},
                  .random = random_seeded(1),
                  .last_shown_in = NEW_ARRAY(uint32_t, count)};
     for (uint32_t site = 0; site < count; site++) {

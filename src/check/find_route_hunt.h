@@ -11,6 +11,7 @@ typedef struct Hunt {
     /* Plays a route that should end on a wanted step, and strikes off whatever that satisfies. */
     void (*try_route)(struct Hunt *hunt, const Route *route);
     void *context;
+    bool wants_all; /* Rather than any one of the steps. */
 } Hunt;
 
 /* SEARCH_FOUND once nothing is wanted. Any other result is about the steps that still are. */

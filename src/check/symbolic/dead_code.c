@@ -2,32 +2,8 @@
  * are asked about. */
 #include "check/symbolic/dead_code.h"
 
+#include "check/symbolic/tour_account.h"
 #include "check/symbolic/tours.h"
-
-enum { FREE_TOURS = 6, LEAST_QUESTION_COST = 2000, CREDIT_PER_STEP = 100 };
-
-/* Tours get a share of the work that questions have taken, which shrinks while they are the slower
- * way to find steps. */
-typedef struct {
-    int64_t credit, question_cost, tour_cost;
-    int misses;
-} TourAccount;
-
-static void tour_on_credit(Prover *prover, TourAccount *account) {
-    while (account->credit > account->tour_cost && prover->work > 0) {
-        int64_t reserve = work_allow(prover, longest_tour(prover));
-        int64_t spent = prover->work;
-        uint32_t found = prover->steps_found;
-        tour_freely(prover);
-        spent -= prover->work;
-        prover->work += reserve;
-        account->tour_cost = spent;
-        int64_t saved = (prover->steps_found - found) * account->question_cost;
-        account->misses = saved > spent ? 0 : account->misses + 1;
-        account->credit +=
-            MIN(saved, FREE_TOURS * spent) - spent * (1 + account->misses / FREE_TOURS);
-    }
-}
 
 static Verdict ask_about_place(Prover *prover, uint32_t node, TourAccount *account) {
     int64_t spent = prover->work;
@@ -35,9 +11,8 @@ static Verdict ask_about_place(Prover *prover, uint32_t node, TourAccount *accou
     if (verdict == VERDICT_IMPOSSIBLE) return verdict;
     spent -= prover->work;
     if (verdict == VERDICT_POSSIBLE) tour_onward(prover, node);
-    account->credit += spent;
-    account->question_cost += (spent - account->question_cost) / 4;
-    tour_on_credit(prover, account);
+    tour_account_earn(account, spent);
+    tour_account_spend(account, prover);
     return verdict;
 }
 
@@ -49,10 +24,8 @@ void ask_about_dead_code(Prover *prover) {
     const Program *program = &model->terms.vm->program;
     uint8_t *verdicts = NEW_ARRAY(uint8_t, model->nodes.count);
     Map doubtful = {0};
-    TourAccount account = {.question_cost = LEAST_QUESTION_COST, .tour_cost = program->sites.count};
-    for (uint32_t site = 0; site < program->sites.count; site++)
-        account.credit += findings->steps[site] == REACH_UNKNOWN ? CREDIT_PER_STEP : 0;
-    tour_on_credit(prover, &account);
+    TourAccount account = tour_account_open(prover);
+    tour_account_spend(&account, prover);
     verdicts[0] = VERDICT_POSSIBLE;
     for (uint32_t at = 1; at < model->nodes.count; at++) {
         const Node *node = &model->nodes.items[at];

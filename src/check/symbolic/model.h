@@ -68,7 +68,6 @@ typedef struct {
     /* See intervals.c. */
     NumberRange interval;
     bool has_numbering, is_interval;
-    uint64_t *ranges; /* By node; see ranges.c. */
 } Variable;
 
 /* Steps to mark with a NODE_GOAL. */
@@ -103,7 +102,6 @@ typedef struct {
     uint32_t *by_order;
     LIST(FrontierLink) frontiers;
     Map term_values;
-    uint32_t ranged_count;
     /* Why the story could not be modelled, if it could not. */
     const char *obstacle;
     Span obstacle_span;
@@ -189,7 +187,3 @@ static inline uint32_t position_of(const Variable *variable, Value value) {
     uint64_t position = (uint64_t)value_int(value) - (uint64_t)variable->interval.low;
     return value_is_int(value) && position < count_positions(variable) ? (uint32_t)position + 1 : 0;
 }
-
-/* ranges.c: a bit for each position that the variable can have after the node, or all
- * bits if nothing is known. The numbering must have been found. */
-uint64_t variable_range(Model *model, uint32_t index, uint32_t node);

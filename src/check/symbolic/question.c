@@ -15,6 +15,7 @@ bool prover_build(Prover *prover, Findings *findings, const Wanted *wanted, cons
 
 void prover_destroy(Prover *prover) {
     model_destroy(&prover->model);
+    projections_destroy(&prover->projections);
     track_destroy(&prover->track);
     tours_destroy(prover->tours);
     memory_free(prover->marks);

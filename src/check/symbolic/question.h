@@ -8,6 +8,7 @@
 
 #include "check/reports.h"
 #include "check/symbolic/hops.h"
+#include "check/symbolic/projections.h"
 #include "check/symbolic/track.h"
 
 /* An assignment that happens at a node although the model does not have it. */
@@ -79,6 +80,7 @@ typedef struct {
     struct NodeMark *marks;
     LIST(struct VariableMark) variable_marks;
     uint32_t stamp;
+    Projections projections;
     Track track;
     Hops hops;
     Tours *tours;            /* NULL until there are any. */

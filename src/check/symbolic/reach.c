@@ -122,15 +122,38 @@ static void spread_backward(Slice *slice) {
     }
 }
 
-static Bdd values_at_floor(Slice *slice, const Field *field) {
-    uint32_t count = count_positions(variable_of(slice, field));
-    uint64_t range = variable_range(&slice->prover->model, field->variable, slice->query->floor);
-    if (range == UINT64_MAX) return field_is_below(slice, field, count);
-    Bdd values = BDD_FALSE;
-    for (uint32_t i = 0; i < count; i++) {
-        if (range >> i & 1) values = bdd_or(&slice->bdds, values, field_is(slice, field, i));
+/* The combinations that a projection allows at the floor, of those of its variables that are
+ * tracked.
+ */
+static Bdd projected_states(Slice *slice, const Projection *projection) {
+    const Field *fields[GROUP_LIMIT];
+    bool is_tracked = false;
+    for (uint32_t i = 0; i < projection->count; i++)
+        is_tracked |= (fields[i] = slice_field(slice, projection->variables[i])) != NULL;
+    if (!is_tracked) return BDD_TRUE;
+    Bdd states = BDD_FALSE;
+    Map seen = {0};
+    slice->bdds.work -= projection->combinations / 16;
+    for (uint32_t combination = 0; combination < projection->combinations; combination++) {
+        if (!can_occur(projection, slice->query->floor, combination)) continue;
+        uint32_t positions[GROUP_LIMIT];
+        uint64_t key = 0;
+        for (uint32_t i = 0, rest = combination; i < projection->count;
+             rest /= projection->sizes[i++]) {
+            positions[i] = fields[i] ? rest % projection->sizes[i] : 0;
+            key = key * projection->sizes[i] + positions[i];
+        }
+        if (map_get(&seen, key)) continue;
+        map_put(&seen, key, 1);
+        Bdd state = BDD_TRUE;
+        for (uint32_t i = 0; i < projection->count; i++) {
+            if (fields[i])
+                state = bdd_and(&slice->bdds, state, field_is(slice, fields[i], positions[i]));
+        }
+        states = bdd_or(&slice->bdds, states, state);
     }
-    return values;
+    map_free(&seen);
+    return states;
 }
 
 /* What can hold at the goal, in terms of the twins and `varying` alone. */
@@ -143,14 +166,20 @@ static Bdd possible_from_start(Slice *slice) {
     Bdd valid = BDD_TRUE;
     LIST_EACH (field, slice->fields) {
         const Variable *variable = variable_of(slice, field);
-        bool is_untouched = variable->shape && !first_after(&variable->writers, latest);
+        bool is_written = first_after(&variable->writers, latest);
+        bool is_untouched = variable->shape && !is_written;
         uint32_t position = is_untouched ? position_of(variable, variable->initial) : 0;
-        if (!position && floor && field->bit_count)
-            valid = bdd_and(&slice->bdds, valid, values_at_floor(slice, field));
+        if (is_written && floor && field->bit_count)
+            valid = bdd_and(&slice->bdds, valid,
+                            field_is_below(slice, field, count_positions(variable)));
         for (uint32_t bit = 0; bit < field->bit_count; bit++) {
             start[field->levels[bit]] = BDD_EITHER;
             if (position) known[field->levels[bit]] = bit_of(field, position - 1, bit);
         }
+    }
+    LIST_EACH (projection, slice->prover->projections) {
+        if (floor && states != BDD_FALSE && projection->after)
+            states = bdd_and(&slice->bdds, states, projected_states(slice, projection));
     }
     states =
         bdd_and(&slice->bdds, valid, bdd_replace(&slice->bdds, states, known, slice->level_count));

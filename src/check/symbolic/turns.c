@@ -81,6 +81,7 @@ static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
     Turn turns[METHOD_COUNT] = {{.allowed = LEAST_WORK}};
     Verdict verdict = take_turn(prover, query, witness, 0, &turns[0]);
     if (verdict != VERDICT_UNDECIDED) return verdict;
+    int64_t work = prover->work;
     uint32_t contest = ++prover->contests;
     bool has_sought_way = is_plain(prover, query);
     for (int m = 0; m < METHOD_COUNT; m++) {
@@ -97,6 +98,9 @@ static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
         has_sought_way |= witness->wants_work;
         verdict = take_turn(prover, query, witness, m, &turns[m]);
         if (verdict != VERDICT_UNDECIDED) note_winner(standings, turns, m);
+        if (verdict == VERDICT_IMPOSSIBLE && METHODS[m].answer != answer_nearby)
+            projections_pay(&prover->projections, &prover->model, query->compared,
+                            work - prover->work);
     }
     return verdict;
 }
