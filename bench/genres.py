@@ -144,7 +144,8 @@ def rivals(s: Script) -> None:
     players = [dict.fromkeys(names, 20) for _ in range(3)]
 
     def episode(number: int) -> None:
-        pairs = [(*s.random.sample(names, 2), s.random.randint(1, 5)) for _ in range(2)]
+        pairs = [(up, down, s.random.randint(1, 5))
+                 for up, down in (s.random.sample(names, 2) for _ in range(2))]
         with s.scene(f"Episode{number}()"):
             s.talk()
             s.fork(*(f"{up} += {by};\n{down} -= {by};" for up, down, by in pairs))

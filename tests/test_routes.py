@@ -141,6 +141,33 @@ def test_a_condition_changes_no_route(game):
     assert find(game, place("Jackpot"), "--when", "true") == find(game, place("Jackpot"))
 
 
+BLOCKED = """enum Act { Yes, No }
+static mut TRUST: Int<0, 9> = 0;
+static mut LIED: bool = false;
+#[entry] #[scene] pushdown fn Main() {
+    if choice!{ id = "a", t!["y"] => Act::Yes, t!["n"] => Act::No } == Act::Yes { TRUST += 2; }
+    else { LIED = true; }
+    if LIED && TRUST >= 1 { if TRUST < 5 {
+        s!();
+    } }
+    match choice!{ id = "b", t!["y"] if TRUST > 5 => Act::Yes, t!["n"] => Act::No } {
+        Act::Yes => s!(),
+        Act::No => {}
+    }
+    if TRUST == 1 || TRUST == 8 {
+        s!();
+    }
+}"""
+
+
+@pytest.mark.parametrize("line, blamed", [
+    (8, [("7:16", "test")]), (11, [("10:11", "arm")]), (15, [("14:8", "test"), ("14:22", "test")])])
+def test_the_proof_names_the_tests_that_no_route_gets_by(tmp_path, line, blamed):
+    game = write_files(tmp_path, {"main.kix": BLOCKED}) / "main.kix"
+    told = refusal(1, "route", game, "--to", f"main.kix:{line}")
+    assert sorted(re.findall(r"note: main.kix:(\d+:\d+): \w+ (test|arm)", told)) == sorted(blamed)
+
+
 def test_no_route_comes_with_a_proof(either):
     for words in ["Behind a hidden arm", "Nobody calls"]:
         assert "\nproof: " in refusal(1, "route", either, "--to", place(words))

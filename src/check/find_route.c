@@ -144,13 +144,10 @@ static SearchResult vary(Hunt *hunt) {
 SearchResult hunt_run(Hunt *hunt) {
     if (!hunt->wanted_count) return SEARCH_FOUND;
     const RouteSearch *search = hunt->search;
-    const Program *program = &search->runtime->vm->program;
     /* The faults that are met on the way are for `check` to report. */
     Diagnostics unheard = {.sources = search->sources};
     CheckDesc desc = {.runtime = search->runtime, .diags = &unheard};
-    Findings findings = {.desc = &desc};
-    findings.steps = arena_alloc(&findings.arena, program->sites.count);
-    findings.scenes = arena_alloc(&findings.arena, program->functions.count);
+    Findings findings = findings_create(&desc, false);
     SearchResult result = enumerate(hunt, &findings, MIN(search->state_cap, SHORT_STATE_CAP));
     if (result == SEARCH_UNDECIDED) result = prove(hunt, &findings);
     if (result == SEARCH_UNDECIDED && hunt->condition) result = vary(hunt);

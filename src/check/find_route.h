@@ -25,6 +25,17 @@ typedef enum {
 SearchResult find_route(const RouteSearch *search, const bool *sites, const Function *condition,
                         Route *route);
 
+/* A test, or the guard of a choice's arm, that routes come to and none gets by. */
+typedef struct {
+    Span span;
+    bool is_arm;
+} Block;
+
+typedef LIST(Block) Blocks;
+
+/* After find_route has proved that there is none. It may find no test to blame. Free them. */
+Blocks find_blocks(const RouteSearch *search, const bool *sites, const Function *condition);
+
 typedef struct {
     LIST(Route) routes;
     IndexList missed; /* Sites of the steps that no route shows. */

@@ -1,4 +1,5 @@
 #include "cli/place.h"
+#include "base/unicode.h"
 
 RouteSearch game_route_search(Game *game) {
     return (RouteSearch){game->runtime, &game->sources, game->project.state_cap};
@@ -82,6 +83,19 @@ static const char *const PROOFS[] = {
     [SEARCH_REFUTED] = "on each way there from an entry, the conditions never all hold",
 };
 
+static void print_blocks(Game *game, const bool *sites, const Function *condition) {
+    RouteSearch search = game_route_search(game);
+    Blocks blocks = find_blocks(&search, sites, condition);
+    LIST_EACH (block, blocks) {
+        Location at = sources_locate(&game->sources, block->span);
+        fprintf(stderr, "note: %s:%u:%u: %s\n    %.*s\n", at.file, at.line, at.column,
+                block->is_arm ? "the arm that leads there is never shown"
+                              : "this test never lets the player by",
+                STR_ARG(unicode_trim(at.line_text)));
+    }
+    LIST_FREE(blocks);
+}
+
 static ExitStatus search_for(Game *game, const PlaceDesc *desc, const bool *sites,
                              const Function *condition, Route *route) {
     RouteSearch search = game_route_search(game);
@@ -94,6 +108,8 @@ static ExitStatus search_for(Game *game, const PlaceDesc *desc, const bool *site
                     goal.data);
     else
         usage_error("no playthrough reaches %s\nproof: %s", goal.data, PROOFS[result]);
+    if (result == SEARCH_EXHAUSTED || result == SEARCH_REFUTED)
+        print_blocks(game, sites, condition);
     if (condition && find_route(&search, sites, NULL, route) == SEARCH_FOUND)
         fputs("note: without the condition, the line can be reached\n", stderr);
     buffer_free(&goal);

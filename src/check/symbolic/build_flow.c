@@ -236,6 +236,7 @@ static void translate_jump(Builder *b, Activation *a, Instruction in) {
         send(b, a, flow_copy(b, a, a->flow.node), a->pc + (condition->value ? in.x : 1));
     } else {
         uint32_t branch = node_add(b, NODE_BRANCH, a->flow.node);
+        LIST_LAST(b->model->nodes).span = current_span(a);
         send(b, a, flow_copy(b, a, assume(b, branch, condition, false)), a->pc + 1);
         send(b, a, flow_copy(b, a, assume(b, branch, condition, true)), a->pc + in.x);
     }

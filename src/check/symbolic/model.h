@@ -39,7 +39,7 @@ typedef struct {
     uint32_t previous; /* Of a join, its immediate dominator. */
     /* Or the function, of NODE_ENTER and NODE_CUT. Of the head of a `for`, its counter plus one. */
     uint32_t site;
-    Span span;        /* Of a sink. */
+    Span span;        /* Of a sink, or of a branch that the author wrote. */
     const Term *term; /* Of a step, its Option<Render>. */
     union {
         uint64_t answer;   /* Of an assumption after a fork. */
