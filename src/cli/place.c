@@ -1,4 +1,5 @@
 #include "cli/place.h"
+
 #include "base/unicode.h"
 
 RouteSearch game_route_search(Game *game) {

@@ -37,7 +37,7 @@ static Bdd *find_node(const Bdds *bdds, BddNode node, uint32_t *tag) {
 static void resize(Bdds *bdds, uint32_t size) {
     Arena old = bdds->arena;
     bdds->arena = (Arena){0};
-    BddNode *nodes = arena_take(&bdds->arena, size / 4 * 3 * sizeof(BddNode));
+    BddNode *nodes = arena_take(&bdds->arena, sizeof(BddNode) * size / 4 * 3);
     for (Bdd bdd = 0; bdd < bdds->count; bdd++)
         nodes[bdd] = bdd > BDD_TRUE ? bdds->nodes[bdd] : (BddNode){.level = BDD_LEAF};
     arena_destroy(&old);

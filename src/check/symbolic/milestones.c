@@ -41,6 +41,7 @@ static const Term *written_at(const Model *model, uint32_t writer, uint32_t vari
 
 static IndexList writers_in_loop(const Climb *c, uint32_t variable) {
     const IndexList *all = &c->model->variables.items[variable].writers;
+    if (!all->items) return (IndexList){0};
     uint32_t first = first_after(all, c->head);
     return (IndexList){all->items + first,
                        first_after(all, c->model->places[c->head].loop_end) - first, 0};

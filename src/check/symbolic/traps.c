@@ -44,11 +44,10 @@ bool find_trapped_states(Prover *prover, Query *leaving, int rounds, Query *trap
     return has_any;
 }
 
-static Verdict ask_about_trap(Prover *prover, uint32_t head, IndexList exits, bool is_pessimist,
-                              int64_t work) {
+static Verdict ask_about_trap(Prover *prover, uint32_t head, IndexList exits, bool is_pessimist) {
     Query leaving = query_to_leave(prover, head, exits, is_pessimist);
     Query trapped = {.goal = head, .condition = prover->model.terms.truth};
-    int64_t reserve = work_allow(prover, work);
+    int64_t reserve = work_allow(prover, LOOP_WORK);
     bool has_any = !exits.count || find_trapped_states(prover, &leaving, INT32_MAX, &trapped);
     bool is_rough = prover->work <= 0;
     prover->work += reserve;
@@ -82,9 +81,9 @@ void prove_loops_can_end(Prover *prover) {
         if (!step) continue;
         exits.count = 0;
         find_exits(model, head, &exits);
-        if (ask_about_trap(prover, head, exits, true, LOOP_WORK) == VERDICT_IMPOSSIBLE) continue;
+        if (ask_about_trap(prover, head, exits, true) == VERDICT_IMPOSSIBLE) continue;
         /* The loops inside a reported one would only tell of the same trap. */
-        if (ask_about_trap(prover, head, exits, false, LOOP_WORK) == VERDICT_POSSIBLE &&
+        if (ask_about_trap(prover, head, exits, false) == VERDICT_POSSIBLE &&
             report_trap(prover, head))
             head = model->places[head].loop_end;
         else
