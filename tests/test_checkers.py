@@ -269,3 +269,45 @@ def test_a_purse_of_a_million_is_followed_exactly(tmp_path, price, codes):
     source = with_many_flags(body, "static mut GOLD: Int<0, 9_999_999> = 0;")
     found = diagnostics(write_files(tmp_path, {"main.kix": source}) / "main.kix")
     assert [d["code"] for d in found] == codes
+
+
+def agrees(name, guard="true"):
+    return (f'choice!{{ id = "{name}", t!["y"] if {guard} => Act::Yes, t!["n"] => Act::No }} '
+            "== Act::Yes")
+
+
+@pytest.mark.parametrize("deepest, codes", [(4, []), (3, ["W5009"])])
+def test_many_scenes_that_call_one_another_to_a_bounded_depth(tmp_path, deepest, codes):
+    count = 30
+    topics = [f"""#[scene] pushdown fn Topic{i}() {{
+        DEPTH += 1;
+        if {agrees(f"a{i}", f"DEPTH < {deepest}")} {{ Topic{(i + 1) % count}(); }}
+        if {agrees(f"b{i}", f"DEPTH < {deepest}")} {{ Topic{(i * 7 + 3) % count}(); }}
+        {"if DEPTH == 4 { s!(); }" * (i == 3)}
+        DEPTH -= 1;
+    }}""" for i in range(count)]
+    source = with_many_flags("".join(f"Topic{i}();" for i in range(count)),
+                             "\n".join(["static mut DEPTH: Int<0, 9> = 0;", *topics]))
+    found = diagnostics(write_files(tmp_path, {"main.kix": source}) / "main.kix")
+    assert [d["code"] for d in found] == codes
+
+
+def test_a_leftover_in_a_hub_of_counters_is_found_and_nothing_is_left_undecided(tmp_path):
+    """Two events in either order leave one state, and the picture of the later."""
+    events = "".join(f"{i} => {{ s!(render = z::<{i}>); SEEN[{i}] = true; "
+                     f"if {agrees(f'e{i}')} {{ M[{i % 4}] += 1; M[{(i + 1) % 4}] -= 1; }} "
+                     f"else {{ M[{(i + 1) % 4}] += 2; M[{i % 4}] -= 1; }} }}\n" for i in range(8))
+    body = f"""while TURN < 40 && M[0] > 0 && M[1] > 0 && M[2] > 0 && M[3] > 0 {{
+        s!(t!["A new day."]);
+        match rng_choose::<Int<0, 7>>() {{ {events} }}
+        TURN += 1;
+    }}
+    if SEEN[7] {{ s!(render = z::<0>); }}"""
+    items = SET_Z + """static mut SEEN: [bool; 8] = [false; 8];
+        static mut TURN: Int<0, 40> = 0; static mut M: [Int<0, 20>; 4] = [10; 4];"""
+    source = with_many_flags(body, items)
+    game = write_files(tmp_path, {"main.kix": source}) / "main.kix"
+    found = diagnostics(game, "--checker", "symbolic")
+    assert [(d["code"], "new day" in source.split("\n")[d["line"] - 1]) for d in found] == [
+        ("W5004", True)]
+    replay(game, found[0])

@@ -11,6 +11,7 @@ Findings findings_create(const CheckDesc *desc, bool wants_only_faults) {
     Findings findings = {.desc = desc, .wants_only_faults = wants_only_faults};
     findings.steps = arena_alloc(&findings.arena, program->sites.count);
     findings.scenes = arena_alloc(&findings.arena, program->functions.count);
+    findings.merged = arena_alloc(&findings.arena, program->sites.count);
     return findings;
 }
 
@@ -30,7 +31,9 @@ void tell_route(const CheckDesc *desc, Diagnostic *diag, const char *lead, const
     LIST_EACH (decision, route->decisions)
         left += program->sites.items[decision->site].kind == SITE_CHOICE;
     Buffer text = {0};
-    if (left > TOLD_CHOICES) buffer_format(&text, "%u earlier arms", left - TOLD_CHOICES);
+    if (left > TOLD_CHOICES)
+        buffer_format(&text, "%u earlier arm%s", left - TOLD_CHOICES,
+                      left > TOLD_CHOICES + 1 ? "s" : "");
     Story *story = story_create(desc->runtime, &(StoryDesc){.guide = route, .skips_renders = true});
     do {
         if (left && story->status == STORY_AT_CHOICE && left-- <= TOLD_CHOICES)

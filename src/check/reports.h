@@ -21,6 +21,7 @@ typedef struct {
     bool story_can_fail; /* Then a step may be dead only because of the fault. */
     LIST(Question) undecided;
     IndexList saturating; /* The starts of the updates that have been seen to saturate. */
+    uint8_t *merged;      /* By site: whether a W5004 has been found there. */
     Map keyframes;        /* For each render plus one: 1 if it is a keyframe, 2 if not. */
     Arena arena;
 } Findings;

@@ -228,6 +228,7 @@ static void offer_fixes(Stage *stage, Diagnostic *diag, Value first, Value secon
 static void report_merge(Spreader *s, Arrival established, uint32_t second, uint32_t edge) {
     uint32_t state = established.state;
     uint32_t first = established.from;
+    s->graph->findings->merged[s->graph->states.items[state].site] = true;
     Diagnostic *diag = diag_report(s->desc->diags, W5004, state_site(s->graph, state)->span,
                                    "what this step shows depends on the way that led here");
     if (!diag) return;

@@ -78,18 +78,32 @@ static void call_pure(Builder *b, Activation *a, Instruction in) {
     registers[in.a] = call.boxed ? term_field(b->terms, outcome, 0) : outcome;
 }
 
+/* Scenes that call one another make exponentially many stacks, few of which a story can have. So
+ * each is written out only once the one before it has been shown to lead there. */
+static bool may_inline(const Builder *b, const Activation *a, Activation *callee) {
+    bool is_recursive = b->circles[a->function->index] == b->circles[callee->function->index];
+    for (const Activation *outer = a; outer; outer = outer->caller)
+        is_recursive |= outer->called == callee->function;
+    callee->is_in_recursion = a->is_in_recursion || is_recursive;
+    callee->spare_depth = (uint32_t)map_get(b->depths, callee->context);
+    if (callee->place == a->place && a->spare_depth)
+        callee->spare_depth = MAX(callee->spare_depth, a->spare_depth - 1);
+    return callee->depth < MIN(CALL_DEPTH_LIMIT, b->terms->vm->depth_limit) &&
+           (!is_recursive || !a->is_in_recursion || callee->spare_depth);
+}
+
 /* Gives the result, and moves `a->flow` past the call. `closure` may be NULL. */
 static const Term *call_story(Builder *b, Activation *a, const Function *function, Instruction in,
                               const Term *closure, IndexList held) {
     Activation callee = {
         .caller = a, .function = function, .depth = a->depth + 1, .held_locals = held};
-    uint32_t repeats = 0;
-    for (const Activation *outer = a; outer; outer = outer->caller)
-        repeats += outer->called == function;
-    if (callee.depth >= MIN(CALL_DEPTH_LIMIT, b->terms->vm->depth_limit) ||
-        repeats >= recursion_depth(b->depths, function->index)) {
+    callee.place = map_pair(a->function->index + 1, a->pc);
+    callee.context = hash_mix(hash_mix(a->context, callee.place), function->index);
+    if (!may_inline(b, a, &callee)) {
         end_flow(b, a, NODE_CUT);
-        LIST_LAST(b->model->nodes).site = function->index;
+        LIST_LAST(b->model->nodes).context = callee.context;
+        for (const Activation *outer = a; outer; outer = outer->caller)
+            LIST_LAST(b->model->nodes).site += outer->place == callee.place;
         return b->terms->falsehood;
     }
     callee.flow.registers = ARENA_ARRAY(&b->scratch, const Term *, function->register_count);

@@ -1,4 +1,5 @@
 /* The model as a whole: its story variables, and the entries that start it. */
+#include "base/digraph.h"
 #include "check/symbolic/builder.h"
 
 enum { LEAF_LIMIT = 100000 }; /* Variables in one story variable. */
@@ -52,7 +53,8 @@ static const Term *choose_argument(Builder *b, uint32_t *node, const Shape *shap
 
 static void translate_entry(Builder *b, uint32_t index) {
     const Entry *entry = &b->program->entries.items[index];
-    Activation a = {.function = b->program->functions.items[entry->function]};
+    Activation a = {.function = b->program->functions.items[entry->function],
+                    .context = hash_mix(0, index)};
     a.flow.registers = ARENA_ARRAY(&b->scratch, const Term *, a.function->register_count);
     uint32_t node = option_add(b, 0, b->terms->truth, index);
     uint64_t weight = entry->arguments->size;
@@ -70,17 +72,34 @@ static void translate_entry(Builder *b, uint32_t index) {
     if (node != NO_NODE) node_add(b, NODE_END, node);
 }
 
+static uint32_t *find_circles(const Program *program) {
+    ArcList calls = {0};
+    LIST_EACH (function, program->functions) {
+        for (uint32_t pc = 0; (*function)->kind >= KIND_INSTANT && pc < (*function)->code_size;
+             pc++) {
+            Instruction in = (*function)->code[pc];
+            if (in.op == OP_CALL || in.op == OP_TAIL_CALL)
+                LIST_PUSH(calls, (Arc){(*function)->index, (uint32_t)in.x});
+        }
+    }
+    uint32_t *circles = digraph_components(program->functions.count, &calls);
+    LIST_FREE(calls);
+    return circles;
+}
+
 /* Gives the texts that it has no test for. */
 static BuiltTexts translate_story(Model *model, Vm *vm, const Wanted *wanted, const Map *depths,
                                   const Map *doubted_pieces) {
     *model = (Model){0};
     terms_init(&model->terms, vm);
     const Program *program = &vm->program;
+    uint32_t *circles = find_circles(program);
     Builder b = {.model = model,
                  .terms = &model->terms,
                  .program = program,
                  .wanted = wanted,
                  .depths = depths,
+                 .circles = circles,
                  .doubted_pieces = doubted_pieces};
     b.globals = ARENA_ARRAY(&b.scratch, const Term *, program->globals.count);
     for (uint32_t i = 0; i < program->globals.count; i++) {
@@ -90,6 +109,7 @@ static BuiltTexts translate_story(Model *model, Vm *vm, const Wanted *wanted, co
     fork_add(&b, NO_NODE, FORK_ENTRY);
     for (uint32_t i = 0; i < program->entries.count && !model->obstacle; i++)
         translate_entry(&b, i);
+    memory_free(circles);
     map_free(&b.traits);
     arena_destroy(&b.scratch);
     if (!model->obstacle) model_place_nodes(model);

@@ -11,7 +11,8 @@ typedef struct {
     const Wanted *wanted;
     const Term **globals; /* Each a tree of variables. */
     const Map *depths;
-    Map traits; /* By function. */
+    const uint32_t *circles; /* By function: one number for all that can call one another. */
+    Map traits;              /* By function. */
     BuiltTexts texts;
     const Map *doubted_pieces; /* By call: what an earlier model showed must be tested. */
     uint64_t work;
@@ -33,6 +34,10 @@ typedef struct Activation {
     const Function *called; /* The same, or the scene that has jumped to it. */
     struct Region *region;  /* If it can jump, or has been jumped to. */
     uint32_t depth;
+    /* Of the call that made it; see model_build. */
+    uint64_t place, context;
+    uint32_t spare_depth;
+    bool is_in_recursion;
     IndexList held_locals; /* The variables that the callers hold. */
     Map waiting;           /* By instruction, a FlowList. */
     bool *is_awaited;      /* By instruction: whether there is one. */

@@ -12,7 +12,6 @@ static Verdict ask_about_place(Prover *prover, uint32_t node, TourAccount *accou
     spent -= prover->work;
     if (verdict == VERDICT_POSSIBLE) tour_onward(prover, node);
     tour_account_earn(account, spent);
-    tour_account_spend(account, prover);
     return verdict;
 }
 
@@ -25,14 +24,16 @@ void ask_about_dead_code(Prover *prover) {
     uint8_t *verdicts = NEW_ARRAY(uint8_t, model->nodes.count);
     Map doubtful = {0};
     TourAccount account = tour_account_open(prover);
-    tour_account_spend(&account, prover);
     verdicts[0] = VERDICT_POSSIBLE;
     for (uint32_t at = 1; at < model->nodes.count; at++) {
         const Node *node = &model->nodes.items[at];
         verdicts[at] = verdicts[node->previous];
         if (node->kind != NODE_STEP && node->kind != NODE_ENTER) continue;
         bool is_step = node->kind == NODE_STEP;
-        if ((is_step ? findings->steps : findings->scenes)[node->site] == REACH_SOMETIMES) continue;
+        const uint8_t *reach = &(is_step ? findings->steps : findings->scenes)[node->site];
+        if (*reach != REACH_SOMETIMES && verdicts[at] == VERDICT_POSSIBLE)
+            tour_account_spend(&account, prover);
+        if (*reach == REACH_SOMETIMES) continue;
         if (verdicts[at] == VERDICT_POSSIBLE &&
             (verdicts[at] = (uint8_t)ask_about_place(prover, at, &account)) == VERDICT_UNDECIDED) {
             leave_undecided(findings,

@@ -100,6 +100,18 @@ static void demand_comparison(Demands *demands, uint32_t node, const Term *test,
     }
 }
 
+/* The test of an earlier loop is left out, since it comes true only as the loop ends. */
+static void add_wish(Demands *demands, uint32_t node, const Term *term, bool truth) {
+    const Model *model = demands->model;
+    Wishes *wishes = &demands->wishes;
+    uint32_t loop = model->places[model->nodes.items[node].previous].loop;
+    if (term->mentions != MENTIONS_MUTABLE || wishes->count == COUNT_OF(wishes->tests) ||
+        (loop != NO_NODE && model->places[loop].loop_end < demands->goal))
+        return;
+    wishes->tests[wishes->count].term = term;
+    wishes->tests[wishes->count++].truth = truth;
+}
+
 static void demand_guards(Demands *demands, uint32_t node, uint32_t floor, int *effort);
 static void demand_truth(Demands *demands, uint32_t node, const Term *term, bool truth,
                          int *effort);
@@ -147,7 +159,11 @@ static void demand_truth(Demands *demands, uint32_t node, const Term *term, bool
     } else if (term->kind == TERM_APPLY) {
         if ((in.op == OP_IF_EQ_N || in.op == OP_IF_NE_N) && !in.number)
             demand_truth(demands, node, term->parts[0], truth == (in.op == OP_IF_NE_N), effort);
+        else
+            add_wish(demands, node, term, truth);
         demand_comparison(demands, node, term, truth);
+    } else {
+        add_wish(demands, node, term, truth);
     }
 }
 

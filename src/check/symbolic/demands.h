@@ -11,12 +11,23 @@ typedef struct {
     int64_t constant, factors[COUNTER_LIMIT];
 } Sum;
 
+/* What the last few tests before a goal ask of story variables, each side of an `&&` by itself. It
+ * is only a hint: the variables may be written after the test. */
+typedef struct {
+    struct {
+        const Term *term;
+        bool truth;
+    } tests[12];
+    uint32_t count;
+} Wishes;
+
 typedef struct {
     const Model *model;
     uint32_t goal;
     uint32_t counters[COUNTER_LIMIT], counter_count;
     Sum sums[DEMAND_LIMIT]; /* None is negative on any arrival at the goal. */
     uint32_t count;
+    Wishes wishes;
 } Demands;
 
 /* demands.c. It may leave some out. */

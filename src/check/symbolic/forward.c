@@ -28,7 +28,10 @@ Verdict answer_by_playing(Prover *prover, Query *query, Witness *witness) {
          window *= WINDOW_GROWTH) {
         int64_t reserve = work_allow(prover, share);
         destination.start = floor_before(&prover->model, query->goal, query->goal - window);
-        arrives = destination.start && approach(prover, destination.start) &&
+        uint32_t span =
+            window_end(&prover->model, destination.start, query->goal) - destination.start;
+        arrives = destination.start && span < share / RUNS_PER_SHARE &&
+                  span < window * WINDOW_GROWTH && approach(prover, destination.start) &&
                   tour_to(prover, destination);
         prover->work += reserve;
     }

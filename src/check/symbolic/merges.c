@@ -14,7 +14,8 @@ enum {
     /* Of a part: too few to be worth a formula, and enough for one at the head of their loop. */
     FEW_WRITES = 3,
     MANY_WRITES = 16,
-    ONE_VALUE_WORK = 50000,
+    ONE_VALUE_WORK = 400000,
+    SHORT_TURN_WORK = 500000,
 };
 
 typedef struct {
@@ -111,6 +112,17 @@ static const Term *likelier_value(Merges *m, const Term *shown, uint32_t part) {
     return term_constant(terms, value);
 }
 
+/* The value that the part is taken to have, if the step's site has been reported; otherwise NULL.
+ */
+static const Term *earlier_mending(Merges *m, uint32_t step, uint32_t part) {
+    uint32_t site = m->model->nodes.items[step].site;
+    const Term *value = map_get_pointer(&m->reported, map_pair(site, part));
+    if (value || !m->prover->findings->merged[site]) return value;
+    ValueList values = screen_sets_values(&m->facts.sets, step, part);
+    bool is_unset = values.items[0] == m->facts.sets.renders.parts.items[part].initial;
+    return term_constant(&m->model->terms, values.items[is_unset]);
+}
+
 static void mend(Merges *m, uint32_t step, uint32_t part, const Term *value) {
     map_put_pointer(&m->reported, map_pair(m->model->nodes.items[step].site, part), value);
     take_as_mended(&m->facts, step, part, value);
@@ -156,12 +168,44 @@ static bool extend_explanation(Merges *m, uint32_t step, uint32_t part, const Te
     return extends;
 }
 
+/* To refute with every variable that was guessed can be dear, so before that is tried in earnest,
+ * the other methods have a short turn. Without `routes` the site has been reported already, which
+ * covers every call of its scene and every part, so what is not soon refuted is taken as possible.
+ */
+static Verdict answer_comparison(Merges *m, Query *query, Route *routes) {
+    Prover *prover = m->prover;
+    int64_t reserve = work_allow(prover, SHORT_TURN_WORK);
+    bool is_refuted = is_refuted_at_once(m, query);
+    bool is_dear = prover->work <= 0;
+    prover->work += reserve;
+    if (is_refuted || !routes) return is_refuted ? VERDICT_IMPOSSIBLE : VERDICT_POSSIBLE;
+    IndexList guessed = {0};
+    uint32_t floor = query->floor;
+    LIST_EACH (variable, query->tracked) LIST_PUSH(guessed, *variable);
+    drop_wide_variables(m->model, query);
+    Verdict verdict = VERDICT_UNDECIDED;
+    if (is_dear) {
+        reserve = work_allow(prover, 4 * SHORT_TURN_WORK);
+        verdict = query_answer(prover, query, routes);
+        prover->work += reserve;
+    }
+    if (is_dear && verdict == VERDICT_UNDECIDED) {
+        IndexList narrow = query->tracked;
+        query->tracked = guessed;
+        query->floor = floor;
+        if (is_refuted_at_once(m, query)) verdict = VERDICT_IMPOSSIBLE;
+        guessed = query->tracked;
+        query->tracked = narrow;
+    }
+    LIST_FREE(guessed);
+    return verdict == VERDICT_UNDECIDED ? query_answer(prover, query, routes) : verdict;
+}
+
 /* Settles the step, unless `suspects` is given and it finds some to put there. */
-static void ask_about_part(Merges *m, uint32_t step, uint32_t part, IndexList *suspects) {
+static void ask_about_part(Merges *m, uint32_t step, uint32_t part, ShowingList *suspects) {
     const Term *shown = screen_sets_term(&m->facts.sets, step, part);
     const Term *formula = NULL;
-    uint64_t place = map_pair(m->model->nodes.items[step].site, part);
-    const Term *mended = map_get_pointer(&m->reported, place);
+    const Term *mended = earlier_mending(m, step, part);
     Query sketch = {.goal = step};
     if (m->model->places[step].loop != NO_NODE)
         explain_loops(m, m->model->places[step].loop, add_screen_writes(&m->facts, &sketch, shown),
@@ -169,25 +213,21 @@ static void ask_about_part(Merges *m, uint32_t step, uint32_t part, IndexList *s
     query_free(&sketch);
     if (extend_explanation(m, step, part, shown)) return;
     Query query = compare(m, step, shown, &formula);
-    Verdict verdict = VERDICT_IMPOSSIBLE;
+    Route routes[2];
     /* With no writes, it follows from the step's own render, which is part of the state. */
-    if (query.writes.count && !is_refuted_at_once(m, &query)) {
-        drop_wide_variables(m->model, &query);
-        /* The fix for one call of a scene is the fix for all. */
-        Route routes[2];
-        verdict = mended ? VERDICT_POSSIBLE : query_answer(m->prover, &query, routes);
-        if (!mended && verdict == VERDICT_POSSIBLE && suspects &&
-            query.suspects[0].count + query.suspects[1].count) {
-            for (int i = 0; i < 2; i++) {
-                route_free(&routes[i]);
-                suspects[i] = query.suspects[i];
-                query.suspects[i] = (IndexList){0};
-            }
-            query_free(&query);
-            return;
+    Verdict verdict = query.writes.count ? answer_comparison(m, &query, mended ? NULL : routes)
+                                         : VERDICT_IMPOSSIBLE;
+    if (!mended && verdict == VERDICT_POSSIBLE && suspects &&
+        query.suspects[0].count + query.suspects[1].count) {
+        for (int i = 0; i < 2; i++) {
+            route_free(&routes[i]);
+            suspects[i] = query.suspects[i];
+            query.suspects[i] = (ShowingList){0};
         }
-        if (!mended) verdict = confirm_verdict(m->prover, verdict, routes, 2);
+        query_free(&query);
+        return;
     }
+    if (!mended) verdict = confirm_verdict(m->prover, verdict, routes, 2);
     if (verdict == VERDICT_IMPOSSIBLE && formula) keep_formula(m, &query, part);
     if (verdict == VERDICT_IMPOSSIBLE) {
         explain(&m->facts, step, part, query.writes.count ? query.compared : query.tracked, NULL);
@@ -221,23 +261,25 @@ static bool mend_in_first_lap(Merges *m, uint32_t step, uint32_t suspect, uint32
     return is_found;
 }
 
-/* The cause is likeliest where no lap is needed to show it, and then where both routes came by. */
-static bool mend_a_cause(Merges *m, uint32_t step, uint32_t part, const IndexList suspects[2]) {
+/* The cause is likeliest where no lap is needed to show it, and then where the routes had met
+ * before. */
+static bool mend_a_cause(Merges *m, uint32_t step, uint32_t part, const ShowingList suspects[2]) {
     const PartFacts *facts = &m->facts.of_parts[part];
     for (int run = 0; run < 2; run++) {
         for (uint32_t i = suspects[run].count; i-- > 0;) {
-            uint32_t suspect = suspects[run].items[i];
+            uint32_t suspect = suspects[run].items[i].node;
             if (needs_asking(m, suspect, part) && mend_in_first_lap(m, step, suspect, part))
                 return true;
         }
     }
     uint32_t shared = 0;
     while (shared < MIN(suspects[0].count, suspects[1].count) &&
-           suspects[0].items[shared] == suspects[1].items[shared])
+           suspects[0].items[shared].node == suspects[1].items[shared].node &&
+           suspects[0].items[shared].state == suspects[1].items[shared].state)
         shared++;
     uint32_t mendings = facts->mendings.count;
     while (shared-- > 0 && facts->mendings.count == mendings) {
-        uint32_t suspect = suspects[0].items[shared];
+        uint32_t suspect = suspects[0].items[shared].node;
         if (needs_asking(m, suspect, part)) ask_about_part(m, suspect, part, NULL);
     }
     return facts->mendings.count > mendings;
@@ -247,7 +289,7 @@ static bool mend_a_cause(Merges *m, uint32_t step, uint32_t part, const IndexLis
  * passed are tried first, out of turn, and if that mends any, the question is put again. */
 static void settle_part(Merges *m, uint32_t step, uint32_t part) {
     for (int left = REFERRAL_LIMIT;; left--) {
-        IndexList suspects[2] = {0};
+        ShowingList suspects[2] = {0};
         ask_about_part(m, step, part, left > 0 ? suspects : NULL);
         if (!suspects[0].count && !suspects[1].count) return;
         if (!mend_a_cause(m, step, part, suspects)) left = 0;

@@ -37,12 +37,14 @@ typedef struct {
     NodeKind kind;
     bool truth;
     uint32_t previous; /* Of a join, its immediate dominator. */
-    /* Or the function, of NODE_ENTER and NODE_CUT. Of the head of a `for`, its counter plus one. */
+    /* Or the function, of NODE_ENTER. Of the head of a `for`, its counter plus one. Of NODE_CUT,
+     * how many calls on the stack were made from the same place. */
     uint32_t site;
     Span span;        /* Of a sink, or of a branch that the author wrote. */
     const Term *term; /* Of a step, its Option<Render>. */
     union {
         uint64_t answer;   /* Of an assumption after a fork. */
+        uint64_t context;  /* Of a cut: a hash of the calls on the stack. */
         IndexList sources; /* Of a join. */
         LIST(Assignment) assignments;
         IndexList locals; /* Of a step: the local variables that are part of its state. */
@@ -109,12 +111,9 @@ typedef struct {
     Arena arena;
 } Model;
 
-/* How often a scene may be on the stack at once. `depths` holds the exceptions, by function. */
-static inline uint32_t recursion_depth(const Map *depths, uint32_t function) {
-    return (uint32_t)MAX(map_get(depths, function), 2);
-}
-
-/* `wanted` may be NULL. False if there is an obstacle. Destroy it either way. */
+/* `wanted` may be NULL. A recursive call within another is cut, unless `depths` has its context:
+ * then so many calls in a row from that place are written out. False if there is an obstacle.
+ * Destroy it either way. */
 bool model_build(Model *model, Vm *vm, const Wanted *wanted, const Map *depths);
 void model_destroy(Model *model);
 const Term *model_add_variable(Model *model, uint32_t mentions, Value initial);

@@ -1,8 +1,7 @@
 #include "check/symbolic/options.h"
 
-#include "check/symbolic/demands.h"
-
 enum { REACH = 100 }; /* In dominators. */
+enum { FLAG_LIMIT = 16 };
 
 static bool is_option(const Model *model, uint32_t node) {
     return node && model->nodes.items[node].kind == NODE_ASSUME &&
@@ -26,6 +25,17 @@ static void add_gains(Options *options, const Model *model, uint32_t writer) {
         uint32_t option =
             counts_by(model, *assignment, &gain.change) ? option_behind(model, writer) : 0;
         if (option) LIST_ADD(&options->arena, promise_of(options, option)->gains, gain);
+    }
+}
+
+static void add_flags(Options *options, const Model *model, uint32_t writer) {
+    LIST_EACH (assignment, model->nodes.items[writer].assignments) {
+        const Variable *flag = &model->variables.items[assignment->variable];
+        uint32_t option =
+            flag->shape && flag->shape->size == 2 && assignment->term->kind == TERM_CONSTANT
+                ? option_behind(model, writer)
+                : 0;
+        if (option) LIST_ADD(&options->arena, promise_of(options, option)->flags, *assignment);
     }
 }
 
@@ -79,9 +89,28 @@ Options options_find(Model *model) {
     options.promises = ARENA_ARRAY(&options.arena, Promise, options.counts[count]);
     Value *values = NEW_ARRAY(Value, model->variables.count);
     for (uint32_t at = 0; at < count; at++) {
-        if (model->nodes.items[at].kind == NODE_ASSIGN) add_gains(&options, model, at);
+        if (model->nodes.items[at].kind == NODE_ASSIGN) {
+            add_gains(&options, model, at);
+            add_flags(&options, model, at);
+        }
         if (model->places[at].loop_end) mark_closers(&options, model, at, values);
     }
     memory_free(values);
     return options;
+}
+
+uint32_t wishes_met(const Wishes *wishes, Model *model, Value *values, const Promise *promise) {
+    Value before[FLAG_LIMIT];
+    uint32_t changed = promise ? MIN(promise->flags.count, FLAG_LIMIT) : 0;
+    for (uint32_t i = 0; i < changed; i++) {
+        before[i] = values[promise->flags.items[i].variable];
+        values[promise->flags.items[i].variable] = promise->flags.items[i].term->value;
+    }
+    uint32_t met = 0;
+    for (uint32_t i = 0; i < wishes->count; i++) {
+        Value value = term_evaluate(&model->terms, wishes->tests[i].term, values);
+        met += (value != value_from_int(0)) == wishes->tests[i].truth;
+    }
+    while (changed--) values[promise->flags.items[changed].variable] = before[changed];
+    return met;
 }

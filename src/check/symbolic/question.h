@@ -47,7 +47,7 @@ typedef struct {
                          */
     IndexList compared; /* Set by answering it: the variables that the last slice needed. */
     /* Set with two routes: later steps of a loop, which may be where the difference came in. */
-    IndexList suspects[2];
+    ShowingList suspects[2];
 } Query;
 
 #define NOT_ASSUMED ((NumberRange){1, 0})
@@ -59,7 +59,7 @@ static inline bool is_assumed(NumberRange range) {
 void query_free(Query *query);
 void query_track(Query *query, const Term *term);
 
-enum { METHOD_COUNT = 6 };
+enum { METHOD_COUNT = 7 };
 
 /* How one way of answering has fared. */
 typedef struct {

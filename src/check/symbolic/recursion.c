@@ -4,42 +4,60 @@
 #include "story/story.h"
 
 enum {
-    DEEPEST = 64,          /* Copies of one scene on the stack. */
-    NODE_BUDGET = 1500000, /* A deeper model is tried only if it is expected to fit. */
-    LONGEST_LAP = 24,      /* Decisions between one call of a scene and the next. */
+    DEEPEST = 64,          /* Calls from one place on the stack. */
+    NODE_BUDGET = 1500000, /* A larger model is not deepened. */
+    DEEPENING_WORK = 150000000,
+    WORK_PER_NODE = 10, /* Of building one. */
+    LONGEST_LAP = 24,   /* Decisions between one call of a scene and the next. */
 };
 
-/* Doubles the depth of each scene that can be called where the model stops. False if none grew. */
-static bool deepen(Prover *prover, Map *depths) {
-    Map seen = {0};
+typedef struct {
+    Map depths;
+    Map shut; /* By context: the last round that showed the cut not to be reached, plus one. */
+    uint32_t round;
+    int64_t work;
+} Deepener;
+
+/* Opens each cut that can be reached, twice as far for one that repeats itself. False if none grew.
+ * What is opened may lead to one that was shut, so with `is_final` those are asked about again. */
+static bool deepen(Prover *prover, Deepener *d, bool is_final) {
     bool grew = false;
-    for (uint32_t at = 0; at < prover->model.nodes.count; at++) {
+    bool is_too_deep = false;
+    int64_t work = prover->work;
+    for (uint32_t at = 0; at < prover->model.nodes.count && !is_too_deep; at++) {
         const Node *cut = &prover->model.nodes.items[at];
-        if (cut->kind != NODE_CUT || map_get(&seen, cut->site) ||
-            ask_whether_reached(prover, at, NULL) == VERDICT_IMPOSSIBLE)
+        if (cut->kind != NODE_CUT) continue;
+        uint64_t shut = map_get(&d->shut, cut->context);
+        if (is_final ? shut > d->round : shut) continue;
+        if (ask_whether_reached(prover, at, NULL) == VERDICT_IMPOSSIBLE) {
+            map_put(&d->shut, cut->context, d->round + 1);
             continue;
-        map_put(&seen, cut->site, 1);
-        if (!prover->open_cut) prover->open_cut = at;
-        uint32_t depth = recursion_depth(depths, cut->site);
-        if (depth >= DEEPEST) continue;
-        map_put(depths, cut->site, 2 * (uint64_t)depth);
+        }
+        is_too_deep = cut->site + 1 >= DEEPEST || map_get(&d->depths, cut->context);
+        if (is_too_deep || !prover->open_cut) prover->open_cut = at;
+        map_put(&d->depths, cut->context, cut->site + 1);
         grew = true;
     }
-    map_free(&seen);
-    return grew;
+    d->work -= work - prover->work;
+    return grew && !is_too_deep;
 }
 
 bool prover_init(Prover *prover, Findings *findings, const Wanted *wanted) {
-    Map depths = {0};
-    bool is_built = prover_build(prover, findings, wanted, &depths);
-    while (is_built && deepen(prover, &depths) && prover->model.nodes.count < NODE_BUDGET / 2) {
+    Deepener d = {.work = DEEPENING_WORK};
+    bool is_built = prover_build(prover, findings, wanted, &d.depths);
+    while (is_built &&
+           (deepen(prover, &d, false) || (!prover->open_cut && deepen(prover, &d, true))) &&
+           prover->model.nodes.count < NODE_BUDGET && d.work > 0) {
         Prover deeper;
-        bool fits = prover_build(&deeper, findings, wanted, &depths);
+        bool fits = prover_build(&deeper, findings, wanted, &d.depths);
         prover_destroy(fits ? prover : &deeper);
         if (!fits) break;
         *prover = deeper;
+        d.round++;
+        d.work -= (int64_t)prover->model.nodes.count * WORK_PER_NODE;
     }
-    map_free(&depths);
+    map_free(&d.depths);
+    map_free(&d.shut);
     return is_built;
 }
 

@@ -1,6 +1,6 @@
 #include "check/symbolic/steer.h"
 
-enum { HOPS_PER_NODE = 6 };
+enum { HOPS_PER_NODE = 6, FIELDS_PER_NODE = 4 };
 enum { BLAMED_LIMIT = 16, NODES_PER_NODE = 40, SPARE_NODES = 200000, APPROACH_ATTEMPTS = 6 };
 
 typedef struct {
@@ -15,7 +15,8 @@ typedef struct {
     uint32_t wanders_until; /* Up to this node it chooses at random, by `salt`. */
     uint64_t salt;
     uint32_t at;
-    Map visits; /* To each fork. */
+    int64_t left; /* In nodes. */
+    Map visits;   /* To each fork. */
     uint32_t recent[BLAMED_LIMIT];
     uint32_t recent_count;
 } Run;
@@ -36,10 +37,15 @@ static bool holds(const Run *run, uint32_t assumption) {
 
 /* How soon the current state joined the node's set, if it did. */
 static uint64_t rank(const Run *run, const SliceNode *node) {
-    LIST_EACH (growth, node->history) {
-        if (bdd_holds(&run->slice->bdds, growth->states, run->steering.target)) return growth->time;
+    uint32_t low = 0;
+    for (uint32_t high = node->history.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (bdd_holds(&run->slice->bdds, node->history.items[middle].states, run->steering.target))
+            high = middle;
+        else
+            low = middle + 1;
     }
-    return OPTION_REFUSED;
+    return low < node->history.count ? node->history.items[low].time : OPTION_REFUSED;
 }
 
 /* Where the slice has no view, heads for the goal or else an ending, and wanders if that has led
@@ -61,8 +67,10 @@ static uint64_t cost_of(const Run *run, uint32_t option, uint64_t visits) {
 static uint32_t pick_option(Run *run, uint32_t fork) {
     const Model *model = &run->prover->model;
     const uint32_t *options = successors_of(model, fork);
-    if (sliced(run, options[0]))
+    if (!run->chooser.cost && sliced(run, options[0])) {
         slice_encode(run->slice, run->prover->track.values.items, run->steering.target);
+        run->left -= run->slice->fields.count / FIELDS_PER_NODE;
+    }
     /* Outside a loop it cannot come back. */
     bool counts = model->places[fork].loop != NO_NODE && !run->chooser.cost;
     uint64_t visits = counts ? map_get(&run->visits, fork) : 0;
@@ -99,7 +107,7 @@ static uint32_t next_node(Run *run, uint32_t at) {
 
 static bool has_arrived(const Run *run) {
     const Slice *slice = run->slice;
-    if (!slice)
+    if (!slice || run->chooser.cost)
         return !run->chooser.accepts ||
                run->chooser.accepts(run->chooser.context, run->prover->track.values.items);
     slice_encode(slice, run->prover->track.values.items, run->steering.target);
@@ -113,19 +121,20 @@ static bool run_to_goal(Run *run) {
     Findings *findings = run->prover->findings;
     /* However little work is left, it may go straight through. */
     int64_t length = run->last - run->first;
-    int64_t allowed = 2 * MAX(run->prover->work, 0) + length;
+    int64_t per_node = 1 + (run->slice ? run->slice->fields.count / FIELDS_PER_NODE : 0);
+    int64_t allowed = 2 * MAX(run->prover->work, 0) + MIN(per_node, NODES_PER_NODE) * length;
     if (!run->chooser.is_patient) allowed = MIN(allowed, length * NODES_PER_NODE + SPARE_NODES);
     /* A query's own writes may be at any node. */
     bool may_hop = !run->slice || !run->slice->query->writes.count;
-    int64_t left = allowed;
+    run->left = allowed;
     int64_t hopped = 0;
     bool arrives = false;
     hops_begin_run(&run->prover->hops, model);
-    for (uint32_t at = run->start; at >= run->first && at <= run->last && left > 0;
-         at = next_node(run, at), left--) {
+    for (uint32_t at = run->start; at >= run->first && at <= run->last && run->left > 0;
+         at = next_node(run, at), run->left--) {
         if (may_hop) {
             at = hops_take(&run->prover->hops, model, at, run->goal, track->values.items, &hopped);
-            left -= hopped / HOPS_PER_NODE;
+            run->left -= hopped / HOPS_PER_NODE;
             hopped %= HOPS_PER_NODE;
         }
         const Node *node = &model->nodes.items[run->at = at];
@@ -145,7 +154,7 @@ static bool run_to_goal(Run *run) {
         else if (extra)
             track_assign(track, model, extra->assignments.items, extra->assignments.count);
     }
-    run->prover->work -= (allowed - left) / 2;
+    run->prover->work -= (allowed - run->left) / 2;
     map_free(&run->visits);
     return arrives;
 }
@@ -171,15 +180,25 @@ bool approach(Prover *prover, uint32_t node) {
     return true;
 }
 
-bool steer(const Slice *slice, Steering steering) {
+static Run run_through(const Slice *slice) {
     const Query *query = slice->query;
-    Run run = {.prover = slice->prover,
-               .start = query->floor,
-               .goal = query->goal,
-               .first = query->floor,
-               .last = window_end(&slice->prover->model, query->floor, query->goal),
-               .slice = slice,
-               .steering = steering};
+    return (Run){.prover = slice->prover,
+                 .start = query->floor,
+                 .goal = query->goal,
+                 .first = query->floor,
+                 .last = window_end(&slice->prover->model, query->floor, query->goal),
+                 .slice = slice};
+}
+
+bool steer_slice_by_cost(const Slice *slice, Chooser chooser) {
+    Run run = run_through(slice);
+    run.chooser = chooser;
+    return run_from_start(&run);
+}
+
+bool steer(const Slice *slice, Steering steering) {
+    Run run = run_through(slice);
+    run.steering = steering;
     if (run_from_start(&run)) return true;
     for (uint32_t i = 0; steering.blamed && i < MIN(run.recent_count, BLAMED_LIMIT); i++)
         LIST_PUSH(*steering.blamed, run.recent[i]);

@@ -33,3 +33,5 @@ typedef struct {
 /* From a node that the track has passed, with no slice: at each fork it takes the cheapest option
  * that is open. The goal may be NO_NODE. */
 bool steer_by_cost(Prover *prover, uint32_t start, uint32_t goal, Chooser chooser);
+/* The same from the slice's floor to its goal, for the sake of the query's own writes. */
+bool steer_slice_by_cost(const Slice *slice, Chooser chooser);

@@ -29,7 +29,6 @@ void tour_account_spend(TourAccount *account, Prover *prover) {
         int64_t saved = (prover->steps_found - found) * account->question_cost;
         if (saved && account->on_find) account->on_find(account->context, prover);
         account->misses = saved > spent ? 0 : account->misses + 1;
-        account->credit +=
-            MIN(saved, FREE_TOURS * spent) - spent * (1 + account->misses / FREE_TOURS);
+        account->credit += MIN(saved, FREE_TOURS * spent) - spent * (1 + account->misses / 2);
     }
 }

@@ -16,6 +16,8 @@ enum {
     ONWARD_PATIENCE = 8,
     ONWARD_RUNS = 4,
     WARY_ODDS = 7,
+    WANDERERS_SHARE = 20,
+    LEAST_TOUR = 200000,
     /* In doublings of an option's odds. */
     STRONGEST_HABIT = 6,
     STRONGEST_WISH = 10,
@@ -37,6 +39,7 @@ struct Tours {
     /* Of the last player who did well. They are given further turns. */
     Temper lucky_temper;
     uint64_t lucky_tastes;
+    uint32_t widest[TEMPER_COUNT]; /* The most nodes that one run has passed. */
     /* Steps found for the work done, both fading, by which the tempers get their turns. */
     int64_t found[TEMPER_COUNT], spent[TEMPER_COUNT];
 };
@@ -49,6 +52,8 @@ typedef struct {
     uint64_t tastes;
     Random random;
     Destination destination;
+    bool is_purposeful; /* It minds the wishes of its destination. */
+    Wishes wishes;
     const bool *leads_there; /* NULL without a destination. */
     Ways *ways;              /* NULL unless it set out from the start. */
     uint32_t last_option;
@@ -74,6 +79,29 @@ static uint32_t liking_by_habit(const Tourist *t, uint32_t option) {
     return (uint32_t)(hash_mix(t->tastes, arm) >> 32) % (STRONGEST_HABIT + 1);
 }
 
+/* Three in four are collectors too, who set each flag that they can and do not undo an errand. */
+static uint32_t distance_by_curiosity(const Tourist *t, uint32_t option, const Value *values) {
+    const Promise *promise = promise_of(t->options, option);
+    uint32_t distance = t->distances[t->options->counts[option]];
+    if (t->tastes % 4 == 0) return distance;
+    bool raises = false;
+    bool lowers = false;
+    bool is_news = false;
+    LIST_EACH (flag, promise->flags) {
+        Value initial = t->prover->model.variables.items[flag->variable].initial;
+        *(flag->term->value == initial ? &lowers : &raises) = true;
+        is_news |= values[flag->variable] != flag->term->value;
+    }
+    return lowers    ? (raises || !distance ? distance + 1 : INT32_MAX - 1)
+           : is_news ? 0
+                     : distance + 1;
+}
+
+/* With NULL, as things stand. */
+static uint32_t count_wishes(const Tourist *t, const Promise *promise) {
+    return wishes_met(&t->wishes, &t->prover->model, t->prover->track.values.items, promise);
+}
+
 static bool is_tired_of(const Tourist *t, uint32_t head) {
     const uint32_t *counts = t->options->counts;
     uint32_t options = counts[t->prover->model.places[head].loop_end] - counts[head];
@@ -82,21 +110,28 @@ static bool is_tired_of(const Tourist *t, uint32_t head) {
 
 static uint64_t cost_of_option(void *context, uint32_t option, const Value *values) {
     Tourist *t = context;
-    (void)values;
     if (t->idle > t->patience || (t->leads_there && !t->leads_there[option])) return OPTION_REFUSED;
     const Promise *promise = promise_of(t->options, option);
     uint32_t closes = promise->closes;
+    /* To leave a loop that can be entered again is just one more way to go. */
+    if (t->temper == TEMPER_CURIOUS && t->prover->model.places[closes].outer_loop != NO_NODE)
+        closes = 0;
     if (promise->has_failed && t->is_wary &&
         !(t->leads_there && dominates(&t->prover->model, option, t->destination.node)))
         return OPTION_REFUSED - 1;
-    bool is_bound_beyond = t->temper == TEMPER_CURIOUS && t->leads_there &&
-                           t->destination.node > t->prover->model.places[closes].loop_end;
-    if (closes && (is_bound_beyond || is_tired_of(t, closes))) return 0;
+    if (t->wishes.count && promise->flags.count && count_wishes(t, promise) < count_wishes(t, NULL))
+        return OPTION_REFUSED - 2;
+    /* With a destination beyond the loop, it leaves as soon as it has what is asked for there. */
+    if (closes && t->is_purposeful &&
+        t->destination.node > t->prover->model.places[closes].loop_end &&
+        count_wishes(t, NULL) == t->wishes.count)
+        return 0;
+    if (closes && is_tired_of(t, closes)) return 0;
     uint64_t chance = random_next(&t->random) >> 32;
     if (t->temper == TEMPER_HABITUAL) return 1 + (chance >> liking_by_habit(t, option));
     if (t->temper == TEMPER_AMBITIOUS) return 1 + (chance >> liking_by_ambition(t, option));
     if (t->temper == TEMPER_THOROUGH) return map_pair(promise->times_tried, 1) | chance;
-    return map_pair(closes ? INT32_MAX : t->distances[t->options->counts[option]], 1) | chance;
+    return map_pair(closes ? INT32_MAX : distance_by_curiosity(t, option, values), 1) | chance;
 }
 
 static void take_option(void *context, uint32_t option) {
@@ -166,13 +201,20 @@ static bool travel(Tourist *t, IndexList *way) {
     if (t->temper == TEMPER_CURIOUS) t->distances = NEW_ARRAY(uint32_t, options);
     ways_begin(t->ways = &prover->tours->ways, model);
     uint32_t found = prover->steps_found;
+    /* The others can wander a maze for very long, finding a little now and then. */
+    int64_t reserve = work_allow(prover, t->temper == TEMPER_CURIOUS
+                                             ? prover->work
+                                             : longest_tour(prover) / WANDERERS_SHARE + LEAST_TOUR);
     bool arrives = steer_by_cost(prover, 0, t->destination.node, chooser_of(t));
+    prover->work += reserve;
     if (t->temper != TEMPER_CURIOUS && (arrives || prover->steps_found > found + 1)) {
         prover->tours->lucky_temper = t->temper;
         prover->tours->lucky_tastes = t->tastes;
     }
+    prover->tours->widest[t->temper] =
+        MAX(prover->tours->widest[t->temper], prover->track.footprints.count);
     ways_end(t->ways, &prover->track, way);
-    prover->work -= 1 + (options + model->variables.count) / 16;
+    prover->work -= 1 + options / 16;
     memory_free(t->distances);
     if (model->nodes.items[LIST_LAST(prover->track.footprints).node].kind == NODE_FAULT)
         promise_of(t->options, t->last_option)->has_failed = true;
@@ -251,13 +293,24 @@ static bool follow_known_way(Prover *prover, Follower *follower, uint32_t node) 
            follow(prover, follower);
 }
 
-static bool try_one_tour(Prover *prover, Follower *follower, const bool *leads_there) {
+/* Curiosity is for a whole game, and gets most turns in one where the others soon lose their way.
+ */
+static Temper next_temper(const Tours *tours, bool is_from_start) {
+    uint32_t others = MAX(tours->widest[TEMPER_HABITUAL], tours->widest[TEMPER_AMBITIOUS]);
+    if (is_from_start && tours->widest[TEMPER_CURIOUS] > others + others / 2 &&
+        tours->count % 8 > 1)
+        return TEMPER_CURIOUS;
+    return is_from_start ? tours->count % TEMPER_COUNT : 1 + tours->count % 2;
+}
+
+static bool try_one_tour(Prover *prover, Follower *follower, const bool *leads_there,
+                         const Wishes *wishes) {
     Destination destination = follower->destination;
-    uint32_t count = tours_of(prover)->count;
-    /* Curiosity is for finding one's way through a whole game. */
-    Tourist t = new_tourist(prover, destination.start ? 1 + count % 2 : count % TEMPER_COUNT);
+    Tourist t = new_tourist(prover, next_temper(tours_of(prover), !destination.start));
     t.destination = destination;
     t.leads_there = leads_there;
+    t.is_purposeful = random_up_to(&t.random, t.temper == TEMPER_CURIOUS ? 3 : 1);
+    if (t.is_purposeful) t.wishes = *wishes;
     prover->work--;
     if (destination.start)
         return steer_by_cost(prover, destination.start, destination.node, chooser_of(&t));
@@ -274,7 +327,9 @@ bool tour_to(Prover *prover, Destination destination) {
         bool *leads_there = find_ways_to(model, destination.start, destination.node);
         prover->work -=
             (window_end(model, destination.start, destination.node) - destination.start) / 4;
-        while (!arrives && prover->work > 0) arrives = try_one_tour(prover, &follower, leads_there);
+        Wishes wishes = demands_of(model, destination.node).wishes;
+        while (!arrives && prover->work > 0)
+            arrives = try_one_tour(prover, &follower, leads_there, &wishes);
         memory_free(leads_there);
     }
     LIST_FREE(follower.way);

@@ -28,14 +28,19 @@ void track_rewind(Track *track, const Model *model, uint32_t node) {
     track->route.decisions.count = print.decisions;
     track->options.count = print.options;
     track->route.arguments = print.arguments;
+    memcpy(track->hashes, print.hashes, sizeof print.hashes);
     track->shown.count = print.shown;
 }
 
 static void add_footprint(Track *track, uint32_t node, uint32_t shown) {
-    LIST_PUSH(track->footprints,
-              (Footprint){node, track->changes.count, track->route.decisions.count,
-                          track->options.count, shown, track->footprint_at[node],
-                          track->route.arguments});
+    LIST_PUSH(track->footprints, (Footprint){node,
+                                             track->changes.count,
+                                             track->route.decisions.count,
+                                             track->options.count,
+                                             shown,
+                                             track->footprint_at[node],
+                                             track->route.arguments,
+                                             {track->hashes[0], track->hashes[1]}});
     track->footprint_at[node] = track->footprints.count;
 }
 
@@ -43,7 +48,7 @@ void track_pass(Track *track, const Model *model, uint32_t node) {
     if (!track->footprint_at[node] && can_be_floor(model, node))
         add_footprint(track, node, track->shown.count);
     if (model->nodes.items[node].kind == NODE_STEP)
-        LIST_PUSH(track->shown, (Showing){node, track->changes.count});
+        LIST_PUSH(track->shown, (Showing){node, track->changes.count, (uint32_t)track->hashes[0]});
 }
 
 void track_start_over(Track *track, const Model *model, uint32_t node) {
@@ -63,6 +68,10 @@ void track_assign(Track *track, Model *model, const Assignment *assignments, uin
         Value after = change->before;
         change->before = values[change->variable];
         values[change->variable] = after;
+        bool is_local = model->variables.items[change->variable].term->mentions & MENTIONS_LOCAL;
+        if (after != change->before)
+            track->hashes[is_local] += hash_variable(change->variable, after) -
+                                       hash_variable(change->variable, change->before);
     }
 }
 
@@ -77,7 +86,7 @@ void track_decide(Track *track, const Model *model, uint32_t option) {
         route->arguments += answer;
     else
         LIST_PUSH(route->decisions, (Decision){fork->site, answer});
-    LIST_PUSH(track->shown, (Showing){NO_NODE, track->changes.count});
+    LIST_PUSH(track->shown, (Showing){.node = NO_NODE});
 }
 
 Route track_route(const Track *track, const Model *model, uint32_t node) {

@@ -9,7 +9,7 @@
 typedef struct {
     uint32_t node, changes, decisions, options, shown;
     uint32_t replaced; /* An earlier footprint at the node, plus one; see track_start_over. */
-    uint64_t arguments;
+    uint64_t arguments, hashes[2];
 } Footprint;
 
 typedef struct {
@@ -17,19 +17,25 @@ typedef struct {
     Value before;
 } Change;
 
-/* A step that was passed, or NO_NODE for a decision, and how many changes came before it. */
+/* A step that was passed, or NO_NODE for a decision. */
 typedef struct {
-    uint32_t node, changes;
+    uint32_t node;
+    uint32_t changes; /* How many came before it. */
+    uint32_t state;   /* Part of the story variables' hash. */
 } Showing;
 
+typedef LIST(Showing) ShowingList;
+
 typedef struct {
-    ValueList values;  /* By variable. */
+    ValueList values; /* By variable. */
+    /* Of how the story variables differ from their first values, and of how the others do. */
+    uint64_t hashes[2];
     Route route;       /* Without its final step. */
     IndexList options; /* The nodes of those decisions, and of the entry and its arguments. */
     LIST(Footprint) footprints;
     uint32_t *footprint_at; /* By node: an index plus one, or 0. */
     LIST(Change) changes;
-    LIST(Showing) shown;
+    ShowingList shown;
 } Track;
 
 void track_destroy(Track *track);
@@ -43,6 +49,12 @@ void track_assign(Track *track, Model *model, const Assignment *assignments, uin
 void track_decide(Track *track, const Model *model, uint32_t option);
 /* The way so far, to the node at which it stands. Free it. */
 Route track_route(const Track *track, const Model *model, uint32_t node);
+
+/* What a variable adds to a hash of the state, which is a sum so that it can follow each change. */
+static inline uint64_t hash_variable(uint32_t variable, Value value) {
+    return hash_mix(hash_mix(0, variable),
+                    value_is_int(value) ? (uint64_t)value : value_hash(value));
+}
 
 static inline bool track_has_passed(const Track *track, uint32_t node) {
     return !node || (track->footprint_at && track->footprint_at[node]);

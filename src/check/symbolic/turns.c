@@ -1,5 +1,6 @@
 /* Shares a question's work among the methods of answering it. */
 #include "check/symbolic/backward.h"
+#include "check/symbolic/collisions.h"
 #include "check/symbolic/forward.h"
 #include "check/symbolic/tours.h"
 
@@ -13,14 +14,20 @@ enum {
     SURE_WORK = 50000, /* For any question, even when the story's is spent. */
 };
 
+typedef enum { FOR_ANY, FOR_PLAIN, FOR_COMPARISONS } Use;
+
 static const struct {
     Verdict (*answer)(Prover *prover, Query *query, Witness *witness);
     int first_weight, least_weight;
-    bool is_for_plain; /* It can tell only whether a node is reached. */
+    Use use;
 } METHODS[METHOD_COUNT] = {
-    {answer_nearby, 8, 8, false},     {answer_by_few, 8, 8, true},
-    {answer_by_counting, 8, 1, true}, {answer_from_start, 8, 2, false},
-    {answer_by_playing, 8, 4, true},  {answer_by_visiting, 2, 1, true},
+    {answer_nearby, 8, 8, FOR_ANY},
+    {answer_by_few, 8, 8, FOR_PLAIN},
+    {answer_by_counting, 8, 1, FOR_PLAIN},
+    {answer_from_start, 8, 2, FOR_ANY},
+    {answer_by_playing, 8, 4, FOR_PLAIN},
+    {answer_by_visiting, 2, 1, FOR_PLAIN},
+    {answer_by_colliding, 8, 4, FOR_COMPARISONS},
 };
 
 typedef struct {
@@ -82,6 +89,7 @@ static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
     Verdict verdict = take_turn(prover, query, witness, 0, &turns[0]);
     if (verdict != VERDICT_UNDECIDED) return verdict;
     int64_t work = prover->work;
+    Use use = query->varying ? FOR_COMPARISONS : is_plain(prover, query) ? FOR_PLAIN : FOR_ANY;
     uint32_t contest = ++prover->contests;
     bool has_sought_way = is_plain(prover, query);
     for (int m = 0; m < METHOD_COUNT; m++) {
@@ -91,7 +99,7 @@ static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
          * it. */
         turns[m].weight =
             weight_of(standings, m) * (contest % TRIAL_PERIOD == (uint32_t)m ? WORK_GROWTH : 1);
-        turns[m].is_hopeless |= METHODS[m].is_for_plain && !is_plain(prover, query);
+        turns[m].is_hopeless |= METHODS[m].use != FOR_ANY && METHODS[m].use != use;
     }
     for (int m; verdict == VERDICT_UNDECIDED && (m = next_method(turns)) >= 0;) {
         if (witness->wants_work && !has_sought_way) learn_way_to(prover, query->goal);

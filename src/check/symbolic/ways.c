@@ -7,12 +7,8 @@ void ways_destroy(Ways *ways) {
 
 void ways_begin(Ways *ways, const Model *model) {
     if (!ways->firsts) ways->firsts = NEW_ARRAY(uint32_t, model->nodes.count);
-    ways->latest = ways->prints = ways->changes = 0;
+    ways->latest = ways->prints = 0;
     ways->kept = ways->turnings.count;
-    ways->state = 0;
-    ways->known = NEW_ARRAY(Value, model->variables.count);
-    for (uint32_t i = 0; i < model->variables.count; i++)
-        ways->known[i] = model->variables.items[i].initial;
 }
 
 static void note_new_nodes(Ways *ways, const Track *track) {
@@ -24,24 +20,11 @@ static void note_new_nodes(Ways *ways, const Track *track) {
     }
 }
 
-/* What a variable adds to a hash of the state, which is a sum so that it can follow each change. */
-static uint64_t hash_variable(uint32_t variable, Value value) {
-    return hash_mix(hash_mix(0, variable),
-                    value_is_int(value) ? (uint64_t)value : value_hash(value));
-}
-
 void ways_take(Ways *ways, const Model *model, const Track *track, uint32_t option) {
     note_new_nodes(ways, track);
-    for (; ways->changes < track->changes.count; ways->changes++) {
-        uint32_t variable = track->changes.items[ways->changes].variable;
-        Value value = track->values.items[variable];
-        if (value != ways->known[variable])
-            ways->state +=
-                hash_variable(variable, value) - hash_variable(variable, ways->known[variable]);
-        ways->known[variable] = value;
-    }
     if (model->places[option].loop != NO_NODE) {
-        uint64_t key = hash_mix(ways->state, model->nodes.items[option].previous);
+        uint64_t key =
+            hash_mix(track->hashes[0] + track->hashes[1], model->nodes.items[option].previous);
         uint64_t earlier = map_get(&ways->visited, key);
         if (earlier)
             ways->latest = (uint32_t)earlier - 1;
@@ -61,7 +44,6 @@ void ways_end(Ways *ways, const Track *track, IndexList *way) {
     note_new_nodes(ways, track);
     if (way) list_way(ways, ways->latest, way);
     ways->turnings.count = ways->kept;
-    memory_free(ways->known);
     map_free(&ways->visited);
 }
 

@@ -14,11 +14,9 @@ typedef struct {
     LIST(Turning) turnings;
     uint32_t *firsts; /* By node: the last turning before it plus two, or 0. */
     /* Of the tour that is being followed. */
-    uint32_t latest, kept;    /* Its last turning, and the last that some node needs; plus one. */
-    uint32_t prints, changes; /* How many of the track's have been seen. */
-    uint64_t state;           /* A hash of the variables, and `known` what they were. */
-    Value *known;
-    Map visited; /* By fork and state: `latest` then, plus one. */
+    uint32_t latest, kept; /* Its last turning, and the last that some node needs; plus one. */
+    uint32_t prints;       /* How many of the track's footprints have been seen. */
+    Map visited;           /* By fork and state: `latest` then, plus one. */
 } Ways;
 
 void ways_destroy(Ways *ways);

@@ -17,7 +17,7 @@ static void list_differences(const Prover *prover, uint32_t goal, IndexList *dif
 
 /* The steps since the compared part took the value that it has on the track, the latest first. Only
  * in a loop can those lie after the goal, and only they are listed. */
-static void list_suspects(const Prover *prover, const Query *query, IndexList *suspects) {
+static void list_suspects(const Prover *prover, const Query *query, ShowingList *suspects) {
     suspects->count = 0;
     const Track *track = &prover->track;
     ExtraWrite first = query->writes.items[0];
@@ -27,7 +27,7 @@ static void list_suspects(const Prover *prover, const Query *query, IndexList *s
         Showing step = track->shown.items[i];
         if (step.node == NO_NODE) continue;
         if (step.node <= first.node || step.node > end) return;
-        if (step.node > query->goal) LIST_PUSH(*suspects, step.node);
+        if (step.node > query->goal) LIST_PUSH(*suspects, step);
         while (changes > step.changes) {
             Change change = track->changes.items[--changes];
             if (change.variable == first.assignment.variable &&
@@ -37,18 +37,20 @@ static void list_suspects(const Prover *prover, const Query *query, IndexList *s
     }
 }
 
-static bool run_pair(const Slice *slice, Query *query, Witness *witness, Detours *detours) {
-    Prover *prover = slice->prover;
+void witness_keep_run(Prover *prover, Query *query, Witness *witness, int i) {
     const Track *track = &prover->track;
+    witness->routes[i] = track_route(track, &prover->model, query->goal);
+    list_suspects(prover, query, &query->suspects[i]);
+    LIST_RESERVE(prover->run_values[i], track->values.count + 1);
+    memcpy(prover->run_values[i].items, track->values.items, track->values.count * sizeof(Value));
+}
+
+static bool run_pair(const Slice *slice, Query *query, Witness *witness, Detours *detours) {
     for (int i = 0; i < 2; i++) {
         route_free(&witness->routes[i]);
         if (!steer(slice, (Steering){witness->targets[i], &detours->options[i], &witness->blamed}))
             return false;
-        witness->routes[i] = track_route(track, &prover->model, slice->query->goal);
-        list_suspects(prover, query, &query->suspects[i]);
-        LIST_RESERVE(prover->run_values[i], track->values.count + 1);
-        memcpy(prover->run_values[i].items, track->values.items,
-               track->values.count * sizeof(Value));
+        witness_keep_run(slice->prover, query, witness, i);
     }
     return true;
 }

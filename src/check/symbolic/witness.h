@@ -13,3 +13,5 @@ typedef struct {
 
 /* The track must have passed the slice's floor. */
 bool witness_find(const Slice *slice, Query *query, Witness *witness);
+/* Takes the track, which stands at the goal, as run `i` of a comparison. */
+void witness_keep_run(Prover *prover, Query *query, Witness *witness, int i);
