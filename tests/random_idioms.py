@@ -164,3 +164,31 @@ def mirror_story(seed):
         SET_Z,
         "#[entry] #[scene] pushdown fn Main() {", "s!(render = z::<0>);", *lines,
         "if SEEN[COAT] { s!(); } }"])
+
+
+def calling_story(seed):
+    """Scenes that call one another, held back by a counter, a flag or an argument."""
+    rng = random.Random(seed)
+    count = rng.randint(2, 4)
+
+    def call(name):
+        callee = f"S{rng.randrange(count)}"
+        guard, body = rng.choice([
+            (f"DEPTH < {rng.randint(1, 4)}", f"DEPTH += 1; {callee}(n); DEPTH -= 1;"),
+            ("!BUSY", f"BUSY = true; {callee}(0); BUSY = false;"),
+            (f"n < {rng.randint(1, 3)}", f"{callee}((n + 1).saturate());"),
+            ("!USED", f"USED = true; {callee}(n);")])
+        return (f'if choice!{{ id = "{name}", t!["y"] if {guard} => Act::Yes, t!["n"] => Act::No }}'
+                f" == Act::Yes {{\n{body}\n}}")
+
+    def probe():
+        tests = [f"DEPTH == {rng.randint(0, 4)}", f"n == {rng.randint(0, 3)}", "BUSY", "USED"]
+        return f"if {' && '.join(rng.sample(tests, 2))} {{\ns!();\n}}"
+
+    scenes = [f"#[scene] pushdown fn S{i}(n: Int<0, 3>) {{\n"
+              + "\n".join([*(call(f"c{i}_{k}") for k in range(1 + (i == 0))), probe(), "}"])
+              for i in range(count)]
+    return "\n".join([
+        "enum Act { Yes, No }", "static mut DEPTH: Int<0, 4> = 0;",
+        "static mut BUSY: bool = false;", "static mut USED: bool = false;", *scenes,
+        "#[entry] #[scene] pushdown fn Main() { S0(0); }"])

@@ -5,8 +5,8 @@ import re
 
 import pytest
 from harness import ROOT, butai, diagnostics, json_lines, write_files
-from random_idioms import (SET_Z, counter_story, faces_story, hub_story, mirror_story,
-                           number_story)
+from random_idioms import (SET_Z, calling_story, counter_story, faces_story, hub_story,
+                           mirror_story, number_story)
 from random_story import jumping_story, random_story
 from screenplays import ASSETS, write_play
 from test_games import marked_diagnostics
@@ -311,3 +311,13 @@ def test_a_leftover_in_a_hub_of_counters_is_found_and_nothing_is_left_undecided(
     assert [(d["code"], "new day" in source.split("\n")[d["line"] - 1]) for d in found] == [
         ("W5004", True)]
     replay(game, found[0])
+
+
+def test_the_checkers_agree_on_scenes_that_call_one_another(tmp_path):
+    dead_steps = set()
+    for seed in range(12):
+        game = write_files(tmp_path, {f"{seed}.kix": calling_story(seed)}) / f"{seed}.kix"
+        plain, symbolic = (diagnostics(game, "--checker", c) for c in ("enumerating", "symbolic"))
+        assert verdicts(plain) == verdicts(symbolic), seed
+        dead_steps.add(sum(d["code"] == "W5009" for d in plain))
+    assert len(dead_steps) > 1
