@@ -185,7 +185,7 @@ static Verdict answer_comparison(Merges *m, Query *query, Route *routes) {
     drop_wide_variables(m->model, query);
     Verdict verdict = VERDICT_UNDECIDED;
     if (is_dear) {
-        reserve = work_allow(prover, 4 * SHORT_TURN_WORK);
+        reserve = work_allow(prover, (int64_t)4 * SHORT_TURN_WORK);
         verdict = query_answer(prover, query, routes);
         prover->work += reserve;
     }
