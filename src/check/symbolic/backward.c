@@ -73,7 +73,8 @@ static bool find_from_floor(Slice *slice, Query *query, Witness *witness) {
         (is_there && (witness->has_widened || prover->model.places[query->floor].loop == NO_NODE)))
         return false;
     reserve = work_allow(prover, prover->work / 2);
-    is_there = tour_to(prover, (Destination){query->floor, 0, query->goal, suits_slice, slice});
+    is_there = witness->may_tour &&
+               tour_to(prover, (Destination){query->floor, 0, query->goal, suits_slice, slice});
     prover->work += reserve;
     witness->wants_work |= !is_there;
     if (is_there) track_start_over(&prover->track, &prover->model, query->floor);

@@ -57,6 +57,14 @@ static int weight_of(const Standing *standings, int method) {
     return METHODS[method].first_weight + standings[method].favour;
 }
 
+static bool is_favourite_cheap(const Standing *standings) {
+    for (int m = 0; m < METHOD_COUNT; m++) {
+        if (weight_of(standings, m) == HEAVIEST && standings[m].usual_cost < LEAST_WORK)
+            return true;
+    }
+    return false;
+}
+
 /* Whose turn it is; negative if none has any hope. */
 static int next_method(const Turn *turns) {
     int best = -1;
@@ -92,18 +100,24 @@ static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
     Use use = query->varying ? FOR_COMPARISONS : is_plain(prover, query) ? FOR_PLAIN : FOR_ANY;
     uint32_t contest = ++prover->contests;
     bool has_sought_way = is_plain(prover, query);
+    bool wants_way = false;
+    int on_trial = is_favourite_cheap(standings) ? -1 : (int)(contest % TRIAL_PERIOD);
+    witness->may_tour = true;
     for (int m = 0; m < METHOD_COUNT; m++) {
-        turns[m].allowed = MAX(MAX(turns[m].allowed, LEAST_WORK + (m ? query->goal : 0)),
+        bool takes_run = m || witness->wants_work;
+        turns[m].allowed = MAX(MAX(turns[m].allowed, LEAST_WORK + (takes_run ? query->goal : 0)),
                                2 * standings[m].usual_cost);
         /* Each now and then gets more, or one that is cheaper than the favourite might never show
          * it. */
-        turns[m].weight =
-            weight_of(standings, m) * (contest % TRIAL_PERIOD == (uint32_t)m ? WORK_GROWTH : 1);
+        turns[m].weight = weight_of(standings, m) * (m == on_trial ? WORK_GROWTH : 1);
         turns[m].is_hopeless |= METHODS[m].use != FOR_ANY && METHODS[m].use != use;
     }
     for (int m; verdict == VERDICT_UNDECIDED && (m = next_method(turns)) >= 0;) {
-        if (witness->wants_work && !has_sought_way) learn_way_to(prover, query->goal);
-        has_sought_way |= witness->wants_work;
+        wants_way |= witness->wants_work;
+        if (wants_way && !has_sought_way && METHODS[m].answer != answer_from_start) {
+            learn_way_to(prover, query->goal);
+            has_sought_way = true;
+        }
         verdict = take_turn(prover, query, witness, m, &turns[m]);
         if (verdict != VERDICT_UNDECIDED) note_winner(standings, turns, m);
         if (verdict == VERDICT_IMPOSSIBLE && METHODS[m].answer != answer_nearby)

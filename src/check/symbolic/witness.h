@@ -9,6 +9,7 @@ typedef struct {
     IndexList blamed; /* See Steering. */
     bool has_widened; /* A failure has given the query more variables to track. */
     bool wants_work;  /* Some search stopped only because its share of the work ran out. */
+    bool may_tour;    /* Not at the first try, since a tour costs a run through the story. */
 } Witness;
 
 /* The track must have passed the slice's floor. */
