@@ -41,9 +41,9 @@ local function run()
   seen.unsaved = exchange("workspace/executeCommand",
     { command = "butai.playFromHere", arguments = { vim.uri_from_bufnr(0), 3 } }).error.message:match("%a+")
   vim.lsp.handlers["window/showMessage"] = function(_, shown)
-    seen.played = shown.message:match("no step at story.play:%d")
+    seen.played = shown.message:match("no step at story.play:%d+")
   end
-  vim.fn.cursor(3, 1)
+  vim.fn.cursor(10, 1)
   vim.cmd("ButaiPlay")
   await(function() return seen.played end)
   vim.lsp.util.jump_to_location(definition, "utf-16")

@@ -237,7 +237,7 @@ def test_neovim(tmp_path):
     assert json.loads((tmp_path / "seen.json").read_text()) == {
         "underlined": "TRSUT", "fixed": "TRUST += 1;", "completions": ["coins", "holds"],
         "definition": "cast.kis:3", "proof": "W5004", "unsaved": "save",
-        "played": "no step at story.play:3",
+        "played": "no step at story.play:10",
         "formatted": "    let 財布 = purse(3);"}
     assert "FAITH += 1" in (tmp_path / "main.kix").read_text()
     assert "and FAITH > 0" in (tmp_path / "story.play").read_text()

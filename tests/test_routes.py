@@ -196,7 +196,8 @@ def test_a_bad_condition_is_bad_usage(game, condition, message):
     (["--to", "main.kix"], "is not FILE:LINE"),
     (["--to", "main.kix:0"], "is not FILE:LINE"),
     (["--to", "celar.kix:5"], "did you mean `cellar.kix`"),
-    (["--to", "main.kix:14"], "the nearest are on lines 13 and 15"),
+    (["--to", "main.kix:30"], "the nearest are on lines 28 and 33"),
+    (["--to", "main.kix:6"], "the nearest is on line 13"),
     (["--to", "main.kix:999", "--when", "true"], "the nearest is on line 44"),
 ])
 def test_bad_usage(game, options, message):

@@ -102,7 +102,12 @@ def test_routes_to_a_writers_line(tmp_path):
     assert arrives(12, "--when", "gold == 20")["text"] == "You have 20."
     # A command belongs to the step that shows it, and an arm to its choice.
     assert arrives(3)["text"] == arrives(15)["text"] == "Which way?"
-    assert "nearest" in arrives(6)
+    assert "nearest" in arrives(1)
+    assert arrives(6)["arms"] == ["Haggle", "Pay"]
+    assert arrives(10, "--when", "gold == 20")["text"] == "You have 20."
+    assert arrives(18)["arms"] == ["Hold on", "Let go"]
+    assert [arrives(line)["text"] for line in (22, 24, 26, 32)] == \
+        ["Rich, by sea.", "Poorer.", "As before.", "Never after a wreck."]
 
 
 def test_a_hub_laps_for_ever(tmp_path):

@@ -3,6 +3,7 @@
 #include "check/find_route_hunt.h"
 #include "check/states.h"
 #include "check/symbolic/recursion.h"
+#include "check/symbolic/steer.h"
 #include "check/symbolic/tour_account.h"
 #include "story/story.h"
 #include "vm/snapshot.h"
@@ -79,15 +80,11 @@ static Verdict ask(Prover *prover, uint32_t node, Hunt *hunt, TourAccount *accou
 }
 
 /* The model stops short of the story at a recursion that was cut, and where the condition itself
- * faults, which is between a wanted step and its goal. */
-static bool model_is_whole(const Hunt *hunt, Prover *prover) {
-    bool is_in_condition = false;
+ * faults. */
+static bool model_is_whole(Prover *prover) {
     for (uint32_t at = 0; at < prover->model.nodes.count; at++) {
         const Node *node = &prover->model.nodes.items[at];
-        if (node->kind == NODE_STEP || node->kind == NODE_GOAL)
-            is_in_condition =
-                node->kind == NODE_STEP && hunt->condition && hunt->wanted[node->site];
-        if (node->kind == NODE_FAULT && is_in_condition &&
+        if (node->kind == NODE_FAULT && node->truth &&
             ask_whether_reached(prover, at, NULL) != VERDICT_IMPOSSIBLE)
             return false;
     }
@@ -120,12 +117,12 @@ static SearchResult ask_about_each_place(Hunt *hunt, Prover *prover) {
     LIST_FREE(doubtful);
     memory_free(is_dead);
     if (!hunt->wanted_count) return SEARCH_FOUND;
-    return result == SEARCH_UNDECIDED || model_is_whole(hunt, prover) ? result : SEARCH_UNDECIDED;
+    return result == SEARCH_UNDECIDED || model_is_whole(prover) ? result : SEARCH_UNDECIDED;
 }
 
 static SearchResult prove(Hunt *hunt, Findings *findings) {
     Prover prover;
-    Wanted goals = {hunt->wanted, hunt->condition ? hunt->condition->index : 0};
+    Wanted goals = {hunt->wanted, NULL, hunt->condition};
     SearchResult result = prover_init(&prover, findings, hunt->condition ? &goals : NULL)
                               ? ask_about_each_place(hunt, &prover)
                               : SEARCH_UNDECIDED;
@@ -182,5 +179,48 @@ SearchResult find_route(const RouteSearch *search, const bool *sites, const Func
     *route = (Route){0};
     SearchResult result = hunt.wanted_count ? hunt_run(&hunt) : SEARCH_UNCALLED;
     memory_free(hunt.wanted);
+    return result;
+}
+
+static Route route_to_next_step(Prover *prover, uint32_t goal) {
+    const Model *model = &prover->model;
+    const Site *sites = model->terms.vm->program.sites.items;
+    uint32_t step = steer_to_next_step(prover, goal);
+    while (step != NO_NODE && !site_stops_play(&sites[model->nodes.items[step].site]) &&
+           model->places[step].successor_count)
+        step = steer_to_next_step(prover, successors_of(model, step)[0]);
+    return track_route(&prover->track, model, step == NO_NODE ? 0 : step);
+}
+
+static SearchResult ask_about_each_spot(Prover *prover, Route *route) {
+    SearchResult result = SEARCH_UNCALLED;
+    for (uint32_t at = 0; at < prover->model.nodes.count; at++) {
+        if (prover->model.nodes.items[at].kind != NODE_GOAL) continue;
+        Verdict verdict = ask_whether_reached(prover, at, NULL);
+        if (verdict == VERDICT_POSSIBLE) {
+            *route = route_to_next_step(prover, at);
+            return SEARCH_FOUND;
+        }
+        if (result != SEARCH_UNDECIDED)
+            result = verdict == VERDICT_UNDECIDED ? SEARCH_UNDECIDED : SEARCH_REFUTED;
+    }
+    return model_is_whole(prover) ? result : SEARCH_UNDECIDED;
+}
+
+/* Only the prover sees what lies between steps. */
+SearchResult find_route_through(const RouteSearch *search, const Map *spots,
+                                const Function *condition, Route *route) {
+    Diagnostics unheard = {.sources = search->sources};
+    CheckDesc desc = {.runtime = search->runtime, .diags = &unheard};
+    Findings findings = findings_create(&desc, false);
+    Prover prover;
+    *route = (Route){0};
+    SearchResult result = prover_init(&prover, &findings, &(Wanted){NULL, spots, condition})
+                              ? ask_about_each_spot(&prover, route)
+                              : SEARCH_UNDECIDED;
+    prover_destroy(&prover);
+    runtime_discard_writes(search->runtime);
+    arena_destroy(&findings.arena);
+    diag_destroy(&unheard);
     return result;
 }

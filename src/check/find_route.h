@@ -1,4 +1,4 @@
-/* Routes to wanted steps. Each one that is given out has been played on a real Story. */
+/* Routes to wanted steps, each played on a real Story before it is given out. */
 #pragma once
 
 #include "story/route.h"
@@ -24,6 +24,11 @@ typedef enum {
  * story variable. Free the route either way. */
 SearchResult find_route(const RouteSearch *search, const bool *sites, const Function *condition,
                         Route *route);
+/* The same for a route that runs one of some instructions of story code, given by function and
+ * position, with the condition true before it. It ends on the next step, or with the story. It has
+ * not been played yet. */
+SearchResult find_route_through(const RouteSearch *search, const Map *spots,
+                                const Function *condition, Route *route);
 
 /* A test, or the guard of a choice's arm, that routes come to and none gets by. */
 typedef struct {
@@ -33,8 +38,10 @@ typedef struct {
 
 typedef LIST(Block) Blocks;
 
-/* After find_route has proved that there is none. It may find no test to blame. Free them. */
-Blocks find_blocks(const RouteSearch *search, const bool *sites, const Function *condition);
+/* After either of those has proved that there is none, with NULL for what the other takes. It may
+ * find no test to blame. Free them. */
+Blocks find_blocks(const RouteSearch *search, const bool *sites, const Map *spots,
+                   const Function *condition);
 
 typedef struct {
     LIST(Route) routes;

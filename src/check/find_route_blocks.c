@@ -38,16 +38,15 @@ static void blame(Blamer *b, uint32_t dead) {
     }
 }
 
-Blocks find_blocks(const RouteSearch *search, const bool *sites, const Function *condition) {
+Blocks find_blocks(const RouteSearch *search, const bool *sites, const Map *spots,
+                   const Function *condition) {
     Diagnostics unheard = {.sources = search->sources};
     CheckDesc desc = {.runtime = search->runtime, .diags = &unheard};
     Findings findings = findings_create(&desc, false);
-    Wanted goals = {sites, condition ? condition->index : 0};
     Blamer b = {0};
-    bool is_built = prover_init(&b.prover, &findings, condition ? &goals : NULL);
+    bool is_built = prover_init(&b.prover, &findings, &(Wanted){sites, spots, condition});
     for (uint32_t at = 0; is_built && at < b.prover.model.nodes.count; at++) {
-        const Node *node = &b.prover.model.nodes.items[at];
-        if (node->kind == (condition ? NODE_GOAL : NODE_STEP) && sites[node->site]) blame(&b, at);
+        if (b.prover.model.nodes.items[at].kind == NODE_GOAL) blame(&b, at);
     }
     prover_destroy(&b.prover);
     runtime_discard_writes(search->runtime);

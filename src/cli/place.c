@@ -1,6 +1,14 @@
 #include "cli/place.h"
 
 #include "base/unicode.h"
+#include "cli/line_code.h"
+
+/* What a line stands for. Either `sites` or `spots` is NULL. */
+typedef struct {
+    SourceLine line; /* The one that has them. */
+    bool *sites;
+    Map *spots;
+} Target;
 
 RouteSearch game_route_search(Game *game) {
     return (RouteSearch){game->runtime, &game->sources, game->project.state_cap};
@@ -68,14 +76,36 @@ static ExitStatus report_no_step(Game *game, SourceLine line) {
                        line.number, before + after);
 }
 
-static ExitStatus mark_steps(Game *game, SourceLine line, bool *sites) {
+/* NULL if the line has none. */
+static bool *find_steps(Game *game, SourceLine line) {
     const Program *program = &game->runtime->vm->program;
+    bool *sites = NEW_ARRAY(bool, program->sites.count);
     bool has_any = false;
     for (uint32_t i = 0; i < program->sites.count; i++) {
         const Site *site = &program->sites.items[i];
         has_any |= sites[i] = is_step(site) && span_has_line(&game->sources, site->span, line);
     }
-    return has_any ? EXIT_OK : report_no_step(game, line);
+    if (!has_any) memory_free(sites);
+    return has_any ? sites : NULL;
+}
+
+static ExitStatus find_target(Game *game, SourceLine line, Map *spots, Target *target) {
+    *target = (Target){line, find_steps(game, line), NULL};
+    if (target->sites) return EXIT_OK;
+    target->spots = spots;
+    target->line.number = spots ? find_line_code(game, line, spots) : 0;
+    if (!target->line.number) return report_no_step(game, line);
+    if (target->line.number != line.number)
+        fprintf(stderr, "note: line %u has no code of its own; the next that has is line %u\n",
+                line.number, target->line.number);
+    return EXIT_OK;
+}
+
+static SearchResult find_route_to(Game *game, Target target, const Function *condition,
+                                  Route *route) {
+    RouteSearch search = game_route_search(game);
+    return target.sites ? find_route(&search, target.sites, condition, route)
+                        : find_route_through(&search, target.spots, condition, route);
 }
 
 static const char *const PROOFS[] = {
@@ -84,9 +114,9 @@ static const char *const PROOFS[] = {
     [SEARCH_REFUTED] = "on each way there from an entry, the conditions never all hold",
 };
 
-static void print_blocks(Game *game, const bool *sites, const Function *condition) {
+static void print_blocks(Game *game, Target target, const Function *condition) {
     RouteSearch search = game_route_search(game);
-    Blocks blocks = find_blocks(&search, sites, condition);
+    Blocks blocks = find_blocks(&search, target.sites, target.spots, condition);
     LIST_EACH (block, blocks) {
         Location at = sources_locate(&game->sources, block->span);
         fprintf(stderr, "note: %s:%u:%u: %s\n    %.*s\n", at.file, at.line, at.column,
@@ -97,21 +127,21 @@ static void print_blocks(Game *game, const bool *sites, const Function *conditio
     LIST_FREE(blocks);
 }
 
-static ExitStatus search_for(Game *game, const PlaceDesc *desc, const bool *sites,
+static ExitStatus search_for(Game *game, const PlaceDesc *desc, Target target,
                              const Function *condition, Route *route) {
-    RouteSearch search = game_route_search(game);
-    SearchResult result = find_route(&search, sites, condition, route);
+    SearchResult result = find_route_to(game, target, condition, route);
     if (result == SEARCH_FOUND) return EXIT_OK;
     Buffer goal = {0};
-    buffer_format(&goal, condition ? "%s when `%s`" : "%s", desc->line, desc->condition);
+    buffer_format(&goal, "%.*s:%u", STR_ARG(target.line.file), target.line.number);
+    if (condition) buffer_format(&goal, " when `%s`", desc->condition);
     if (result == SEARCH_UNDECIDED)
         usage_error("undecided: no route to %s was found, and no proof that there is none",
                     goal.data);
     else
         usage_error("no playthrough reaches %s\nproof: %s", goal.data, PROOFS[result]);
     if (result == SEARCH_EXHAUSTED || result == SEARCH_REFUTED)
-        print_blocks(game, sites, condition);
-    if (condition && find_route(&search, sites, NULL, route) == SEARCH_FOUND)
+        print_blocks(game, target, condition);
+    if (condition && find_route_to(game, target, NULL, route) == SEARCH_FOUND)
         fputs("note: without the condition, the line can be reached\n", stderr);
     buffer_free(&goal);
     return EXIT_GAME_ERRORS;
@@ -136,15 +166,19 @@ static ExitStatus rehearse(Game *game, const PlaceDesc *desc, const bool *sites,
 
 static ExitStatus find_place(Game *game, const PlaceDesc *desc, const Condition *condition,
                              Place *place) {
-    bool *sites = desc->line ? NEW_ARRAY(bool, game->runtime->vm->program.sites.count) : NULL;
-    ExitStatus status = sites ? mark_steps(game, condition->line, sites) : EXIT_OK;
+    Target target = {0};
+    Map spots = {0};
+    ExitStatus status =
+        desc->line ? find_target(game, condition->line, desc->route ? NULL : &spots, &target)
+                   : EXIT_OK;
     if (status == EXIT_OK && condition->has_effects)
         status = usage_error("`--when` can read story variables, but not change them");
     if (status == EXIT_OK)
         status = desc->route ? game_parse_route(game, desc->route, &place->route)
-                             : search_for(game, desc, sites, condition->function, &place->route);
-    if (status == EXIT_OK) status = rehearse(game, desc, sites, place);
-    memory_free(sites);
+                             : search_for(game, desc, target, condition->function, &place->route);
+    if (status == EXIT_OK) status = rehearse(game, desc, target.sites, place);
+    memory_free(target.sites);
+    map_free(&spots);
     return status;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     }
 
 #define PLACE_OPTIONS(desc)                                                                        \
-    {"--at", "FILE:LINE", "Start on this step of a real playthrough", .text = &(desc).line},       \
+    {"--at", "FILE:LINE", "Start at this line of a real playthrough", .text = &(desc).line},       \
         WHEN_OPTION(desc), {                                                                       \
         "--route", "ROUTE", "Start on the last step of this route", .text = &(desc).route          \
     }

@@ -73,7 +73,7 @@ int command_route(int argc, char **argv) {
     PlaceDesc place = {0};
     bool covers = false, as_json = false;
     const Option options[] = {
-        {"--to", "FILE:LINE", "Find a route to this step", .text = &place.line},
+        {"--to", "FILE:LINE", "Find a route to this line", .text = &place.line},
         WHEN_OPTION(place),
         {"--cover", NULL, "Find a few routes that show every reachable step", .flag = &covers},
         {"--json", NULL, "Print one JSON object for each route", .flag = &as_json},

@@ -61,6 +61,11 @@ static void tell_draw(Teller *t, Decision draw) {
 }
 
 static void tell_arrival(Teller *t, const Story *story) {
+    if (story->status == STORY_ENDED) {
+        buffer_add(&t->words, str_from("the story ends"));
+        end_turn(t, TURN_ARRIVAL, story->site->span, story->route.site);
+        return;
+    }
     buffer_add(&t->words, str_from("arrive"));
     if (value_is_some(story->step.text)) {
         buffer_add(&t->words, str_from(" at "));

@@ -18,7 +18,7 @@ typedef struct {
     const char *text;
     SourceLine line; /* It sees the names that the scene on this line is declared among. */
     /* Set by the compiler. */
-    const Function *function; /* NULL if no scene has the line. */
+    const Function *function; /* NULL if no story code has the line. */
     bool has_errors;
     bool has_effects; /* It may change a story variable. */
 } Condition;

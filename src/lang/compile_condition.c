@@ -7,11 +7,11 @@ bool span_has_line(Sources *sources, Span span, SourceLine line) {
     return sources_touch_line(sources, span, line.file, line.number);
 }
 
-/* The innermost scene that has the line, or NULL. */
+/* The innermost scene or procedure that has the line, or NULL. */
 static const Def *find_host(const Names *names, SourceLine line) {
     const Def *host = NULL;
     LIST_EACH (def, names->defs) {
-        if (def_function_kind(*def) == KIND_SCENE &&
+        if (def_function_kind(*def) >= KIND_INSTANT &&
             span_has_line(names->diags->sources, (*def)->item->span, line))
             host = *def;
     }

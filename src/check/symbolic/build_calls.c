@@ -189,11 +189,13 @@ static void translate_choice(Builder *b, Activation *a, Instruction in, const Te
     end_flow(b, a, NODE_FAULT);
 }
 
-static void mark_goal(Builder *b, Activation *a, uint32_t site, IndexList held) {
+void mark_goal(Builder *b, Activation *a, uint32_t site, IndexList held) {
     const Term *condition = b->terms->truth;
-    if (b->wanted->condition >= 0)
-        condition = call_story(b, a, b->program->functions.items[b->wanted->condition],
-                               (Instruction){0}, NULL, held);
+    uint32_t first = b->model->nodes.count;
+    if (b->wanted->condition)
+        condition = call_story(b, a, b->wanted->condition, (Instruction){0}, NULL, held);
+    for (uint32_t at = first; at < b->model->nodes.count; at++)
+        b->model->nodes.items[at].truth |= b->model->nodes.items[at].kind == NODE_FAULT;
     if (a->flow.node == NO_NODE) return;
     uint32_t branch = node_add(b, NODE_BRANCH, a->flow.node);
     uint32_t sources[2] = {assume(b, branch, condition, false)};
@@ -227,7 +229,8 @@ void translate_wait(Builder *b, Activation *a, Instruction in) {
                                         .site = (uint32_t)in.x,
                                         .term = render,
                                         .locals = locals};
-    if (b->wanted && b->wanted->sites[in.x]) mark_goal(b, a, (uint32_t)in.x, locals);
+    if (b->wanted && b->wanted->sites && b->wanted->sites[in.x])
+        mark_goal(b, a, (uint32_t)in.x, locals);
     if (a->flow.node == NO_NODE) return;
     if (site->kind == SITE_SAY)
         a->flow.registers[in.a] = b->terms->falsehood;

@@ -73,8 +73,13 @@ static uint32_t loop_end_at(const Activation *a, uint32_t pc) {
 
 /* Passing the tests that are already decided takes each arm of a choice straight to its own code,
  * with no variable for the answer. */
+static bool is_wanted_spot(const Builder *b, const Activation *a, uint32_t pc) {
+    return b->wanted && b->wanted->spots &&
+           map_get(b->wanted->spots, map_pair(a->function->index, pc));
+}
+
 void send(Builder *b, Activation *a, Flow flow, uint32_t pc) {
-    while (!loop_end_at(a, pc)) {
+    while (!loop_end_at(a, pc) && !is_wanted_spot(b, a, pc)) {
         Instruction in = a->function->code[pc];
         const Term *condition =
             OPCODE_INFO[in.op].x == X_JUMP ? jump_condition(b, &flow, in) : NULL;
@@ -298,7 +303,8 @@ const Term *inline_function(Builder *b, Activation *a, uint32_t *node) {
         }
         if (a->flow.node == NO_NODE) continue;
         if (loop_end_at(a, pc)) begin_loop(b, a, loop_end_at(a, pc) - 1);
-        translate(b, a, function->code[pc]);
+        if (is_wanted_spot(b, a, pc)) mark_goal(b, a, ROUTE_OPEN, a->held_locals);
+        if (a->flow.node != NO_NODE) translate(b, a, function->code[pc]);
         if (++b->work > WORK_LIMIT || b->model->nodes.count > NODE_LIMIT)
             refuse(b, a, "the story is too large once its calls are written out");
     }

@@ -98,3 +98,4 @@ const Term *jump_condition(Builder *b, const Flow *flow, Instruction in);
 enum { OUTCOME_LIMIT = 4096 }; /* Of a draw, or of one argument of an entry: each gets a node. */
 void translate_call(Builder *b, Activation *a, Instruction in);
 void translate_wait(Builder *b, Activation *a, Instruction in);
+void mark_goal(Builder *b, Activation *a, uint32_t site, IndexList held);

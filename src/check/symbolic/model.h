@@ -18,7 +18,7 @@ typedef enum {
     NODE_ASSIGN, /* All at once. */
     NODE_STEP,
     NODE_ENTER, /* A scene begins. */
-    NODE_GOAL,  /* A wanted step, with the wanted condition true. */
+    NODE_GOAL,  /* A wanted step or spot, with the wanted condition true. */
     /* These have no successors. */
     NODE_END,
     NODE_FAULT,
@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
     NodeKind kind;
-    bool truth;
+    bool truth;        /* Of a fault: that it is in the wanted condition. */
     uint32_t previous; /* Of a join, its immediate dominator. */
     /* Or the function, of NODE_ENTER. Of the head of a `for`, its counter plus one. Of NODE_CUT,
      * how many calls on the stack were made from the same place. */
@@ -72,10 +72,11 @@ typedef struct {
     bool has_numbering, is_interval;
 } Variable;
 
-/* Steps to mark with a NODE_GOAL. */
+/* What to mark with a NODE_GOAL. */
 typedef struct {
-    const bool *sites;
-    int64_t condition; /* An instant procedure that gives a bool; negative for none. */
+    const bool *sites;         /* Or NULL. The steps. */
+    const Map *spots;          /* Or NULL. By function and instruction; these have ROUTE_OPEN. */
+    const Function *condition; /* Or NULL. An instant procedure that gives a bool. */
 } Wanted;
 
 /* Where a node stands in the graph; see graph.c. */
