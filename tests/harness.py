@@ -30,7 +30,10 @@ def json_lines(done):
 
 
 def diagnostics(path, *arguments, **options):
-    return json_lines(butai("check", path, "--json", *arguments, **options))
+    done = butai("check", path, "--json", *arguments, **options)
+    # Otherwise a mistyped option would pass for a clean game.
+    assert done.returncode in (0, 1), done.stderr
+    return json_lines(done)
 
 
 def write_files(folder, files):

@@ -119,5 +119,5 @@ def test_a_line_is_reached_just_when_a_require_there_would_fail(tmp_path, write,
             assert re.search(rf"main.kix:{i + 1}:1: error\[E5012", stopped), stopped
         elif "the game stopped" not in done.stderr:
             assert "no playthrough reaches" in done.stderr
-            found = diagnostics(tmp_path / "b/main.kix", "--checker", "enumerate")
+            found = diagnostics(tmp_path / "b/main.kix", "--checker", "enumerating")
             assert "E5012" not in [d["code"] for d in found]

@@ -61,9 +61,11 @@ def test_every_planted_fault_is_found_with_its_routes(tmp_path, shape):
         assert_routes_show(tmp_path, fault)
 
 
-def test_a_route_that_needs_side_counters_kept_up_is_found(tmp_path):
-    """Here a player who minds only the counters that the goal asks for falls short."""
-    write_game(tmp_path, "gated", 5000, 97, faults=True)
+@pytest.mark.parametrize("lines, seed", [(5000, 97), (12_000, 286)])
+def test_a_route_that_needs_side_counters_kept_up_is_found(tmp_path, lines, seed):
+    """A player who minds only the counters that the goal asks for falls short in the first, and in
+    the second so does one who begins each attempt afresh."""
+    write_game(tmp_path, "gated", lines, seed, faults=True)
     assert verdicts(diagnostics(tmp_path)) == read_expected(tmp_path)
 
 

@@ -4,7 +4,7 @@
 #include "check/symbolic/gates.h"
 #include "check/symbolic/steer.h"
 
-enum { FEW_ATTEMPTS = 100, MOST_ATTEMPTS = 4000, LOOKAHEAD = 200 };
+enum { FRESH_ATTEMPTS = 16, FEW_ATTEMPTS = 100, MOST_ATTEMPTS = 4000, LOOKAHEAD = 200 };
 /* Of a point: of a counter that is not demanded, and of one that is, for each point it lags by. */
 enum { SIDE_WORTH = 8, LAG_WORTH = 32 };
 /* After a miss by so small a share of what is asked, more attempts are worth making. */
@@ -71,6 +71,9 @@ typedef struct {
     int64_t care;    /* For the next gate. */
     uint64_t tastes; /* Two bits for each counter multiply that. They also seed its whims. */
     Random random;
+    /* Outside this stretch of nodes, they take the options of the best attempt so far. */
+    uint32_t free_from, free_until;
+    Map best_options; /* By fork, of those in no loop. */
 } Player;
 
 static int64_t surplus(const Demands *demands, uint32_t demand, const Value *values) {
@@ -168,6 +171,9 @@ static uint64_t cost_of_option(void *context, uint32_t option, const Value *valu
     Player *player = context;
     if (!player->leads_to_goal[option]) return OPTION_REFUSED;
     if (dominates(player->model, option, player->demands->goal)) return 0;
+    uint32_t fork = player->model->nodes.items[option].previous;
+    bool is_free = fork >= player->free_from && fork < player->free_until;
+    if (!is_free && map_get(&player->best_options, fork) == option) return 1;
     Outlook outlook = look_ahead(player, option, values);
     uint64_t rank = (uint64_t)(INT32_MAX - worth_of(player, &outlook, option, values));
     return (rank << 1 | outlook.is_risky) << 16 | random_up_to(&player->random, UINT16_MAX);
@@ -183,6 +189,26 @@ static int64_t learn_from_miss(Player *player, const Value *values, int64_t *wei
         total += shortfall;
     }
     return total;
+}
+
+static void keep_as_best(Player *player, const Track *track) {
+    const Model *model = player->model;
+    map_free(&player->best_options);
+    LIST_EACH (option, track->options) {
+        if (model->places[*option].loop == NO_NODE)
+            map_put(&player->best_options, model->nodes.items[*option].previous, *option);
+    }
+}
+
+/* Where gains wait on earlier gains, few fresh attempts get everything right. So most of the later
+ * ones play only a stretch of the best one differently. */
+static void pick_free_stretch(Player *player, int attempt) {
+    uint32_t goal = player->demands->goal;
+    player->free_from = 0;
+    player->free_until = UINT32_MAX;
+    if (attempt < FRESH_ATTEMPTS || attempt % 4 == 0) return;
+    player->free_from = (uint32_t)random_up_to(&player->random, goal);
+    player->free_until = player->free_from + (goal >> random_up_to(&player->random, 5));
 }
 
 Verdict count_toward(Prover *prover, uint32_t goal) {
@@ -216,15 +242,18 @@ Verdict count_toward(Prover *prover, uint32_t goal) {
         player.care = 4 << (attempt + 3) % 7;
         player.tastes = attempt % 3 ? random_next(&player.random) : 0;
         player.is_single_minded = player.tastes && attempt % 2 && player.lap_start != goal;
+        pick_free_stretch(&player, attempt);
         if (steer_by_cost(prover, 0, goal, (Chooser){.cost = cost_of_option, .context = &player})) {
             verdict = VERDICT_POSSIBLE;
             break;
         }
         int64_t shortfall = learn_from_miss(&player, values, weights);
+        if (shortfall <= least) keep_as_best(&player, &prover->track);
         least = MIN(least, shortfall);
         if (is_out_of_reach(&demands, weights)) verdict = VERDICT_IMPOSSIBLE;
     }
 
+    map_free(&player.best_options);
     gates_free(&player.gates);
     memory_free(player.leads_to_goal);
     return verdict;

@@ -101,7 +101,9 @@ static Verdict answer_in_turns(Prover *prover, Query *query, Witness *witness) {
     uint32_t contest = ++prover->contests;
     bool has_sought_way = is_plain(prover, query);
     bool wants_way = false;
-    int on_trial = is_favourite_cheap(standings) ? -1 : (int)(contest % TRIAL_PERIOD);
+    /* A trial can cost a run through the story, and there are thousands of comparisons. */
+    int on_trial =
+        query->varying && is_favourite_cheap(standings) ? -1 : (int)(contest % TRIAL_PERIOD);
     witness->may_tour = true;
     for (int m = 0; m < METHOD_COUNT; m++) {
         bool takes_run = m || witness->wants_work;
