@@ -6,6 +6,7 @@ import re
 import pytest
 from harness import butai, diagnostics, json_lines, write_files
 from random_story import jumping_story, random_story
+from test_routes import place
 
 STORY = """enum Go { Left, Right, Out }
 static mut LAPS: Int<0, 9> = 0;
@@ -49,7 +50,7 @@ pushdown fn count<const FAR: i32>() {
 
 
 def line_of(words):
-    return f"main.kix:{STORY[:STORY.index(words)].count(chr(10)) + 1}"
+    return place(words, STORY)
 
 
 def route_to(game, line, *options):

@@ -1,6 +1,7 @@
 /* A short enumeration goes first, because its routes are the shortest. Then comes the prover. What
  * that leaves undecided is tried by varying a route, and last by enumeration in full. */
 #include "check/find_route_hunt.h"
+#include "check/find_route_quiet.h"
 #include "check/states.h"
 #include "check/symbolic/recursion.h"
 #include "check/symbolic/steer.h"
@@ -141,18 +142,14 @@ static SearchResult vary(Hunt *hunt) {
 SearchResult hunt_run(Hunt *hunt) {
     if (!hunt->wanted_count) return SEARCH_FOUND;
     const RouteSearch *search = hunt->search;
-    /* The faults that are met on the way are for `check` to report. */
-    Diagnostics unheard = {.sources = search->sources};
-    CheckDesc desc = {.runtime = search->runtime, .diags = &unheard};
-    Findings findings = findings_create(&desc, false);
-    SearchResult result = enumerate(hunt, &findings, MIN(search->state_cap, SHORT_STATE_CAP));
-    if (result == SEARCH_UNDECIDED) result = prove(hunt, &findings);
+    QuietFindings quiet;
+    Findings *findings = quiet_begin(&quiet, search);
+    SearchResult result = enumerate(hunt, findings, MIN(search->state_cap, SHORT_STATE_CAP));
+    if (result == SEARCH_UNDECIDED) result = prove(hunt, findings);
     if (result == SEARCH_UNDECIDED && hunt->condition) result = vary(hunt);
     if (result == SEARCH_UNDECIDED && search->state_cap > SHORT_STATE_CAP)
-        result = enumerate(hunt, &findings, search->state_cap);
-    runtime_discard_writes(search->runtime);
-    arena_destroy(&findings.arena);
-    diag_destroy(&unheard);
+        result = enumerate(hunt, findings, search->state_cap);
+    quiet_end(&quiet);
     return result;
 }
 
@@ -210,17 +207,14 @@ static SearchResult ask_about_each_spot(Prover *prover, Route *route) {
 /* Only the prover sees what lies between steps. */
 SearchResult find_route_through(const RouteSearch *search, const Map *spots,
                                 const Function *condition, Route *route) {
-    Diagnostics unheard = {.sources = search->sources};
-    CheckDesc desc = {.runtime = search->runtime, .diags = &unheard};
-    Findings findings = findings_create(&desc, false);
+    QuietFindings quiet;
+    Findings *findings = quiet_begin(&quiet, search);
     Prover prover;
     *route = (Route){0};
-    SearchResult result = prover_init(&prover, &findings, &(Wanted){NULL, spots, condition})
+    SearchResult result = prover_init(&prover, findings, &(Wanted){NULL, spots, condition})
                               ? ask_about_each_spot(&prover, route)
                               : SEARCH_UNDECIDED;
     prover_destroy(&prover);
-    runtime_discard_writes(search->runtime);
-    arena_destroy(&findings.arena);
-    diag_destroy(&unheard);
+    quiet_end(&quiet);
     return result;
 }

@@ -1,5 +1,5 @@
 /* Why there is no route: the first test on each way that never lets the player by. */
-#include "check/find_route.h"
+#include "check/find_route_quiet.h"
 #include "check/symbolic/recursion.h"
 
 enum { QUESTION_LIMIT = 64, BLOCK_LIMIT = 8 };
@@ -40,17 +40,14 @@ static void blame(Blamer *b, uint32_t dead) {
 
 Blocks find_blocks(const RouteSearch *search, const bool *sites, const Map *spots,
                    const Function *condition) {
-    Diagnostics unheard = {.sources = search->sources};
-    CheckDesc desc = {.runtime = search->runtime, .diags = &unheard};
-    Findings findings = findings_create(&desc, false);
+    QuietFindings quiet;
+    Findings *findings = quiet_begin(&quiet, search);
     Blamer b = {0};
-    bool is_built = prover_init(&b.prover, &findings, &(Wanted){sites, spots, condition});
+    bool is_built = prover_init(&b.prover, findings, &(Wanted){sites, spots, condition});
     for (uint32_t at = 0; is_built && at < b.prover.model.nodes.count; at++) {
         if (b.prover.model.nodes.items[at].kind == NODE_GOAL) blame(&b, at);
     }
     prover_destroy(&b.prover);
-    runtime_discard_writes(search->runtime);
-    arena_destroy(&findings.arena);
-    diag_destroy(&unheard);
+    quiet_end(&quiet);
     return b.blocks;
 }

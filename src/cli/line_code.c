@@ -49,22 +49,15 @@ static uint32_t spot_of(Game *game, const Function *function, SourceLine line, b
 }
 
 uint32_t find_line_code(Game *game, SourceLine line, Map *spots) {
-    const Program *program = &game->runtime->vm->program;
-    uint32_t *nexts = NEW_ARRAY(uint32_t, program->functions.count);
     SourceLine taken = {line.file, 0};
-    LIST_EACH (function, program->functions) {
+    LIST_EACH (function, game->runtime->vm->program.functions) {
         uint32_t next = next_line_with_code(&game->sources, *function, line);
-        nexts[(*function)->index] = next;
-        if (next && (!taken.number || next < taken.number)) taken.number = next;
+        if (!next || (taken.number && next > taken.number)) continue;
+        /* A generic function has the same line once for each of its instances. */
+        if (next != taken.number) map_free(spots);
+        taken.number = next;
+        uint32_t spot = spot_of(game, *function, taken, next == line.number);
+        map_put(spots, map_pair((*function)->index, spot), 1);
     }
-    /* A generic function has the line once for each of its instances. */
-    LIST_EACH (function, program->functions) {
-        if (taken.number && nexts[(*function)->index] == taken.number)
-            map_put(spots,
-                    map_pair((*function)->index,
-                             spot_of(game, *function, taken, taken.number == line.number)),
-                    1);
-    }
-    memory_free(nexts);
     return taken.number;
 }

@@ -3,7 +3,7 @@
 
 #include "cli/game.h"
 
-/* Adds to `spots`, by function and instruction, where the line's code begins, or the block that its
- * test opens. A line without code stands for the next that has some. Gives the line that it took,
- * or 0 if this one is in no scene or procedure. */
+/* Fills `spots`, by function and instruction, with where the line's code begins, or the block that
+ * its test opens. A line without code stands for the next that has some. Gives the line that it
+ * took, or 0 if this one is in no scene or procedure. */
 uint32_t find_line_code(Game *game, SourceLine line, Map *spots);

@@ -71,13 +71,13 @@ static uint32_t loop_end_at(const Activation *a, uint32_t pc) {
     return a->has_loops ? (uint32_t)map_get(&a->waiting, map_pair(1, pc)) : 0;
 }
 
-/* Passing the tests that are already decided takes each arm of a choice straight to its own code,
- * with no variable for the answer. */
 static bool is_wanted_spot(const Builder *b, const Activation *a, uint32_t pc) {
     return b->wanted && b->wanted->spots &&
            map_get(b->wanted->spots, map_pair(a->function->index, pc));
 }
 
+/* Passing the tests that are already decided takes each arm of a choice straight to its own code,
+ * with no variable for the answer. */
 void send(Builder *b, Activation *a, Flow flow, uint32_t pc) {
     while (!loop_end_at(a, pc) && !is_wanted_spot(b, a, pc)) {
         Instruction in = a->function->code[pc];
